@@ -1,0 +1,175 @@
+package wekabridge.bridge;
+
+import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
+import java.util.concurrent.Callable;
+import java.util.function.IntFunction;
+import weka.attributeSelection.ASEvaluation;
+import weka.attributeSelection.AttributeEvaluator;
+import weka.classifiers.Classifier;
+import weka.core.Attribute;
+import weka.core.BatchPredictor;
+import weka.core.DenseInstance;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.SerializedObject;
+import weka.filters.Filter;
+
+/**
+ * Fitting, predicting and filtering, as tasks for a {@link Crew}.
+ *
+ * <p>Tasks train private copies, so a model that fills the heap is garbage once it fails. They lock
+ * a fitted model while they use it, because predicting changes the state of many models.
+ */
+public final class Learning {
+  private Learning() {}
+
+  /** What one fold yields. */
+  public static final class Fold {
+    public final double[] scores;
+    public final int boostingRounds;
+
+    Fold(double[] scores, int boostingRounds) {
+      this.scores = scores;
+      this.boostingRounds = boostingRounds;
+    }
+  }
+
+  public static Callable<Fold> fold(
+      Classifier template, Instances training, int[] trainingRows, Instances test, int[] testRows) {
+    return () -> {
+      Classifier model = copy(template, Classifier.class);
+      model.buildClassifier(subset(training, trainingRows));
+      return new Fold(scores(model, subset(test, testRows)), Members.boostingRounds(model));
+    };
+  }
+
+  public static Callable<Classifier> fit(Classifier template, Instances training) {
+    return () -> {
+      Classifier model = copy(template, Classifier.class);
+      model.buildClassifier(training);
+      return model;
+    };
+  }
+
+  public static Callable<double[]> predict(Classifier model, Instances rows) {
+    return () -> scores(model, rows);
+  }
+
+  /** Predicts dense rows straight from memory that holds every column but the class. */
+  public static Callable<double[]> predict(
+      Classifier model, Instances header, ByteBuffer memory, int size) {
+    DoubleBuffer cells = Transfer.doubles(memory);
+    int target = header.classIndex();
+    int width = header.numAttributes();
+    IntFunction<Instance> nextRow =
+        row -> {
+          double[] values = new double[width];
+          cells.get(values, 0, target).get(values, target + 1, width - target - 1);
+          values[target] = Double.NaN;
+          return new DenseInstance(1, values);
+        };
+    return () -> scores(model, header, size, nextRow);
+  }
+
+  /** Runs a filter over a batch. The first batch fits it. */
+  public static Callable<Instances> filter(Filter filter, Instances rows, boolean first) {
+    return () -> {
+      synchronized (filter) {
+        if (first) {
+          filter.setInputFormat(rows);
+        }
+        return Filter.useFilter(rows, filter);
+      }
+    };
+  }
+
+  /** The merit of each attribute; the class gets 0. */
+  public static Callable<double[]> merits(ASEvaluation evaluator, Instances training) {
+    return () -> {
+      evaluator.buildEvaluator(training);
+      double[] merits = new double[training.numAttributes()];
+      for (int i = 0; i < merits.length; i++) {
+        if (i != training.classIndex()) {
+          merits[i] = ((AttributeEvaluator) evaluator).evaluateAttribute(i);
+        }
+      }
+      return merits;
+    };
+  }
+
+  public static Callable<String> describe(Object model) {
+    return () -> {
+      synchronized (model) {
+        return model.toString();
+      }
+    };
+  }
+
+  private static double[] scores(Classifier model, Instances rows) throws Exception {
+    IntFunction<Instance> withoutClass =
+        row -> {
+          Instance blanked = (Instance) rows.get(row).copy();
+          blanked.setClassMissing();
+          return blanked;
+        };
+    return scores(model, rows, rows.size(), withoutClass);
+  }
+
+  /** One score per row and class, by the same calls that Weka's Evaluation makes. */
+  private static double[] scores(
+      Classifier model, Instances header, int size, IntFunction<Instance> rows) throws Exception {
+    int classes = header.numClasses();
+    double[] scores = new double[Math.multiplyExact(size, classes)];
+    synchronized (model) {
+      double[][] batch = null;
+      if (model instanceof BatchPredictor
+          && ((BatchPredictor) model).implementsMoreEfficientBatchPrediction()) {
+        Instances all = new Instances(header, size);
+        for (int row = 0; row < size; row++) {
+          all.add(rows.apply(row));
+        }
+        batch = ((BatchPredictor) model).distributionsForInstances(all);
+      }
+      for (int row = 0; row < size; row++) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw new InterruptedException();
+        }
+        double[] distribution = batch != null ? batch[row] : predictRow(model, header, rows.apply(row));
+        System.arraycopy(distribution, 0, scores, row * classes, classes);
+      }
+    }
+    return scores;
+  }
+
+  private static double[] predictRow(Classifier model, Instances header, Instance row)
+      throws Exception {
+    row.setDataset(header);
+    return model.distributionForInstance(row);
+  }
+
+  private static Instances subset(Instances data, int[] rows) throws Exception {
+    Instances header = new Instances(data, 0);
+    // Copies of Instances share attributes, and only numeric and nominal ones are thread-safe.
+    if (header.checkForAttributeType(Attribute.DATE)
+        || header.checkForAttributeType(Attribute.STRING)
+        || header.checkForAttributeType(Attribute.RELATIONAL)) {
+      header = copy(header, Instances.class);
+    }
+    Instances subset = new Instances(header, rows.length);
+    for (int row : rows) {
+      subset.add(data.get(row));
+    }
+    return subset;
+  }
+
+  private static <T> T copy(T original, Class<T> type) throws Exception {
+    Object copy = new SerializedObject(original).getObject();
+    if (copy == null) {
+      throw new IllegalStateException(
+          "Weka cannot copy " + original.getClass().getName() + ". Its jar must be on the class"
+              + " path when Java starts, and no serial filter may block it.");
+    }
+    return type.cast(copy);
+  }
+}

@@ -1,0 +1,118 @@
+package wekabridge.bridge;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import weka.classifiers.CostMatrix;
+import weka.classifiers.evaluation.Evaluation;
+import weka.classifiers.evaluation.ThresholdCurve;
+import weka.core.Attribute;
+import weka.core.DenseInstance;
+import weka.core.Instance;
+import weka.core.Instances;
+
+/** Weka's own Evaluation, fed with given predictions. It draws each class's curve only once. */
+public final class Scorer extends Evaluation {
+  private static final long serialVersionUID = 1L;
+
+  private static final String[] CURVE_COLUMNS = {
+    ThresholdCurve.THRESHOLD_NAME, ThresholdCurve.FP_RATE_NAME, ThresholdCurve.TP_RATE_NAME,
+    ThresholdCurve.PRECISION_NAME
+  };
+
+  private final double[] rocAreas;
+  private final double[] prcAreas;
+  private final double[][][] curves;
+
+  private Scorer(Instances header, CostMatrix costs) throws Exception {
+    super(header, costs);
+    rocAreas = new double[m_NumClasses];
+    prcAreas = new double[m_NumClasses];
+    curves = new double[m_NumClasses][][];
+  }
+
+  /**
+   * Scores predictions. A class below 0 is missing. {@code costs} and {@code trainingSizes} (one
+   * row of class weights per fold) are flat, and may be empty.
+   */
+  public static Callable<Scorer> score(
+      int classes, int[] actual, double[] scores, double[] weights, int[] folds,
+      double[] trainingSizes, double[] costs, boolean keepCurves) {
+    return () -> {
+      Scorer scorer = new Scorer(header(classes), costMatrix(costs, classes));
+      for (int row = 0; row < actual.length; row++) {
+        if (trainingSizes.length > 0 && (row == 0 || folds[row] != folds[row - 1])) {
+          Instances training = header(classes);
+          for (int label = 0; label < classes; label++) {
+            training.add(scorer.row(label, trainingSizes[folds[row] * classes + label]));
+          }
+          scorer.setPriors(training);
+        }
+        scorer.evaluateModelOnceAndRecordPrediction(
+            Arrays.copyOfRange(scores, row * classes, (row + 1) * classes),
+            scorer.row(actual[row], weights[row]));
+      }
+      scorer.drawCurves(keepCurves);
+      return scorer;
+    };
+  }
+
+  private static Instances header(int classes) {
+    String[] labels = new String[classes];
+    Arrays.setAll(labels, Integer::toString);
+    Attribute target = new Attribute("class", Arrays.asList(labels));
+    Instances header = new Instances("predictions", new ArrayList<>(List.of(target)), 0);
+    header.setClassIndex(0);
+    return header;
+  }
+
+  private static CostMatrix costMatrix(double[] costs, int classes) {
+    if (costs.length == 0) {
+      return null;
+    }
+    CostMatrix matrix = new CostMatrix(classes);
+    for (int cell = 0; cell < costs.length; cell++) {
+      matrix.setElement(cell / classes, cell % classes, costs[cell]);
+    }
+    return matrix;
+  }
+
+  private Instance row(int label, double weight) {
+    Instance row = new DenseInstance(weight, new double[] {label < 0 ? Double.NaN : label});
+    row.setDataset(m_Header);
+    return row;
+  }
+
+  private void drawCurves(boolean keep) throws InterruptedException {
+    for (int label = 0; label < m_NumClasses; label++) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new InterruptedException();
+      }
+      Instances curve = new ThresholdCurve().getCurve(m_Predictions, label);
+      rocAreas[label] = ThresholdCurve.getROCArea(curve);
+      prcAreas[label] = ThresholdCurve.getPRCArea(curve);
+      if (keep) {
+        curves[label] =
+            Arrays.stream(CURVE_COLUMNS)
+                .map(name -> curve.attributeToDoubleArray(curve.attribute(name).index()))
+                .toArray(double[][]::new);
+      }
+    }
+  }
+
+  @Override
+  public double areaUnderROC(int label) {
+    return rocAreas[label];
+  }
+
+  @Override
+  public double areaUnderPRC(int label) {
+    return prcAreas[label];
+  }
+
+  /** Threshold, FP rate, TP rate and precision at each point of a class's curve. */
+  public double[][] curve(int label) {
+    return curves[label];
+  }
+}

@@ -1,0 +1,116 @@
+package wekabridge.filters;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Exact nearest neighbours of every point, on all cores.
+ *
+ * <p>The points of one leaf walk the k-d tree together, so each block they scan stays in cache.
+ * With few axes the tree prunes nearly everything; with many, this becomes a blocked full scan.
+ */
+final class Neighbours {
+  private final Space space;
+  private final Nearest[] found;
+  private final double[] sums;
+  private final double[] spare;
+
+  private Neighbours(Space space, Nearest[] found, int blockSize) {
+    this.space = space;
+    this.found = found;
+    sums = new double[blockSize];
+    spare = new double[blockSize];
+  }
+
+  /** For each point, its k nearest other points, nearest first. There must be more than k points. */
+  static int[][] nearest(Space space, int k) throws InterruptedException {
+    int size = space.points.length;
+    Nearest[] found = new Nearest[size];
+    Arrays.setAll(found, row -> new Nearest(k));
+    int[] finite = IntStream.range(0, size).filter(row -> isFinite(space.points[row])).toArray();
+    Thread caller = Thread.currentThread();
+    if (finite.length > 0) {
+      int leafSize = space.axes.length > 0 && space.axes.length <= 10 ? 48 : 1024;
+      List<Box> leaves = new ArrayList<>();
+      Box root = new Box(space, finite, leafSize, leaves);
+      leaves.parallelStream()
+          .forEach(leaf -> new Neighbours(space, found, leafSize).search(root, leaf, caller));
+    }
+    if (finite.length < size) {
+      new Neighbours(space, found, size).completeNonFinite(caller);
+    }
+    if (caller.isInterrupted()) {
+      throw new InterruptedException();
+    }
+    return Arrays.stream(found).map(nearest -> nearest.rows).toArray(int[][]::new);
+  }
+
+  private static boolean isFinite(double[] point) {
+    for (double coordinate : point) {
+      if (!Double.isFinite(coordinate)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void search(Box root, Box home, Thread caller) {
+    for (int row : home.rows) {
+      scan(row, home.rows, home.block);
+    }
+    visit(root, home, home.rows, home.rows.length, caller);
+  }
+
+  private void visit(Box box, Box home, int[] searchers, int count, Thread caller) {
+    if (box == home || caller.isInterrupted()) {
+      return;
+    }
+    int[] inReach = new int[count];
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = searchers[i];
+      if (found[row].admits(box.lowerBound(space.points[row]), box.firstRow)) {
+        inReach[kept++] = row;
+      }
+    }
+    if (box.rows != null) {
+      for (int i = 0; i < kept; i++) {
+        scan(inReach[i], box.rows, box.block);
+      }
+    } else if (kept > 0) {
+      double[] point = space.points[inReach[0]];
+      boolean leftFirst = box.left.lowerBound(point) <= box.right.lowerBound(point);
+      visit(leftFirst ? box.left : box.right, home, inReach, kept, caller);
+      visit(leftFirst ? box.right : box.left, home, inReach, kept, caller);
+    }
+  }
+
+  private void scan(int row, int[] candidates, double[][] block) {
+    space.squaredDistances(space.points[row], block, candidates.length, sums, spare);
+    Nearest nearest = found[row];
+    double reach = nearest.reach;
+    for (int i = 0; i < candidates.length; i++) {
+      if (!(sums[i] > reach) && candidates[i] != row) {
+        nearest.offer(sums[i], candidates[i]);
+        reach = nearest.reach;
+      }
+    }
+  }
+
+  /** Serves the points with a missing or infinite coordinate, and those that must turn to them. */
+  private void completeNonFinite(Thread caller) {
+    int[] all = IntStream.range(0, found.length).toArray();
+    double[][] block = space.block(all);
+    for (int row = 0; row < all.length && !caller.isInterrupted(); row++) {
+      int k = found[row].rows.length;
+      if (found[row].reach == Double.POSITIVE_INFINITY) {
+        found[row] = new Nearest(k);
+        // Every distance from a point with a missing number is NaN, so the first rows win.
+        boolean missing = Arrays.stream(space.points[row]).anyMatch(Double::isNaN);
+        scan(row, missing ? Arrays.copyOf(all, k + 1) : all, block);
+      }
+    }
+  }
+}
