@@ -1,0 +1,64 @@
+"""The errors and the warning that every layer raises."""
+
+from __future__ import annotations
+
+import difflib
+import inspect
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+_PACKAGE = str(Path(__file__).parent)
+
+
+class WekaBridgeError(Exception):
+    """Base of all our errors. If Java raised the cause, ``java_trace`` holds its trace as text."""
+
+    java_trace: str = ""
+
+
+class InputError(WekaBridgeError, ValueError):
+    """A file, scheme or argument that cannot be used as given."""
+
+
+class HeapError(WekaBridgeError):
+    """Java ran out of memory."""
+
+
+class WekaBridgeWarning(UserWarning):
+    """Something was changed, left out or guessed, and the result may depend on it."""
+
+
+def warn(message: str) -> None:
+    """Issue a warning that points at the caller's own code."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, WekaBridgeWarning, stacklevel=level)
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(values: Iterable[object], most: int = 8) -> str:
+    """The first few values, quoted."""
+    items = list(values)
+    rest = f" and {len(items) - most} more" if len(items) > most else ""
+    return ", ".join(map(shown, items[:most])) + rest
+
+
+def suggestion(mistyped: object, known: Iterable[object]) -> str:
+    """A sentence with the known names nearest to a mistyped one, or nothing."""
+    by_folded = {str(name).casefold(): name for name in known}
+    near = difflib.get_close_matches(str(mistyped)[:200].casefold(), by_folded, n=3, cutoff=0.65)
+    return f" Did you mean {' or '.join(shown(by_folded[name]) for name in near)}?" if near else ""
+
+
+def unknown(what: str, mistyped: object, known: Iterable[object]) -> InputError:
+    """The error for a name that is not among the known ones."""
+    names = list(known)
+    advice = suggestion(mistyped, names) or f" The choices are {listed(names, most=20)}."
+    return InputError(f"There is no {what} {shown(mistyped)}.{advice}")

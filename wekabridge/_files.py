@@ -1,0 +1,82 @@
+"""Opening files with plain errors, and replacing them atomically."""
+
+from __future__ import annotations
+
+import errno
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from wekabridge._errors import InputError, WekaBridgeError
+
+PathLike = str | os.PathLike[str]
+
+_MOST_TEXT_BYTES = 256 << 20
+
+
+def open_binary(path: PathLike) -> BinaryIO:
+    try:
+        return Path(path).expanduser().open("rb")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def decode(raw: bytes, path: PathLike, encoding: str | None = None) -> str:
+    """The text of a file that people saved as UTF-8, UTF-16 or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    candidates = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    match = from_bytes(raw, cp_isolation=candidates, threshold=1.0, enable_fallback=False).best()
+    if match is None:
+        raise InputError(f"{path} is not text in {' or '.join(candidates)}. Save it as UTF-8.")
+    return str(match)
+
+
+def read_text(path: PathLike) -> str:
+    """A small text file, such as costs or a pasted result."""
+    with open_binary(path) as stream:
+        raw = stream.read(_MOST_TEXT_BYTES + 1)
+    if len(raw) > _MOST_TEXT_BYTES:
+        raise InputError(f"{path} is over the limit of {_MOST_TEXT_BYTES >> 20} MiB.")
+    return decode(raw, path)
+
+
+def check_writable(path: PathLike) -> None:
+    """Fail before long work, not after it."""
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    if not target.parent.is_dir():
+        raise InputError(f"Cannot write {path}: the folder {target.parent} does not exist.")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """Yield a stream whose content takes the place of ``path`` only once it is complete."""
+    check_writable(path)
+    target = Path(path).expanduser().resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"Cannot write {path}: it is not a regular file.")
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        kind = InputError if error.errno in (errno.EACCES, errno.EROFS) else WekaBridgeError
+        raise kind(f"Cannot write {path}: {error.strerror or error}.") from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with replacing(path) as stream:
+        stream.write(text.encode())

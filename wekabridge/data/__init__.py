@@ -1,0 +1,1 @@
+"""Dataset, its file formats and the samples. No Java."""

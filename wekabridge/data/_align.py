@@ -1,0 +1,103 @@
+"""Making other rows meet the training header by column name and label, never by position."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from wekabridge._arrays import Floats
+from wekabridge._errors import InputError, listed, shown, suggestion, warn
+from wekabridge.data._attribute import Attribute
+from wekabridge.data._dataset import Dataset
+from wekabridge.data._kinds import labels_from_numbers
+
+
+def align(data: Dataset, header: Dataset, *, with_class: bool) -> Dataset:
+    """Lay ``data`` out as ``header``. Without ``with_class``, the class column is left out."""
+    wanted = [header.attributes[i] for i in header._features] if not with_class else header.attributes
+    positions = _positions([attribute.name for attribute in wanted], data._names)
+    if positions != list(range(len(data.attributes))):
+        data = data._select(positions)
+    changes, unseen = {}, []
+    for index, (given, trained) in enumerate(zip(data.attributes, wanted, strict=True)):
+        if given.kind == trained.kind and (given.kind != "nominal" or given.labels == trained.labels):
+            continue
+        attribute, cells, strangers = _recoded(given, data._column(index), trained)
+        if strangers and with_class and index == header.target_index:
+            raise InputError(
+                f"The test rows have the class {listed(strangers)}, but the training data "
+                f"declares only {listed(trained.labels)}."
+            )
+        if strangers:
+            unseen.append(f"{listed(strangers, most=3)} in column {shown(trained.name)}")
+        changes[index] = attribute, cells
+    if unseen:
+        warn(f"Labels that training never saw are treated as missing: {'; '.join(unseen)}.")
+    data = data._with_columns(changes)
+    attributes = tuple(
+        replace(given, name=trained.name) if trained.kind in ("string", "relational") else trained
+        for given, trained in zip(data.attributes, wanted, strict=True)
+    )
+    return replace(data, attributes=attributes, target_index=header.target_index if with_class else None)
+
+
+def _folded(name: str) -> str:
+    return name.strip().casefold()
+
+
+def _positions(wanted: list[str], given: list[str]) -> list[int]:
+    exact = {name: i for i, name in enumerate(given)}
+    claimed = set(wanted)
+    spare = {_folded(name): i for i, name in enumerate(given) if name not in claimed}
+    found = {name: exact[name] if name in exact else spare.pop(_folded(name), None) for name in wanted}
+    if absent := [name for name, position in found.items() if position is None]:
+        advice = suggestion(absent[0], (given[i] for i in spare.values()))
+        raise InputError(f"These rows lack the training column {listed(absent)}.{advice}")
+    return [position for position in found.values() if position is not None]
+
+
+def _recoded(
+    given: Attribute, cells: Floats, trained: Attribute
+) -> tuple[Attribute, Floats, list[str]]:
+    """The cells in the trained column's coding, and the labels that it lacks."""
+    missing = np.isnan(cells)
+    if missing.all():
+        return trained, cells, []
+    from_numbers = given.kind == "numeric"
+    if from_numbers and trained.kind in ("nominal", "string"):
+        given, cells = labels_from_numbers(given, cells)
+    if given.kind == "nominal" and trained.kind == "string":
+        return replace(trained, labels=given.labels), cells, []
+    used = np.unique(cells[~missing]).astype(int)
+    if given.kind in ("nominal", "string") and trained.kind == "nominal":
+        index: dict[object, float] = {label: i for i, label in enumerate(trained.labels)}
+        if from_numbers:
+            index = {_number(label): i for label, i in index.items()}
+        codes = np.array([index.get(c, np.nan) for c in (given.choices if from_numbers else given.labels)])
+        strangers = [given.labels[code] for code in used if np.isnan(codes[code])]
+    elif given.kind == "nominal" and trained.kind == "numeric":
+        codes, strangers = np.array([_number(choice) for choice in given.choices]), []
+        if words := [given.labels[code] for code in used if np.isnan(codes[code])]:
+            raise InputError(f"Column {shown(trained.name)} was numeric in training, but has {listed(words)}.")
+    else:
+        raise InputError(
+            f"Column {shown(trained.name)} was {trained.kind} in training, but is {given.kind} here."
+        )
+    return trained, np.append(codes, np.nan)[np.where(missing, -1, cells).astype(int)], strangers
+
+
+def _number(label: object) -> float:
+    try:
+        return float(label)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        return np.nan
+
+
+def with_blank_class(features: Dataset, header: Dataset) -> Dataset:
+    """Put the header's class column back in its place, with every cell missing."""
+    if header.target_index is None:
+        return features
+    at, width = header.target_index, len(features.attributes)
+    data = features._with_class(header._target, np.full(len(features), np.nan))
+    return data if at == width else data._select([*range(at), width, *range(at, width)])

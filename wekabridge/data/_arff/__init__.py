@@ -1,0 +1,1 @@
+"""ARFF and KEEL. `tokens` and `rows` define the syntax; `bulk` is a faster way through it."""

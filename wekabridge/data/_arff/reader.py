@@ -1,0 +1,131 @@
+"""Reading an ARFF or KEEL stream block by block."""
+
+from __future__ import annotations
+
+import codecs
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import BinaryIO
+
+import numpy as np
+
+from wekabridge._errors import InputError, listed, shown, warn
+from wekabridge.data._arff.header import Header, HeaderParser
+from wekabridge.data._arff.rows import RowCollector
+from wekabridge.data._arff.tokens import Malformed, tokenize
+from wekabridge.data._attribute import LARGEST_EXACT_INTEGER
+from wekabridge.data._dataset import Dataset
+from wekabridge.data._limits import MOST_LINE_BYTES
+
+_BLOCK_BYTES = 8 << 20
+#: Below this, importing Arrow takes longer than tokenizing.
+_BULK_FROM_BYTES = 256 << 10
+
+
+class _Source:
+    """Hands out a stream as lines or as blocks of whole lines, and counts them."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self.line_number = 0
+        self._stream = stream
+        self._block = self._read().removeprefix(codecs.BOM_UTF8)
+        self._position = 0
+
+    def _read(self) -> bytes:
+        block = self._stream.read(_BLOCK_BYTES)
+        if len(block) == _BLOCK_BYTES:
+            rest = self._stream.readline(MOST_LINE_BYTES)
+            if len(rest) == MOST_LINE_BYTES:
+                self.line_number += block.count(b"\n") + 1
+                raise Malformed(f"the line is over the limit of {MOST_LINE_BYTES >> 20} MiB.")
+            block += rest
+        return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+
+    def lines(self) -> Iterator[str]:
+        while True:
+            if self._position >= len(self._block):
+                self._block, self._position = self._read(), 0
+                if not self._block:
+                    return
+            end = self._block.find(b"\n", self._position) + 1 or len(self._block)
+            line, self._position = self._block[self._position : end], end
+            yield self.decode(line.removesuffix(b"\n"))
+
+    def blocks(self) -> Iterator[bytes]:
+        yield self._block[self._position :]
+        yield from iter(self._read, b"")
+
+    def decode(self, line: bytes) -> str:
+        self.line_number += 1
+        try:
+            return line.decode()
+        except UnicodeDecodeError as error:
+            if line.lstrip().startswith(b"%"):
+                return line.decode(errors="replace")
+            raise Malformed(
+                f"the byte 0x{line[error.start]:02X} is not UTF-8. Save the file as UTF-8, or name "
+                "its encoding, as in --encoding cp1252 (encoding= in Python)."
+            ) from None
+
+
+def read_arff(stream: BinaryIO, name: str, *, keel: bool = False) -> Dataset:
+    """Read UTF-8 text. The class is set only if KEEL's @outputs names it."""
+    source = None
+    try:
+        source = _Source(stream)
+        header = HeaderParser(source.lines(), keel=keel).parse()
+        rows = RowCollector(header.attributes, keel=keel)
+        if remarks := _read_rows(source, rows, header):
+            others = f" So it is on {len(remarks) - 1} more lines." if len(remarks) > 1 else ""
+            warn(f"{name}, line {remarks[0]}{others}")
+        data = rows.finish(header.relation)
+    except Malformed as fault:
+        line = max(1, source.line_number) if source else 1
+        raise InputError(f"{name}, line {line}: {fault}") from None
+    _warn_if_rounded(data, header, name)
+    return _as_keel_declares(replace(data, description="\n".join(header.comments)), header, name)
+
+
+def _read_rows(source: _Source, rows: RowCollector, header: Header) -> list[str]:
+    remarks = []
+
+    def add(tokens: list[str]) -> None:
+        if tokens and (remark := rows.add(tokens)):
+            remarks.append(f"{source.line_number}: {remark}")
+
+    add(header.first_row)
+    for block in source.blocks():
+        if len(block) >= _BULK_FROM_BYTES:
+            from wekabridge.data._arff import bulk
+
+            if bulk.add_block(block, rows):
+                source.line_number += np.count_nonzero(np.frombuffer(block, np.uint8) == 10)
+                continue
+        for line in block.splitlines():
+            add(tokenize(source.decode(line)))
+    return remarks
+
+
+def _warn_if_rounded(data: Dataset, header: Header, name: str) -> None:
+    cells = data.values.data if data.is_sparse else data.values
+    if not header.integers or not (np.abs(cells) >= LARGEST_EXACT_INTEGER).any():
+        return
+    for index, column in enumerate(data._names):
+        if column in header.integers and (np.abs(data._column(index)) >= LARGEST_EXACT_INTEGER).any():
+            warn(
+                f"{name}: column {shown(column)} has whole numbers of 2^53 or more, which are "
+                "rounded, as in Weka. If they are identifiers, declare the column as string."
+            )
+
+
+def _as_keel_declares(data: Dataset, header: Header, name: str) -> Dataset:
+    if len(header.outputs) > 1:
+        warn(f"{name} has the outputs {listed(header.outputs)}. The last is taken as the class.")
+    if header.outputs:
+        data = data._with_target(header.outputs[-1])
+    if header.inputs:
+        used = {*header.inputs, data.target if header.outputs else data._names[-1]}
+        if unused := [column for column in data._names if column not in used]:
+            warn(f"{name}: {listed(unused)} is not among the @inputs, and is left out.")
+            data = data._select([i for i, column in enumerate(data._names) if column in used])
+    return data

@@ -1,0 +1,68 @@
+"""One column's name and type."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from wekabridge._errors import unknown
+
+if TYPE_CHECKING:
+    from wekabridge.data._dataset import Dataset
+
+Kind = Literal["numeric", "nominal", "string", "date", "relational"]
+
+DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
+EXACT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss.SSSXXX"
+LARGEST_EXACT_INTEGER = 2**53
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column as Weka sees it.
+
+    Cells are doubles: a number, milliseconds since 1970 in UTC, or an index into ``labels``
+    (nominal and string columns) or ``bags`` (relational ones). NaN is missing.
+    """
+
+    name: str
+    kind: Kind = "numeric"
+    labels: tuple[str, ...] = ()
+    weight: float = 1.0
+    date_format: str = ""
+    children: tuple[Attribute, ...] = ()
+    bags: tuple[Dataset, ...] = field(default=(), repr=False)
+    #: The Python values behind ``labels`` and the pandas dtype, so that both come back as given.
+    originals: tuple[Any, ...] | None = field(default=None, compare=False, repr=False)
+    dtype: Any = field(default=None, compare=False, repr=False)
+
+    @property
+    def choices(self) -> tuple[Any, ...]:
+        return self.labels if self.originals is None else self.originals
+
+
+def label_text(value: object) -> str:
+    """A Python value as a Weka label. Equal numbers get equal text: 1.0 is '1'."""
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    return str(value)
+
+
+def nominal(name: str, choices: Sequence[Any], dtype: Any = None) -> Attribute:
+    plain = tuple(c.item() if isinstance(c, np.number | np.bool_ | np.str_) else c for c in choices)
+    return Attribute(name, "nominal", tuple(map(label_text, plain)), originals=plain, dtype=dtype)
+
+
+def find_label(label: object, classes: Sequence[Any]) -> int:
+    """The position of a class, given as its value or as text in any letter case."""
+    texts = [label_text(name) for name in classes]
+    if label_text(label) in texts:
+        return texts.index(label_text(label))
+    folded = label_text(label).casefold()
+    alike = [i for i, text in enumerate(texts) if text.casefold() == folded or classes[i] == label]
+    if len(alike) != 1:
+        raise unknown("class", label, classes)
+    return alike[0]

@@ -1,0 +1,102 @@
+"""Which reader or writer a file's name calls for."""
+
+from __future__ import annotations
+
+import codecs
+import gzip
+import io
+from contextlib import ExitStack
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from wekabridge._errors import InputError, unknown
+from wekabridge._files import PathLike, check_writable, replacing
+from wekabridge.data._arff.reader import read_arff
+from wekabridge.data._dataset import Dataset
+from wekabridge.data._limits import open_inflated
+from wekabridge.data._tables.options import ReadOptions
+
+_BY_ENDING = {
+    ".arff": "arff",
+    ".dat": "keel",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".txt": "csv",
+    ".data": "csv",
+    ".xlsx": "xlsx",
+    ".parquet": "parquet",
+}
+_WRITABLE = (".arff", ".csv", ".tsv", ".parquet")
+
+
+def _ending(path: PathLike) -> str:
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def format_of(path: PathLike) -> str | None:
+    return _BY_ENDING.get(_ending(path))
+
+
+def read(path: Path, options: ReadOptions) -> Dataset:
+    """Read a file. The class is set only if the file names it."""
+    format = options.format.lower() if options.format else format_of(path)
+    if format is None:
+        raise InputError(
+            f"Cannot tell the format of {path} from its ending, which is none of "
+            f"{', '.join(_BY_ENDING)}. Give --format (format= in Python)."
+        )
+    try:
+        codecs.lookup(options.encoding or "utf-8")
+    except LookupError:
+        raise InputError(f"There is no encoding {options.encoding!r}. Try cp1252 or utf-16.") from None
+    if format in ("arff", "keel"):
+        with open_inflated(path) as stream:
+            try:
+                if options.encoding:
+                    stream = io.BytesIO(stream.read().decode(options.encoding).encode())
+                return read_arff(stream, str(path), keel=format == "keel")
+            except UnicodeError as error:
+                raise InputError(f"{path} is not {options.encoding}: {error}.") from None
+    if format in ("csv", "tsv"):
+        from wekabridge.data._tables.delimited import read_delimited
+
+        return read_delimited(path, options)
+    if format == "xlsx":
+        from wekabridge.data._tables.excel import read_excel
+
+        return read_excel(path, options)
+    if format == "parquet":
+        from wekabridge.data._tables.parquet import read_parquet
+
+        return read_parquet(path)
+    raise unknown("format", format, dict.fromkeys(_BY_ENDING.values()))
+
+
+def check_destination(path: PathLike) -> None:
+    check_writable(path)
+    if _ending(path) not in _WRITABLE or str(path).lower().endswith(".parquet.gz"):
+        raise InputError(f"Cannot write {path}: its name must end in one of {', '.join(_WRITABLE)}.")
+
+
+def write(data: Dataset, path: PathLike) -> None:
+    check_destination(path)
+    format = format_of(path)
+    with replacing(path) as stream, ExitStack() as stack:
+        if Path(path).suffix.lower() == ".gz":
+            packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0)
+            stream = cast(BinaryIO, stack.enter_context(packed))
+        try:
+            if format == "arff":
+                from wekabridge.data._arff.writer import write_arff
+
+                write_arff(data, stream)
+            elif format == "parquet":
+                from wekabridge.data._tables.parquet import write_parquet
+
+                write_parquet(data, stream)
+            else:
+                from wekabridge.data._tables.delimited import write_delimited
+
+                write_delimited(data, stream, "\t" if format == "tsv" else ",")
+        except UnicodeEncodeError as error:
+            raise InputError(f"Cannot write {path}: some text is not valid Unicode ({error}).") from None

@@ -1,0 +1,97 @@
+"""Deciding and changing column types where the source does not declare them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wekabridge._arrays import Floats
+from wekabridge._errors import InputError, shown, unknown, warn
+from wekabridge.data._attribute import Attribute, nominal
+from wekabridge.data._dataset import Dataset, find_column
+from wekabridge.data._limits import MOST_CLASSES
+
+_CHOOSABLE = ("numeric", "nominal", "string", "date", "ignore")
+_IDENTIFIER_NAME = re.compile(r"(?i:^(id|index|row|no|key)$|[\W_]id$|^id[\W_])|[a-z]I[dD]$")
+
+
+def looks_like_prose(distinct: Sequence[str]) -> bool:
+    """Whether strings are free text: over 20 different ones, of four words or more on average."""
+    return len(distinct) > 20 and sum(text.count(" ") for text in distinct) >= 3 * len(distinct)
+
+
+def labels_from_numbers(attribute: Attribute, cells: Floats) -> tuple[Attribute, Floats]:
+    distinct = np.unique(cells[~np.isnan(cells)])
+    choices = [int(value) if value.is_integer() else value for value in distinct.tolist()]
+    codes = np.where(np.isnan(cells), np.nan, np.searchsorted(distinct, cells))
+    labelled = nominal(attribute.name, choices, attribute.dtype)
+    return replace(labelled, weight=attribute.weight), codes
+
+
+def with_nominal_class(data: Dataset) -> Dataset:
+    """Read a class of whole numbers as labels, unless they are so many that it is a quantity."""
+    if data._target.kind != "numeric":
+        return data
+    cells = data._column(data._class_index)
+    distinct = np.unique(cells[~np.isnan(cells)])
+    whole = np.isfinite(distinct).all() and (distinct == np.round(distinct)).all()
+    if not whole or len(distinct) > min(MOST_CLASSES, max(20, len(cells) / 2)):
+        return data
+    return data._with_columns({data._class_index: labels_from_numbers(data._target, cells)})
+
+
+def chosen_kinds(types: Mapping[str, str], names: list[str]) -> dict[int, str]:
+    """The user's choice of types, by column position."""
+    for kind in types.values():
+        if kind not in _CHOOSABLE:
+            raise unknown("column type", kind, _CHOOSABLE)
+    return {find_column(name, names): kind for name, kind in types.items()}
+
+
+def retyped(data: Dataset, types: Mapping[str, str]) -> Dataset:
+    """Give columns the chosen types, and drop those to ignore."""
+    kinds = chosen_kinds(types, data._names)
+    changes = {}
+    for index, kind in kinds.items():
+        attribute = data.attributes[index]
+        if kind in (attribute.kind, "ignore"):
+            continue
+        cells = data._column(index)
+        if (attribute.kind, kind) == ("numeric", "nominal"):
+            changes[index] = labels_from_numbers(attribute, cells)
+        elif {attribute.kind, kind} == {"nominal", "string"}:
+            other = Attribute(attribute.name, "nominal" if kind == "nominal" else "string")
+            changes[index] = replace(other, labels=attribute.labels, weight=attribute.weight), cells
+        else:
+            raise InputError(
+                f"Column {shown(attribute.name)} is {attribute.kind} and cannot become {kind}."
+            )
+    data = data._with_columns(changes)
+    kept = [i for i in range(len(data.attributes)) if kinds.get(i) != "ignore"]
+    if not kept:
+        raise InputError("Every column is ignored.")
+    return data if len(kept) == len(data.attributes) else data._select(kept)
+
+
+def warn_of_identifiers(data: Dataset, chosen: Mapping[str, str]) -> None:
+    """Warn of columns that name each row, from which a model can only learn the file's order."""
+    if len(data) < 10:
+        return
+    skipped = chosen_kinds({n: k for n, k in chosen.items() if k != "ignore"}, data._names)
+    for index in data._features:
+        attribute = data.attributes[index]
+        if attribute.kind == "numeric" and not data.is_sparse:
+            head = data.values[:1000, index]
+            counting = np.isfinite(head).all() and (np.diff(head) == 1).all()
+            suspect = counting or bool(_IDENTIFIER_NAME.search(attribute.name))
+        else:
+            suspect = attribute.kind == "nominal" and len(attribute.labels) >= 0.9 * len(data)
+        if suspect and index not in skipped and len(np.unique(data._column(index))) >= 0.9 * len(data):
+            warn(
+                f"Column {shown(attribute.name)} looks like an identifier, from which a model can "
+                f"learn the order of the file. Leave it out with --type "
+                f"{shown(attribute.name + '=ignore')} (types= in Python)."
+            )

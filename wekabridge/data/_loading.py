@@ -1,0 +1,137 @@
+"""One way in for paths, samples and tables."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wekabridge._errors import InputError, suggestion
+from wekabridge.data._dataset import Dataset
+from wekabridge.data._formats import format_of, read
+from wekabridge.data._kinds import retyped, warn_of_identifiers, with_nominal_class
+from wekabridge.data._samples import SAMPLE_NAMES, load_sample
+from wekabridge.data._tables.options import ReadOptions
+
+
+def load(
+    source: Any,
+    target: str | int | None = None,
+    *,
+    types: Mapping[str, str] | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    skip_rows: int | None = None,
+    sheet: str | None = None,
+    date_format: str | None = None,
+    missing: Collection[str] | None = None,
+) -> Dataset:
+    """Load a file, a sample or a table. Each keyword overrides a guess.
+
+    Parameters
+    ----------
+    source : path, str, DataFrame, Instances or Dataset
+        An ARFF, KEEL, CSV, TSV, xlsx or Parquet file (text formats also as ``.gz``), or a sample:
+        "credit-g", "iris", or the synthetic "screening", "vehicles" and "mail".
+    target : str or int, optional
+        The class column, by name or position. By default it is the last, or KEEL's ``@outputs``.
+    types : dict, optional
+        Column names to "numeric", "nominal", "string", "date" or "ignore".
+    format : {"arff", "keel", "csv", "tsv", "xlsx", "parquet"}, optional
+        By default the file's ending says.
+    encoding : str, optional
+        By default UTF-8 for ARFF and KEEL; UTF-8, UTF-16 or Windows-1252 for CSV.
+    separator, decimal : str, optional
+        The field separator and the decimal mark.
+    header : bool, optional
+        Whether the first row holds names. Unnamed columns are called x0, x1, ...
+    skip_rows : int, optional
+        The number of lines above the table.
+    sheet : str, optional
+        The sheet of a workbook. By default the largest.
+    date_format : str, optional
+        A pattern as in ARFF, such as "dd/MM/yyyy".
+    missing : list of str, optional
+        The texts that mean missing, besides the empty cell.
+
+    Examples
+    --------
+    >>> load("credit-g").classes
+    ['good', 'bad']
+    """
+    options = ReadOptions(
+        format, encoding, separator, decimal, header, skip_rows, sheet, date_format,
+        [missing] if isinstance(missing, str) else missing, types or {},
+    )  # fmt: skip
+    return load_with(source, target, options)
+
+
+def load_with(source: Any, target: str | int | None, options: ReadOptions) -> Dataset:
+    data, declares_types = _read(source, options)
+    if target is not None:
+        data = data._with_target(target)
+    named_class = None if data.target_index is None else data.target
+    data = retyped(data, options.types)
+    data = data._with_target("last" if named_class is None else named_class)
+    if declares_types:
+        return data
+    if not options.trained_types:
+        warn_of_identifiers(data, options.types)
+    return data if data.target in options.types else with_nominal_class(data)
+
+
+def load_like(source: Any, header: Dataset, options: ReadOptions | None = None) -> Dataset:
+    """Load rows to test or predict, giving columns the types that they had in training."""
+    trained = {a.name.casefold(): a.kind for a in header.attributes if a.kind != "relational"}
+    if all(isinstance(choice, int) for choice in header._target.choices):
+        del trained[header.target.casefold()]  # as numbers, 1 and 1.0 are the same class
+    return _read(source, replace(options or ReadOptions(), types={}, trained_types=trained))[0]
+
+
+def _read(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
+    """The table, and whether its source declares column types as ARFF does."""
+    if isinstance(source, Dataset):
+        return source, True
+    if hasattr(source, "jobject"):
+        return Dataset.from_instances(source), True
+    if hasattr(source, "iloc") and hasattr(source, "columns"):
+        from wekabridge.data._frames import table_from_frame
+
+        return table_from_frame(source), False
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"Cannot load a {type(source).__name__}. Give a path, a sample's name or a DataFrame; "
+            "for arrays, use Dataset.from_arrays(X, y)."
+        )
+    path = Path(source).expanduser()
+    if str(source) in SAMPLE_NAMES and not path.is_file():
+        return load_sample(str(source)), True
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
+        beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
+        advice = suggestion(path.name, [*beside, *SAMPLE_NAMES])
+        samples = "" if path.suffix else f" The samples are {', '.join(SAMPLE_NAMES)}."
+        raise InputError(f"There is no file {source}.{advice or samples}")
+    if path.is_dir():
+        raise InputError(f"{source} is a folder. Name a file in it.")
+    return read(path, options), (options.format or format_of(path)) == "arff"
+
+
+def data_files(folder: Path) -> list[Path]:
+    """The data sets in a folder, by name. Plain .txt files are taken to be notes."""
+    files = [p for p in sorted(folder.iterdir()) if p.is_file() and not p.name.startswith((".", "~"))]
+    found = [path for path in files if format_of(path) and path.suffix.lower() != ".txt"]
+    if not found:
+        raise InputError(f"The folder {folder} holds no data files.")
+    return found
+
+
+def display_name(source: Any, data: Dataset) -> str:
+    """What tables call a data set: its file's name, or else its relation."""
+    if isinstance(source, str | os.PathLike):
+        return Path(Path(source).name.removesuffix(".gz")).stem
+    return data.relation

@@ -1,0 +1,40 @@
+"""Saying what a target format cannot hold, and keeping text from becoming a formula."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from wekabridge._errors import InputError, listed, warn
+from wekabridge.data._dataset import Dataset
+
+_FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-](?!\d*\.?\d*(?:[eE][+-]?\d+)?\Z))")
+
+
+def warn_of_losses(data: Dataset, target: str, others: Iterable[str] = ()) -> None:
+    """Warn once of the weights and ``others`` that ``target`` has no place for."""
+    lost = list(others)
+    if data._is_weighted:
+        lost.append("the row weights")
+    if any(attribute.weight != 1 for attribute in data.attributes):
+        lost.append("the attribute weights")
+    if lost:
+        warn(f"{target} cannot hold {'; '.join(lost)}. The Dataset and ARFF keep everything.")
+
+
+def names_of(data: Dataset, *kinds: str) -> list[str]:
+    return [attribute.name for attribute in data.attributes if attribute.kind in kinds]
+
+
+def refuse_relational(data: Dataset, target: str) -> None:
+    if names := names_of(data, "relational"):
+        raise InputError(f"{target} cannot hold the relational column {listed(names)}. Use ARFF.")
+
+
+def guard_formula(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def unguard_formula(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

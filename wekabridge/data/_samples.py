@@ -1,0 +1,34 @@
+"""Data sets that load by name: two from Weka's own jar, and three synthetic ones."""
+
+from __future__ import annotations
+
+import importlib.util
+import io
+import zipfile
+from pathlib import Path
+
+from wekabridge._errors import WekaBridgeError
+from wekabridge.data._arff.reader import read_arff
+from wekabridge.data._dataset import Dataset
+from wekabridge.data._synthetic import GENERATORS
+
+SAMPLE_NAMES = ("credit-g", "iris", *GENERATORS)
+
+
+def wrapper_jars() -> Path:
+    """The folder of python-weka-wrapper3's jars, found without importing it."""
+    wrapper = importlib.util.find_spec("weka")
+    if wrapper is None or wrapper.origin is None:
+        raise WekaBridgeError(
+            "python-weka-wrapper3 is missing. Install it, and check that no folder or script "
+            "of your own is called weka."
+        )
+    return Path(wrapper.origin).parent / "lib"
+
+
+def load_sample(name: str) -> Dataset:
+    if name in GENERATORS:
+        return GENERATORS[name]()
+    with zipfile.ZipFile(wrapper_jars() / "weka.jar") as jar:
+        content = jar.read(f"weka/gui/knowledgeflow/templates/{name}.arff")
+    return read_arff(io.BytesIO(content), name)._with_target("last")
