@@ -1,0 +1,114 @@
+"""Calling Java: long work on interruptible threads, and its failures as our errors."""
+
+from __future__ import annotations
+
+import functools
+import logging
+from collections.abc import Callable, Iterable
+from typing import Any, ParamSpec, Self, TypeVar
+
+import jpype
+
+from wekabridge._errors import HeapError, InputError, WekaBridgeError, warn
+from wekabridge.jvm._runtime import java, start
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_LOG = logging.getLogger("wekabridge.weka")
+_POLL_MILLISECONDS = 50
+_MOST_REMARKS = 5
+_HEAP_ADVICE = "Raise it with WEKABRIDGE_HEAP=8g in the environment, or wekabridge.configure(heap='8g')."
+_TEXT_ADVICE = (
+    " Turn text into word counts inside the scheme: FilteredClassifier -F StringToWordVector -W J48."
+)
+
+
+def heap_error(size: str) -> HeapError:
+    return HeapError(f"Java ran out of memory, with a heap of {size}. {_HEAP_ADVICE}")
+
+
+def translate(thrown: Any) -> WekaBridgeError:
+    """Java's exceptions do not pickle, so only their text goes further."""
+    name = thrown.getClass().getName()
+    if name == "java.lang.OutOfMemoryError":
+        return heap_error(f"{java('java.lang.Runtime').getRuntime().maxMemory() >> 20} MiB")
+    message = " ".join((thrown.getMessage() or "").split())[:1000]
+    # Weka reports unusable data and options as plain or illegal-argument exceptions, or its own.
+    if name == "java.lang.Exception" or name.startswith("weka.") or isinstance(thrown, java("java.lang.IllegalArgumentException")):
+        if name.endswith("NumberFormatException"):
+            message = f"expected a number. {message}"
+        error: WekaBridgeError = InputError(message + _TEXT_ADVICE * ("string attributes" in message))
+    else:
+        error = WekaBridgeError(f"Weka failed with {name}: {message}".removesuffix(": "))
+    error.java_trace = str(thrown.stacktrace())[:20_000]
+    return error
+
+
+def reworded(error: WekaBridgeError, message: str) -> WekaBridgeError:
+    """An InputError with a fuller message and the same trace."""
+    fuller = InputError(message)
+    fuller.java_trace = error.java_trace
+    return fuller
+
+
+def calls_java(function: Callable[P, T]) -> Callable[P, T]:
+    """Start Java if need be, and translate what it throws."""
+
+    @functools.wraps(function)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
+        start()
+        try:
+            return function(*args, **kwargs)
+        except jpype.JException as thrown:
+            error = translate(thrown)
+        raise error  # out here, so that it keeps no reference to the Java exception
+
+    return guarded
+
+
+class Crew:
+    """Java threads that run tasks. Leaving the ``with`` block cancels those still running."""
+
+    @calls_java
+    def __init__(self, threads: int = 1) -> None:
+        self.threads = threads
+        self._crew = java("Crew")(threads)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._crew.close()
+
+    @calls_java
+    def run(self, tasks: Iterable[Any]) -> tuple[list[Any], list[str]]:
+        """Return the tasks' results in order, and the distinct complaints that Weka printed."""
+        jobs = []
+        remarks: dict[str, None] = {}
+        try:
+            for task in tasks:
+                jobs.append(self._crew.submit(task))
+            for job in jobs:
+                while not job.await_(_POLL_MILLISECONDS):
+                    pass  # back in Python, where Ctrl-C is noticed
+                if (thrown := job.failure()) is not None:
+                    raise translate(thrown)
+                if printed := job.output():
+                    _LOG.info("%s", printed.rstrip())
+                lines = job.complaints().splitlines()
+                remarks.update(dict.fromkeys(line for line in lines if line[:1].strip()))
+        except BaseException:
+            for job in jobs:
+                job.cancel()
+            raise
+        return [job.result() for job in jobs], list(remarks)[:_MOST_REMARKS]
+
+
+def run(task: Any) -> Any:
+    """Run one task. What Weka complains of becomes a warning."""
+    with Crew() as crew:
+        (result,), remarks = crew.run([task])
+    for remark in remarks:
+        warn(remark)
+    return result

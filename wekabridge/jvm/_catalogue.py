@@ -1,0 +1,184 @@
+"""Which Weka classes there are, what their short names mean, and what options they take."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import jpype
+
+from wekabridge._errors import InputError, listed, shown, suggestion
+from wekabridge.jvm._calls import calls_java
+from wekabridge.jvm._runtime import java
+from wekabridge.jvm._wrapper import wrapper_module
+
+Role = Literal["classifier", "filter", "scheme"]
+
+PACKAGE_SMOTE = "weka.filters.supervised.instance.SMOTE"
+OUR_FILTERS = "wekabridge.filters."
+OUR_SMOTE = OUR_FILTERS + "FastSMOTE"
+PACKAGE_PREFIX = re.compile(r"\bweka(?:bridge)?(?:\.[a-z]\w*)+\.")
+
+_TYPES = {
+    "classifier": "weka.classifiers.Classifier",
+    "filter": "weka.filters.Filter",
+    "scheme": "weka.core.OptionHandler",
+}
+_USUAL_PACKAGES = [f"weka.classifiers.{p}." for p in "trees meta bayes functions lazy rules".split()]
+
+
+class Option(NamedTuple):
+    flag: str
+    synopsis: str
+    description: str
+
+
+def short_name(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+@cache
+def _load(name: str) -> Any:
+    """The class as Weka sees it, or None."""
+    try:
+        return java("weka.core.WekaPackageClassLoaderManager").forName(name, False)
+    except jpype.JException:
+        return None
+
+
+@cache
+def _by_short_name() -> dict[str, list[str]]:
+    found = java("java.lang.String").join("\n", java("weka.core.ClassDiscovery").find(""))
+    index = defaultdict(list)
+    for name in found.split("\n"):
+        if "$" not in name and not name.startswith(("weka.gui.", "weka.knowledgeflow.", "weka.classifiers.pmml.")):
+            index[short_name(name).casefold()].append(name)
+    return dict(index)
+
+
+def is_a(name: str, parent: str) -> bool:
+    loaded = _load(name)
+    return loaded is not None and bool(_load(parent).isAssignableFrom(loaded))
+
+
+@cache
+def _can_build(name: str, role: Role) -> bool:
+    if not is_a(name, _TYPES[role]) or java("java.lang.reflect.Modifier").isAbstract(_load(name).getModifiers()):
+        return False
+    return any(maker.getParameterCount() == 0 for maker in _load(name).getConstructors())
+
+
+@calls_java
+def names(role: Role) -> list[str]:
+    everything = (name for group in _by_short_name().values() for name in group)
+    # Loading a class takes time, so Weka's own are first narrowed by package.
+    own_package = f"weka.{role}s."
+    likely = (name for name in everything if name.startswith((own_package, OUR_FILTERS)) or not name.startswith(("weka.", "com.", "org.", "no.", "java")))
+    return sorted(name for name in likely if _can_build(name, role))
+
+
+@calls_java
+def matches(name: str, role: Role) -> list[str]:
+    """The classes that a full or partial name can mean, in any letter case."""
+    ending = "." + name.lstrip(".").casefold()
+    if role != "classifier" and f".{PACKAGE_SMOTE}".casefold().endswith(ending):
+        return [PACKAGE_SMOTE if _load(PACKAGE_SMOTE) is not None else our_filter("FastSMOTE")]
+    # Trying the likely classes first saves the scan of the whole class path.
+    guesses = [name, *(package + name for package in _USUAL_PACKAGES if role == "classifier")]
+    for guess in guesses:
+        if "." in guess and _can_build(guess, role):
+            return [guess]
+    alike = _by_short_name().get(short_name(ending), [])
+    return [n for n in alike if f".{n}".casefold().endswith(ending) and _can_build(n, role)]
+
+
+def resolve(name: str, role: Role) -> str:
+    """The one class that a name means."""
+    found = matches(name, role)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(f"{shown(name)} could be {' or '.join(found)}. Give more of its name.")
+    if short_name(name) in ("FastSMOTE", "TomekLinks", "EditedNeighbours", "ClassSubsample"):
+        our_filter(short_name(name))
+    for other in ("classifier", "filter"):
+        if role not in (other, "scheme") and matches(name, other):
+            advice = f" Try: FilteredClassifier -F {name} -W J48" if other == "filter" else ""
+            raise InputError(f"{shown(name)} is a {other}, but a {role} is needed here.{advice}")
+    if package := _package_with(name):
+        raise InputError(
+            f"{name} is not part of Weka itself, but of its package {package}. Install that with "
+            f"`pww-packages install {package}`, then switch packages on with WEKABRIDGE_PACKAGES=1 "
+            "or wekabridge.configure(packages=True)."
+        )
+    roles: list[Role] = ["classifier", "filter"] if role == "scheme" else [role]
+    known = [short_name(n) for each in roles for n in names(each)] + ["SMOTE"] * (role != "classifier")
+    advice = suggestion(short_name(name), known) or " `wekabridge schemes` lists them."
+    raise InputError(f"Weka has no {role} called {shown(name)}.{advice}")
+
+
+def _package_with(name: str) -> str | None:
+    classes = wrapper_module("core.classes")
+    classes.load_suggestions()
+    ending = f".{name}".casefold()
+    return next((p for c, p in classes.suggestions.items() if f".{c}".casefold().endswith(ending)), None)
+
+
+@calls_java
+def our_filter(name: str) -> str:
+    if _load(OUR_FILTERS + name) is None:
+        raise InputError(
+            f"This needs wekabridge's filter {name}, but Java was started without our jar. Start "
+            "it with weka.core.jvm.start(class_path=wekabridge.class_path())."
+        )
+    return OUR_FILTERS + name
+
+
+def new_object(name: str) -> Any:
+    return _load(name).getConstructor().newInstance()
+
+
+@calls_java
+def options_of(name: str) -> list[Option]:
+    """A class's own options, without those that it lists for its default members."""
+    scheme, options = new_object(name), []
+    listing = scheme.listOptions() if is_a(name, _TYPES["scheme"]) else None
+    while listing is not None and listing.hasMoreElements():
+        option = listing.nextElement()
+        synopsis = option.synopsis().strip()
+        if not synopsis.startswith("-"):
+            break
+        options.append(Option(synopsis.split()[0], synopsis, " ".join(option.description().split())))
+    return options
+
+
+@calls_java
+def about(name: str) -> str:
+    scheme = new_object(name)
+    return str(scheme.globalInfo()).strip() if hasattr(scheme, "globalInfo") else ""
+
+
+def option_advice(name: str) -> str:
+    flags = list(dict.fromkeys(option.flag for option in options_of(name)))
+    if not flags:
+        return "It takes no options."
+    return f"Its options are {listed(flags, most=40)}; `wekabridge schemes {short_name(name)}` explains them.".replace("'", "")
+
+
+@cache
+@calls_java
+def code_digest(name: str) -> str | None:
+    """Identifies the jar that a class came from; None if that is unknown."""
+    source = _load(name).getProtectionDomain().getCodeSource()
+    if source is None or source.getLocation() is None:
+        return None
+    return _file_digest(java("java.io.File")(source.getLocation().toURI()).getPath())
+
+
+@cache
+def _file_digest(path: str) -> str | None:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest() if Path(path).is_file() else None

@@ -1,0 +1,45 @@
+"""Running Weka's filters and attribute evaluators."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wekabridge._arrays import Floats
+from wekabridge.data._align import align, with_blank_class
+from wekabridge.data._dataset import Dataset
+from wekabridge.jvm._calls import calls_java, run
+from wekabridge.jvm._runtime import java
+from wekabridge.jvm._scheme import Scheme, build, command_line
+from wekabridge.jvm._storage import Fitted
+from wekabridge.jvm._transfer import from_instances, from_java, to_instances
+
+
+@calls_java
+def _through(filter: Any, data: Dataset, *, first: bool) -> Dataset:
+    return from_instances(run(java("Learning").filter(filter, to_instances(data), first)), data)
+
+
+def apply_filter(scheme: Scheme, data: Dataset) -> Dataset:
+    return _through(build(scheme), data, first=True)
+
+
+class FittedFilter(Fitted):
+    """A filter that has seen its training rows."""
+
+    @classmethod
+    def fit(cls, scheme: Scheme, data: Dataset) -> tuple[FittedFilter, Dataset]:
+        """Return it with the filtered training rows."""
+        filter = build(scheme)
+        fitted = cls(filter, data, command_line(filter))
+        return fitted, _through(filter, data, first=True)
+
+    def apply(self, data: Dataset) -> Dataset:
+        features = align(data, self.header, with_class=False)
+        return _through(self.java_object, with_blank_class(features, self.header), first=False)
+
+
+@calls_java
+def merits(evaluator: Scheme, data: Dataset) -> Floats:
+    """The merit of each column but the class."""
+    values: Floats = from_java(run(java("Learning").merits(build(evaluator), to_instances(data))))
+    return values[data._features]

@@ -1,0 +1,57 @@
+"""A fitted Weka classifier."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wekabridge._arrays import Floats
+from wekabridge.data._align import align, with_blank_class
+from wekabridge.data._dataset import Dataset
+from wekabridge.jvm._calls import calls_java, run
+from wekabridge.jvm._runtime import java
+from wekabridge.jvm._scheme import Scheme, build, command_line
+from wekabridge.jvm._storage import Fitted
+from wekabridge.jvm._transfer import buffers, from_java, to_instances
+
+
+class Model(Fitted):
+    @classmethod
+    @calls_java
+    def fit(cls, scheme: Scheme, data: Dataset) -> Model:
+        template = build(scheme)
+        fitted = run(java("Learning").fit(template, to_instances(data)))
+        return cls(fitted, data, command_line(template))
+
+    @cached_property
+    def java_header(self) -> Any:
+        return to_instances(self.header)
+
+    @calls_java
+    def scores(self, data: Dataset) -> Floats:
+        """One score per row and declared class. Columns are found by name; no class is needed."""
+        features, learning = align(data, self.header, with_class=False), java("Learning")
+        is_plain = all(a.kind in ("numeric", "nominal") for a in features.attributes)
+        if is_plain and not features.is_sparse and features.values.size:
+            tasks = [
+                learning.predict(self.java_object, self.java_header, memory, rows.stop - rows.start)
+                for rows, memory in buffers(np.ascontiguousarray(features.values))
+            ]
+        else:
+            instances = to_instances(with_blank_class(features, self.header))
+            tasks = [learning.predict(self.java_object, instances)]
+        scores: Floats = np.concatenate([from_java(run(task)) for task in tasks])
+        return scores.reshape(-1, len(self.header._target.labels))
+
+    @calls_java
+    def members(self) -> list[Model]:
+        """The fitted members of a Vote or an AdaBoostM1, or the base of a wrapper."""
+        inner = java("Members").of(self.java_object)
+        return [Model(member, self.header, command_line(member)) for member in inner]
+
+    @calls_java
+    def boosting_weights(self) -> Floats:
+        weights: Floats = from_java(java("Members").boostingWeights(self.java_object))
+        return weights

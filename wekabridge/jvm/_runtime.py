@@ -1,0 +1,163 @@
+"""Starting the JVM at first use, or joining one that is running. docs/jvm.md gives the reasons."""
+
+from __future__ import annotations
+
+import atexit
+import faulthandler
+import logging
+import os
+import shutil
+import sys
+import tempfile
+import threading
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jpype
+
+from wekabridge._errors import WekaBridgeError
+from wekabridge.data._samples import wrapper_jars
+from wekabridge.jvm import _settings
+
+_FLAGS = [
+    "-Xrs",  # leaves signals to Python
+    "-XX:+UseParallelGC",
+    "-XX:-UsePerfData",
+    "-Djava.awt.headless=true",
+    "--enable-native-access=ALL-UNNAMED",
+    "-Dweka.packageManager.offline=true",
+    # Weka's text, its parsing of dates and some of its filters depend on these four.
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Duser.timezone=UTC",
+    "-Dfile.encoding=UTF-8",
+    *(
+        f"-Dcom.github.fommil.netlib.{name}=com.github.fommil.netlib.F2j{name}"
+        for name in ("BLAS", "LAPACK", "ARPACK")
+    ),
+]
+
+_lock = threading.Lock()
+_ready = False
+_forked = False
+
+
+def _after_fork() -> None:
+    global _forked, _lock
+    _lock = threading.Lock()
+    if jpype.isJVMStarted():
+        _forked = True
+        jpype.config.onexit = False  # shutting down would wait for threads that are gone
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+def start(*extra_flags: str) -> None:
+    """Make sure that Java is running with Weka and our helpers."""
+    global _ready
+    if _forked:
+        raise WekaBridgeError(
+            "This process was forked after Java had started, and Java does not survive a fork. "
+            "Use joblib, or multiprocessing.get_context('spawn')."
+        )
+    with _lock:
+        if not _ready:
+            if jpype.isJVMStarted():
+                _join()
+            else:
+                _launch(extra_flags)
+            _ready = True
+        elif not jpype.isJVMStarted():
+            raise WekaBridgeError("Java was stopped, and cannot restart in this Python process.")
+
+
+def java(name: str) -> Any:
+    """A Java class. A name without a package is one of our helpers."""
+    start()
+    return _java_class(name if "." in name else f"wekabridge.bridge.{name}")
+
+
+@cache
+def _java_class(name: str) -> Any:
+    return jpype.JClass(name)
+
+
+def weka_jars() -> list[str]:
+    return [str(jar) for jar in sorted(wrapper_jars().glob("*.jar")) if "-src." not in jar.name]
+
+
+def _launch(extra_flags: tuple[str, ...]) -> None:
+    library, heap = _settings.java_library(), _settings.heap_flag()
+    class_path = [*_settings.class_path(), *weka_jars(), *_settings.extra_jars()]
+    packages = _settings.package_home()
+    flags = [
+        *_FLAGS,
+        *extra_flags,
+        heap,
+        f"-DWEKA_HOME={packages or _scratch_home()}",
+        f"-Dweka.packageManager.loadPackages={str(packages is not None).lower()}",
+    ]
+    faulthandler.disable()  # switching it later would remove a signal handler that Java needs
+    try:
+        jpype.startJVM(*flags, jvmpath=library, classpath=class_path, convertStrings=True, interrupt=False)
+    except (OSError, RuntimeError) as error:
+        raise WekaBridgeError(f"Java did not start from {library}: {error}") from None
+    wrapper = wrapper_runtime()
+    wrapper.started = True
+    if packages is not None:
+        wrapper.with_package_support = True
+        jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, True, False)
+    if threading.current_thread() is not threading.main_thread():
+        jpype.JClass("java.lang.Thread").detach()  # or exit would wait for this thread
+
+
+def _join() -> None:
+    try:
+        version = jpype.JClass("weka.core.Version").VERSION
+    except TypeError:
+        raise WekaBridgeError(
+            "Java is already running without Weka. Start it with weka.core.jvm.start("
+            "class_path=wekabridge.class_path()), or leave that to wekabridge."
+        ) from None
+    if not isinstance(version, str):
+        raise WekaBridgeError("Java is already running, but was not started with convertStrings=True.")
+    # Our helpers work when added late. Our filters do not, since Weka cannot see them.
+    jpype.addClassPath(_settings.OUR_JAR)
+
+
+def _scratch_home() -> Path:
+    """Weka insists on a home folder. This one keeps it out of the user's."""
+    home, owner = Path(tempfile.mkdtemp(prefix="wekabridge-")), os.getpid()
+    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(home, ignore_errors=True))
+    return home
+
+
+def wrapper_runtime() -> Any:
+    """Import the wrapper's ``jvm`` module without letting it configure logging."""
+    if "weka.core.jvm" not in sys.modules:
+        placeholder = logging.NullHandler()
+        logging.root.addHandler(placeholder)
+        try:
+            import weka.core.jvm
+        finally:
+            logging.root.removeHandler(placeholder)
+        weka.core.jvm.logger.setLevel(logging.NOTSET)
+    return sys.modules["weka.core.jvm"]
+
+
+def is_running() -> bool:
+    return _ready
+
+
+def describe() -> dict[str, str]:
+    system = java("java.lang.System")
+    return {
+        "weka": java("weka.core.Version").VERSION.strip(),
+        "java": system.getProperty("java.version"),
+        "java_home": system.getProperty("java.home"),
+        "class_path": system.getProperty("java.class.path"),
+        "heap": f"{java('java.lang.Runtime').getRuntime().maxMemory() >> 20} MiB",
+    }

@@ -1,0 +1,83 @@
+"""Weka's own Evaluation of given predictions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from wekabridge._arrays import Floats, Ints
+from wekabridge.jvm._calls import calls_java, run
+from wekabridge.jvm._runtime import java
+from wekabridge.jvm._transfer import doubles, from_java, ints
+from wekabridge.metrics._figures import OVERALL, WEIGHTED, Figures
+from wekabridge.metrics._predictions import Predictions, decide
+
+#: Our name: Evaluation's methods for one class and for the weighted average.
+_FROM_DECISIONS = {
+    "precision": ("precision", "weightedPrecision"),
+    "recall": ("recall", "weightedRecall"),
+    "fp_rate": ("falsePositiveRate", "weightedFalsePositiveRate"),
+    "specificity": ("trueNegativeRate", "weightedTrueNegativeRate"),
+    "f1": ("fMeasure", "weightedFMeasure"),
+    "mcc": ("matthewsCorrelationCoefficient", "weightedMatthewsCorrelation"),
+}
+_FROM_SCORES = {
+    "roc_auc": ("areaUnderROC", "weightedAreaUnderROC"),
+    "prc_auc": ("areaUnderPRC", "weightedAreaUnderPRC"),
+}
+
+
+def _scorer(predictions: Predictions, scores: Floats, costs: Floats | None, sizes: Floats | None, curves: bool) -> Any:
+    task = java("Scorer").score(
+        len(predictions.classes), ints(predictions.actual), doubles(scores), doubles(predictions.weights),
+        ints(predictions.folds), doubles([] if sizes is None else sizes), doubles([] if costs is None else costs), curves,
+    )  # fmt: skip
+    return run(task)
+
+
+@calls_java
+def weka_figures(
+    predictions: Predictions, costs: Floats | None, training_sizes: Floats | None, *, curves: bool
+) -> Figures:
+    """Every row goes to Weka, also those without a class or a weight."""
+    size = len(predictions.classes)
+    by_scores = by_decisions = _scorer(predictions, predictions.scores, costs, training_sizes, curves)
+    if (predictions.predicted != decide(predictions.scores)).any():
+        # Weka decides by the largest score, so other decisions reach it as one-hot scores.
+        one_hot = (predictions.predicted[:, None] == np.arange(size)).astype(float)
+        by_decisions = _scorer(predictions, one_hot, costs, None, False)
+    figures: Figures = {}
+    for scorer, methods in ((by_decisions, _FROM_DECISIONS), (by_scores, _FROM_SCORES)):
+        for name, (per_class, average) in methods.items():
+            figures |= {(name, label): float(getattr(scorer, per_class)(label)) for label in range(size)}
+            figures[name, WEIGHTED] = float(getattr(scorer, average)())
+    overall = {
+        "accuracy": by_decisions.pctCorrect() / 100,
+        "kappa": by_decisions.kappa(),
+        "macro_f1": by_decisions.unweightedMacroFmeasure(),
+        "mae": by_scores.meanAbsoluteError(),
+        "rmse": by_scores.rootMeanSquaredError(),
+    }
+    if costs is not None:
+        overall |= {"total_cost": by_decisions.totalCost(), "average_cost": by_decisions.avgCost()}
+    if training_sizes is not None:
+        overall["relative_mae"] = by_scores.relativeAbsoluteError()
+        overall["relative_rmse"] = by_scores.rootRelativeSquaredError()
+    figures |= {(name, OVERALL): float(value) for name, value in overall.items()}
+    for label, row in enumerate(by_decisions.confusionMatrix()):
+        figures["confusion", label] = from_java(row)
+        if curves:
+            # One point per distinct score, from the top down, without Weka's closing point.
+            points = len(np.unique(predictions.scores[:, label]))
+            thresholds, fp_rate, tp_rate, precision = (from_java(c)[:points][::-1] for c in by_scores.curve(label))
+            figures["roc_curve", label] = np.column_stack([thresholds, fp_rate, tp_rate])
+            figures["pr_curve", label] = np.column_stack([thresholds, tp_rate, precision])
+    return figures
+
+
+@calls_java
+def sort_order(values: Floats) -> Ints:
+    """The order in which Weka's unstable sort leaves the values, ties included."""
+    order: Ints = from_java(java("weka.core.Utils").sort(doubles(values)), np.int32)
+    return order

@@ -1,0 +1,117 @@
+"""Fitted Java objects as bytes and plain values, which pickles and model files both hold."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import jpype
+import numpy as np
+
+from wekabridge._errors import HeapError, InputError, WekaBridgeError
+from wekabridge.data._attribute import Attribute
+from wekabridge.data._dataset import Dataset
+from wekabridge.jvm._calls import calls_java, reworded, run
+from wekabridge.jvm._runtime import java
+from wekabridge.jvm._settings import extra_allowed_classes
+
+FORMAT = 1
+
+_ALLOWED = (
+    "!weka.gui.**;weka.**;wekabridge.filters.*;java.lang.*;java.util.*;java.util.concurrent.atomic.*;"
+    "java.io.File;java.text.*;java.math.*;sun.util.calendar.ZoneInfo;no.uib.cipr.matrix.*;!*"
+)
+
+
+@calls_java
+def serialize(*objects: Any) -> bytes:
+    return bytes(memoryview(run(java("Storage").write(jpype.JObject[:](objects)))))
+
+
+@calls_java
+def deserialize(content: bytes) -> list[Any]:
+    try:
+        return list(run(java("Storage").read(content, ";".join([*extra_allowed_classes(), _ALLOWED]))))
+    except HeapError:
+        raise
+    except WekaBridgeError as error:
+        failure = error
+    kind, _, detail = str(failure).removeprefix("Weka failed with ").partition(": ")
+    if kind.endswith("SecurityException"):
+        advice = (
+            f"{detail}, which is not on the allow-list. If you trust the model, allow the class "
+            "with WEKABRIDGE_ALLOW_CLASSES or wekabridge.configure(allow_classes=[...])."
+        )
+    elif kind.endswith("ClassNotFoundException"):
+        advice = f"it needs the class {detail}. Switch on its Weka package, or add its jar."
+    else:
+        advice = f"it is damaged, or was saved by a Weka that is not compatible ({kind} {detail})."
+    raise reworded(failure, f"Cannot load the model: {advice}")
+
+
+def check_format(version: Any, what: str) -> None:
+    if version != FORMAT:
+        raise InputError(f"{what} has format {version}, and this wekabridge reads {FORMAT}. Upgrade it.")
+
+
+class Fitted:
+    """A trained Java object, the header of its training data, and its command line."""
+
+    def __init__(self, java_object: Any, training: Dataset, scheme: str) -> None:
+        attributes = tuple(
+            replace(a, labels=(), bags=()) if a.kind in ("string", "relational") else a
+            for a in training.attributes
+        )
+        self.java_object = java_object
+        self.header = _header(attributes, training.target_index, training.relation)
+        self.scheme = scheme
+
+    @calls_java
+    def text(self) -> str:
+        return str(run(java("Learning").describe(self.java_object)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "scheme": self.scheme,
+            "relation": self.header.relation,
+            "target": self.header.target_index,
+            "attributes": [_as_values(attribute) for attribute in self.header.attributes],
+            "java": serialize(self.java_object),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_format(state["format"], "This model")
+        (self.java_object,) = deserialize(state["java"])
+        self.scheme = state["scheme"]
+        attributes = tuple(map(_from_values, state["attributes"]))
+        self.header = _header(attributes, state["target"], state["relation"])
+
+
+def _header(attributes: tuple[Attribute, ...], target: int | None, relation: str) -> Dataset:
+    return Dataset(attributes, np.empty((0, len(attributes))), np.empty(0), target, relation)
+
+
+def _as_values(attribute: Attribute) -> dict[str, Any]:
+    is_plain = all(type(choice) in (str, int, float, bool) for choice in attribute.choices)
+    return {
+        "name": attribute.name,
+        "kind": attribute.kind,
+        "labels": list(attribute.labels),
+        "choices": list(attribute.choices if is_plain else attribute.labels),
+        "weight": attribute.weight,
+        "date_format": attribute.date_format,
+        "children": [_as_values(child) for child in attribute.children],
+    }
+
+
+def _from_values(values: dict[str, Any]) -> Attribute:
+    return Attribute(
+        values["name"],
+        values["kind"],
+        tuple(values["labels"]),
+        values["weight"],
+        values["date_format"],
+        tuple(map(_from_values, values["children"])),
+        originals=tuple(values["choices"]) or None,
+    )

@@ -1,0 +1,29 @@
+"""python-weka-wrapper3's own objects, in and out."""
+
+from __future__ import annotations
+
+import importlib
+from typing import Any
+
+from wekabridge._errors import InputError
+from wekabridge.data._dataset import Dataset
+from wekabridge.jvm._runtime import java, start, wrapper_runtime
+from wekabridge.jvm._transfer import from_instances, to_instances
+
+
+def wrapper_module(name: str) -> Any:
+    start()
+    wrapper_runtime()
+    return importlib.import_module(f"weka.{name}")
+
+
+def wrap_instances(data: Dataset) -> Any:
+    return wrapper_module("core.dataset").Instances(to_instances(data))
+
+
+def unwrap_instances(instances: Any) -> Dataset:
+    inner = getattr(instances, "jobject", instances)
+    if not isinstance(inner, java("weka.core.Instances")):
+        raise InputError(f"Expected Weka's Instances, not {type(instances).__name__}.")
+    data = from_instances(inner)
+    return data._with_target("last") if data.target_index is None else data

@@ -1,0 +1,149 @@
+"""ROC and precision-recall curves, all from one table of counts per distinct score."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wekabridge._arrays import Bools, Floats
+from wekabridge._errors import InputError
+from wekabridge.metrics._counts import ratio, running_sum
+from wekabridge.metrics._predictions import checked_weights
+
+
+class RocCurve(NamedTuple):
+    """Points from (0, 0), whose threshold is infinite, to (1, 1)."""
+
+    fp_rate: Floats
+    tp_rate: Floats
+    thresholds: Floats
+
+
+class PrecisionRecallCurve(NamedTuple):
+    """One point per distinct score, from the highest down."""
+
+    precision: Floats
+    recall: Floats
+    thresholds: Floats
+
+
+class Breakeven(NamedTuple):
+    """Where precision equals recall, and the threshold that reaches it."""
+
+    value: float
+    threshold: float
+
+
+class Ranking:
+    """The weight of positives and negatives at or above each distinct score, highest first."""
+
+    def __init__(self, is_positive: Bools, scores: Floats, weights: Floats | None = None) -> None:
+        if weights is None or (weights == 1).all():
+            # Sorting values is several times faster than sorting indices.
+            ranked = np.sort(scores)
+            starts = np.flatnonzero(np.concatenate([[len(ranked) > 0], ranked[1:] != ranked[:-1]]))
+            distinct = ranked[starts]
+            places = np.searchsorted(distinct, np.sort(np.compress(is_positive, scores)))
+            self.tp: Floats = np.cumsum(np.bincount(places, minlength=len(distinct))[::-1]).astype(float)
+            self.fp: Floats = (len(ranked) - starts[::-1]) - self.tp
+        else:
+            counted = weights > 0
+            distinct, places = np.unique(scores[counted], return_inverse=True)
+            self.tp, self.fp = (
+                np.cumsum(np.bincount(places, (weights * side)[counted], len(distinct))[::-1], dtype=float)
+                for side in (is_positive, ~is_positive)
+            )
+        self.thresholds: Floats = distinct[::-1]
+        self.positives = float(self.tp[-1]) if len(distinct) else 0.0
+        self.negatives = float(self.fp[-1]) if len(distinct) else 0.0
+
+    def roc_curve(self) -> RocCurve:
+        return RocCurve(
+            ratio(np.append(0, self.fp), self.negatives),
+            ratio(np.append(0, self.tp), self.positives),
+            np.append(np.inf, self.thresholds),
+        )
+
+    def precision_recall_curve(self) -> PrecisionRecallCurve:
+        precision = ratio(self.tp, self.tp + self.fp)
+        return PrecisionRecallCurve(precision, ratio(self.tp, self.positives), self.thresholds)
+
+    def roc_auc(self) -> float:
+        if not self.positives or not self.negatives:
+            return np.nan
+        widths, heights = np.diff(self.fp), self.tp[1:] + self.tp[:-1]
+        twice = self.fp[0] * self.tp[0] + np.einsum("i,i", widths, heights)
+        return float(twice / 2 / (self.negatives * self.positives))
+
+    def tied_share(self) -> float:
+        """The share of (positive, negative) pairs whose scores tie."""
+        tied = np.diff(self.tp, prepend=0) * np.diff(self.fp, prepend=0)
+        return float(ratio(tied.sum(), self.positives * self.negatives))
+
+    def prc_auc(self) -> float:
+        precision, recall, _ = self.precision_recall_curve()
+        return running_sum(precision * np.diff(recall, prepend=0)) if self.positives else np.nan
+
+    def trapezoid_prc_auc(self) -> float:
+        """What ``auc(recall, precision)`` gives in scikit-learn, whose curve starts at (0, 1)."""
+        precision, recall, _ = self.precision_recall_curve()
+        return area_under(np.append(0, recall), np.append(1, precision))
+
+    def breakeven(self) -> Breakeven:
+        if not self.positives:
+            return Breakeven(np.nan, np.nan)
+        # Precision equals recall when as many rows are called positive as there are positives.
+        called = self.tp + self.fp
+        hits = np.interp(self.positives, np.append(0, called), np.append(0, self.tp))
+        reached = self.thresholds[np.searchsorted(called, self.positives)]
+        return Breakeven(float(hits / self.positives), float(reached))
+
+
+def area_under(x: Floats, y: Floats) -> float:
+    """By trapezoids."""
+    return float((np.diff(x) * (y[1:] + y[:-1]) / 2).sum())
+
+
+def _ranking(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None) -> Ranking:
+    truth, values = np.asarray(is_positive), np.asarray(scores, dtype=float)
+    if truth.ndim != 1 or truth.shape != values.shape:
+        raise InputError(f"Expected two flat arrays of one length, not {truth.shape} and {values.shape}.")
+    if truth.dtype != bool and not ((truth == 0) | (truth == 1)).all():
+        raise InputError("is_positive must hold True/False or 1/0. Pass `y == label`.")
+    if np.isnan(values).any():
+        raise InputError("The scores hold NaN, which cannot be ranked.")
+    checked = None if weights is None else checked_weights(weights, len(truth))
+    return Ranking(truth.astype(bool, copy=False), values, checked)
+
+
+def roc_auc(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> float:
+    """The chance that a positive outranks a negative, a tie counting half. NaN if one is absent.
+
+    >>> roc_auc([True, False, True, False], [0.9, 0.8, 0.7, 0.1])
+    0.75
+    """
+    return _ranking(is_positive, scores, weights).roc_auc()
+
+
+def prc_auc(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> float:
+    """Weka's PRC area: the step sum that is also called average precision. NaN without positives."""
+    return _ranking(is_positive, scores, weights).prc_auc()
+
+
+def roc_curve(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> RocCurve:
+    """``(fp_rate, tp_rate, thresholds)``: (0, 0), then one point per distinct score."""
+    return _ranking(is_positive, scores, weights).roc_curve()
+
+
+def precision_recall_curve(
+    is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None
+) -> PrecisionRecallCurve:
+    """``(precision, recall, thresholds)``: one point per distinct score, from the highest down."""
+    return _ranking(is_positive, scores, weights).precision_recall_curve()
+
+
+def breakeven(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> Breakeven:
+    """``(value, threshold)`` where precision equals recall. Tied scores are shared out evenly."""
+    return _ranking(is_positive, scores, weights).breakeven()

@@ -1,0 +1,53 @@
+"""Metrics as a flat mapping, in which the toolkits' answers can be laid side by side."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from wekabridge._arrays import Floats
+from wekabridge.metrics._scores import Scores
+
+WEIGHTED = "weighted average"
+OVERALL = "overall"
+
+#: A metric's name, and a class index, WEIGHTED or OVERALL.
+Key = tuple[str, int | str]
+#: Each value is a number, a row of the confusion matrix, or the points of a curve.
+Figures = dict[Key, Any]
+
+TOLERANCE = 1e-9
+
+
+def native_figures(scores: Scores, training_sizes: Floats | None, *, curves: bool) -> Figures:
+    figures: Figures = {(name, OVERALL): value for name, value in scores._overall.items()}
+    if training_sizes is not None:
+        relative = scores._relative_errors(training_sizes)
+        figures["relative_mae", OVERALL], figures["relative_rmse", OVERALL] = relative
+    for name, average in scores.weighted.items():
+        figures |= {(name, label): value for label, value in enumerate(scores._by_class[name].tolist())}
+        figures[name, WEIGHTED] = average
+    figures |= {("confusion", label): row for label, row in enumerate(scores._confusion)}
+    for label in range(len(scores._confusion) * curves):
+        ranking = scores._ranking(label)
+        fp_rate, tp_rate, _ = ranking.roc_curve()
+        precision, recall, thresholds = ranking.precision_recall_curve()
+        figures["roc_curve", label] = np.column_stack([thresholds, fp_rate[1:], tp_rate[1:]])
+        figures["pr_curve", label] = np.column_stack([thresholds, recall, precision])
+    return figures
+
+
+def difference(first: Any, second: Any) -> float:
+    """The largest gap; relative for values above 1. NaN equals NaN and nothing else."""
+    a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
+    if a.shape != b.shape:
+        return np.inf
+    with np.errstate(invalid="ignore"):
+        gaps = np.abs(a - b) / np.maximum(1, np.minimum(np.abs(a), np.abs(b)))
+    alike = (a == b) | (np.isnan(a) & np.isnan(b))
+    return float(np.where(alike, 0, np.where(np.isnan(gaps), np.inf, gaps)).max(initial=0))
+
+
+def same(first: Any, second: Any) -> bool:
+    return difference(first, second) <= TOLERANCE

@@ -1,0 +1,216 @@
+"""Predictions: what every metric, check and plot is a function of."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wekabridge._arrays import Bools, Floats, Ints
+from wekabridge._errors import InputError, listed, warn
+from wekabridge._files import PathLike
+from wekabridge.data._attribute import find_label, label_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def decide(scores: Floats) -> Ints:
+    """Weka's rule: the first class with the largest score, or -1 if no score is above 0."""
+    return np.where(scores.max(axis=1) > 0, scores.argmax(axis=1), -1).astype(np.int32)
+
+
+def declared_classes(labels: Any) -> list[Any]:
+    """A Categorical's categories; otherwise the sorted labels."""
+    import pandas as pd
+
+    return list(pd.Categorical(labels).categories.tolist())
+
+
+def encode_labels(labels: Any, classes: Sequence[Any]) -> Ints:
+    """Each label's position in ``classes``; -1 for a missing one."""
+    import pandas as pd
+
+    if np.ndim(labels) != 1:
+        raise InputError(f"Expected one label per row, but the shape is {np.shape(labels)}.")
+    codes, distinct = pd.factorize(np.asarray(labels, dtype=object))
+    return np.array([*(find_label(x, classes) for x in distinct), -1], dtype=np.int32)[codes]
+
+
+def checked_weights(weights: ArrayLike | None, size: int) -> Floats:
+    result = np.ones(size) if weights is None else np.asarray(weights, dtype=float)
+    if result.shape != (size,) or not (np.isfinite(result) & (result >= 0)).all():
+        raise InputError(f"Expected {size} weights, each finite and not negative.")
+    return result
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Predictions:
+    """One score per class for each tested row.
+
+    Get them from an evaluation, :meth:`from_arrays` or :meth:`from_csv`.
+
+    Attributes
+    ----------
+    classes : tuple
+        The labels, in declared order.
+    actual, predicted : ndarray of shape (n,)
+        Indices into ``classes``. -1 is a missing class, or a row that was left unclassified.
+    scores : ndarray of shape (n, n_classes)
+    weights : ndarray of shape (n,)
+    folds, rows : ndarray of shape (n,)
+        Each prediction's fold, and its row in the data, both counted from 0.
+    decimals : int or None
+        The precision of the scores, if they were read from rounded text.
+    """
+
+    classes: tuple[Any, ...]
+    actual: Ints
+    scores: Floats
+    predicted: Ints
+    weights: Floats
+    folds: Ints
+    rows: Ints
+    decimals: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.scores.shape != (len(self), len(self.classes)):
+            raise InputError(
+                f"{len(self)} rows and the classes {listed(self.classes)} need scores of shape "
+                f"{(len(self), len(self.classes))}, not {self.scores.shape}."
+            )
+        if not np.isfinite(self.scores).all():
+            row = self.rows[np.argmin(np.isfinite(self.scores).all(axis=1))]
+            raise InputError(
+                f"The scores of row {row + 1} are not all finite, so they cannot be ranked. "
+                "Look for infinite or huge values in the data."
+            )
+
+    def __len__(self) -> int:
+        return len(self.actual)
+
+    def __repr__(self) -> str:
+        return f"<Predictions: {len(self)} rows, classes {listed(self.classes)}>"
+
+    def _repr_html_(self) -> str:
+        return str(self.to_frame()._repr_html_())
+
+    @classmethod
+    def from_arrays(
+        cls,
+        actual: ArrayLike,
+        scores: ArrayLike,
+        classes: Sequence[Any] | None = None,
+        *,
+        positive: Any = None,
+        predicted: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
+        folds: ArrayLike | None = None,
+    ) -> Predictions:
+        """Build from any toolkit's output.
+
+        Parameters
+        ----------
+        actual : array-like of shape (n,)
+            The true labels. None or NaN is missing.
+        scores : array-like of shape (n, n_classes), or (n,) for two classes
+            Probabilities. A single column is that of ``positive``.
+        classes : sequence, optional
+            The label of each score column. By default a DataFrame's column names, or else the
+            sorted labels, which is scikit-learn's order.
+        positive : label, optional
+            Whose probability a single column is. Needed unless the labels are 0/1 or -1/1.
+        predicted : array-like of shape (n,), optional
+            The decisions, if they are not simply the class with the largest score.
+        weights, folds : array-like of shape (n,), optional
+        """
+        size = len(np.asarray(actual))
+        if classes is None:
+            seen = declared_classes(np.asarray(actual))
+            names = list(getattr(scores, "columns", []))
+            named = set(map(label_text, seen)) <= set(map(label_text, names))
+            classes = names if named else seen
+            if not named and np.ndim(scores) == 2 and declared_classes(actual) != seen:
+                raise InputError(
+                    "The labels are declared in another order than the sorted one. Say which class "
+                    "each score column belongs to with classes= (in scikit-learn, model.classes_)."
+                )
+        if not size or len(set(map(label_text, classes))) < len(classes):
+            raise InputError("Predictions need at least one row, and classes that differ.")
+        table = np.array(scores, dtype=float)
+        if table.ndim == 1:
+            table = _both_columns(table, classes, positive)
+        if table.ndim != 2 or (table < 0).any():
+            raise InputError(
+                "Scores must be probabilities or other values from 0 up, one column per class. "
+                "For signed scores, use wekabridge.metrics.roc_auc and its like."
+            )
+        decisions = decide(table) if predicted is None else encode_labels(predicted, classes)
+        fold_numbers = np.zeros(size, np.int32) if folds is None else np.asarray(folds)
+        if len(table) == size and (len(decisions) != size or fold_numbers.shape != (size,)):
+            raise InputError(f"predicted and folds must have {size} entries, as actual does.")
+        return cls(
+            tuple(c.item() if isinstance(c, np.generic) else c for c in classes),
+            encode_labels(actual, classes),
+            table,
+            decisions,
+            checked_weights(weights, size),
+            np.unique(fold_numbers, return_inverse=True)[1].astype(np.int32),
+            np.arange(size),
+        )
+
+    @classmethod
+    def from_csv(cls, path: PathLike, *, positive: Any = None) -> Predictions:
+        """Read Weka's predictions CSV, or a table of the actual class and one score per class.
+
+        docs/metrics.md describes the columns. ``positive`` says whose score a lone column is.
+        """
+        from wekabridge.metrics._prediction_files import read_predictions
+
+        return read_predictions(path, positive)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Columns row, fold, actual, predicted and weight, then ``p_<label>`` for each class."""
+        import pandas as pd
+
+        columns = {"row": self.rows, "fold": self.folds}
+        for name, codes in (("actual", self.actual), ("predicted", self.predicted)):
+            columns[name] = pd.Categorical.from_codes(codes, list(self.classes))
+        scores = {f"p_{label_text(c)}": self.scores[:, i] for i, c in enumerate(self.classes)}
+        return pd.DataFrame({**columns, "weight": self.weights, **scores})
+
+    def to_csv(self, path: PathLike) -> None:
+        """Write the columns of :meth:`to_frame` at full precision, for any other toolkit."""
+        from wekabridge.metrics._prediction_files import write_predictions
+
+        write_predictions(self, path)
+
+    def _take(self, keep: Bools | Ints | slice) -> Predictions:
+        parts = ("actual", "scores", "predicted", "weights", "folds", "rows")
+        return replace(self, **{name: getattr(self, name)[keep] for name in parts})
+
+    def _scorable(self) -> Predictions:
+        """Without the rows that have no class or no weight."""
+        keep = (self.actual >= 0) & (self.weights > 0)
+        return self if keep.all() else self._take(keep)
+
+    def _warn_of_unscorable(self) -> None:
+        counts = {"a missing class": (self.actual < 0).sum(), "weight 0": (self.weights == 0).sum()}
+        if reasons := [f"{count} with {what}" for what, count in counts.items() if count]:
+            warn(f"Some rows are left out of the metrics: {' and '.join(reasons)}.")
+
+
+def _both_columns(scores: Floats, classes: Sequence[Any], positive: Any) -> Floats:
+    texts = sorted(label_text(label).casefold() for label in classes)
+    if positive is None and texts in (["0", "1"], ["-1", "1"], ["false", "true"]):
+        positive = texts[1]
+    if len(classes) != 2 or positive is None:
+        raise InputError(
+            f"One column of scores needs two classes, and the positive one named (--positive, or "
+            f"positive= in Python). The classes are {listed(classes)}."
+        )
+    both = np.column_stack([1 - scores, scores])
+    return both if find_label(positive, classes) else both[:, ::-1].copy()
