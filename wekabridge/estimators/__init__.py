@@ -1,0 +1,1 @@
+"""scikit-learn classifiers, samplers and transformers over Weka."""

@@ -1,0 +1,162 @@
+"""What all Weka estimators share: parameters that describe a scheme until ``fit``."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils import check_random_state
+
+from wekabridge._errors import InputError, listed, unknown
+from wekabridge.data._attribute import label_text
+from wekabridge.data._loading import load
+from wekabridge.jvm._catalogue import Role
+from wekabridge.jvm._recipes import TrainingRows, depends_on_class_order, with_checked_costs
+from wekabridge.jvm._scheme import Scheme, build, command_line, parse
+
+#: The estimator that stands for a member given as text. Filled in as those classes are defined.
+FROM_TEXT: dict[Role, type[WekaEstimator]] = {}
+
+
+class WekaEstimator(BaseEstimator):
+    """Subclasses say in ``_describe`` which scheme their named parameters stand for."""
+
+    _role: ClassVar[Role]
+    #: Parameters that hold one member, or a list of them, and what kind each member is.
+    _member: ClassVar[dict[str, Role]] = {}
+    _member_lists: ClassVar[dict[str, Role]] = {}
+
+    options: dict[str, Any] | None
+    classes: Any
+
+    def _describe(self, rows: TrainingRows) -> Scheme:
+        raise NotImplementedError
+
+    def _scheme(self, rows: TrainingRows) -> Scheme:
+        if self.classes is not None and rows.data is not None:
+            own, given = tuple(map(label_text, self.classes)), rows.data._target.labels
+            if own != given:
+                raise InputError(f"classes is {listed(own)}, but the data declares {listed(given)}.")
+        scheme = self._describe(rows)
+        if not isinstance(self.options or {}, dict):
+            raise InputError(f"options must be a dict such as {{'C': 0.1}}, not {self.options!r}.")
+        for path, value in (self.options or {}).items():
+            scheme = scheme.with_option(path, value)
+        if any("cost" in path for path in self.options or {}):
+            scheme = checked_against(scheme, rows)
+        return scheme
+
+    def command_line(self, data: Any = None) -> str:
+        """The scheme as Weka's command line, with every option spelled out.
+
+        After ``fit``, it is the one that ran. Before, settings that depend on the classes, such
+        as costs by label, need ``data`` (anything that :func:`wekabridge.load` takes).
+        """
+        if data is None and hasattr(self, "_command_line"):
+            return str(self._command_line)
+        return command_line(build(self._scheme(TrainingRows(None if data is None else load(data)))))
+
+    def _members(self, parameter: str) -> list[WekaEstimator]:
+        """The estimators in a parameter, text included."""
+        given = getattr(self, parameter)
+        if parameter in self._member:
+            return [_as_estimator(given, self._member[parameter])]
+        role = self._member_lists[parameter]
+        return [_as_estimator(member, role) for _, member in _named(given)]
+
+    def _parts(self) -> Iterator[WekaEstimator]:
+        yield self
+        for parameter in (*self._member, *self._member_lists):
+            for member in self._members(parameter):
+                yield from member._parts()
+
+    def _declared_classes(self) -> list[Any] | None:
+        return next((list(p.classes) for p in self._parts() if p.classes is not None), None)
+
+    def _reads_text(self) -> bool:
+        return any(parse(p.scheme, p._role).reads_text for p in self._parts() if hasattr(p, "scheme"))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Parameters; with ``deep``, also ``options__C`` and list members as ``filters__0``."""
+        params: dict[str, Any] = super().get_params(deep)
+        if deep and isinstance(self.options, dict):
+            params |= {f"options__{path}": value for path, value in self.options.items()}
+        for parameter in self._member_lists if deep else ():
+            for name, member in _named(params[parameter]):
+                params[f"{parameter}__{name}"] = member
+                if isinstance(member, BaseEstimator):
+                    params |= {f"{parameter}__{name}__{k}": v for k, v in member.get_params().items()}
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters at any depth, such as ``estimators__0__options__C=0.1``.
+
+        A member given as text becomes an estimator once one of its parameters is set.
+        """
+        for key in sorted(params, key=lambda key: key.count("__")):
+            head, _, rest = key.partition("__")
+            if head == "options" and rest:
+                self.options = {**(self.options or {}), rest: params[key]}
+            elif head in self._member_lists and rest:
+                self._set_in_list(head, rest, params[key])
+            elif head in self._member and rest:
+                setattr(self, head, self._members(head)[0].set_params(**{rest: params[key]}))
+            elif head in self._get_param_names():
+                super().set_params(**{key: params[key]})
+            else:
+                raise unknown(f"parameter of {type(self).__name__} called", head, self._get_param_names())
+        return self
+
+    def _set_in_list(self, parameter: str, path: str, value: Any) -> None:
+        name, _, rest = path.partition("__")
+        given = getattr(self, parameter)
+        members = list(given) if isinstance(given, list | tuple) else [given]
+        names = [known for known, _ in _named(members)]
+        positions = {str(i): i for i in range(len(names))} | {n: i for i, n in enumerate(names)}
+        if name not in positions:
+            raise unknown(f"member of {parameter} called", name, names)
+        at = positions[name]
+        if rest:
+            # A copy, since the same estimator may stand in the list twice.
+            value = copy.deepcopy(self._members(parameter)[at]).set_params(**{rest: value})
+        members[at] = (names[at], value) if isinstance(members[at], tuple) else value
+        setattr(self, parameter, members)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        return tags
+
+
+def _named(members: Any) -> list[tuple[str, Any]]:
+    """Members with their names: their own if given as (name, member), or else their positions."""
+    listed_members = members if isinstance(members, list | tuple) else [members]
+    return [m if isinstance(m, tuple) and len(m) == 2 else (str(i), m) for i, m in enumerate(listed_members)]
+
+
+def _as_estimator(member: Any, role: Role) -> WekaEstimator:
+    if isinstance(member, str):
+        return FROM_TEXT[role](member)
+    if not isinstance(member, WekaEstimator) or member._role != role:
+        raise InputError(
+            f"Expected a Weka {role}, as text or as one of wekabridge's estimators, not {member!r}. "
+            "Only Weka's own schemes can run inside Weka."
+        )
+    return member
+
+
+def checked_against(scheme: Scheme, rows: TrainingRows) -> Scheme:
+    """Check the parts of a written scheme that refer to classes by position."""
+    if depends_on_class_order(scheme):
+        rows.require_declared_order("A cost matrix or class number in a scheme")
+    return with_checked_costs(scheme, None if rows.data is None else rows.classes)
+
+
+def seed_from(random_state: Any) -> int:
+    """A whole number is Weka's seed itself. None or a RandomState draws one."""
+    if isinstance(random_state, int | np.integer):
+        return int(random_state)
+    return int(check_random_state(random_state).randint(2**31 - 1))

@@ -1,0 +1,154 @@
+"""scikit-learn's X and y as Datasets, and back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.utils import check_array, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+from wekabridge._arrays import Floats, Ints
+from wekabridge._errors import InputError, listed
+from wekabridge.data._attribute import Attribute, label_text, nominal
+from wekabridge.data._dataset import Dataset
+from wekabridge.data._frames import features_from, to_frame
+from wekabridge.jvm._recipes import TrainingRows
+
+
+def _checked(estimator: Any, X: Any, *, reads_text: bool) -> Any:
+    if reads_text and np.ndim(X) == 1:
+        X = pd.DataFrame({"text": list(X)})
+    if isinstance(X, pd.DataFrame):
+        if 0 in X.shape:
+            raise InputError(f"X needs at least one row and one column, but its shape is {X.shape}.")
+        return X
+    if isinstance(X, list | tuple):
+        X = np.array(X, dtype=object)
+    kind = X.dtype.kind if isinstance(X, np.ndarray) else ""
+    has_labels = kind == "U" or (kind == "O" and any(isinstance(cell, str) for cell in X.flat))
+    dtype = None if has_labels else [np.float64, np.float32, np.int64]
+    return check_array(X, accept_sparse="csr", dtype=dtype, ensure_all_finite=False, estimator=estimator)
+
+
+def training_features(estimator: Any, X: Any) -> Dataset:
+    """Also sets ``n_features_in_`` and ``feature_names_in_``."""
+    reads_text = estimator._reads_text()
+    X = _checked(estimator, X, reads_text=reads_text)
+    validate_data(estimator, X, skip_check_array=True)
+    # Judging columns by their content could give each fold other types.
+    return features_from(X, lambda *_: reads_text)
+
+
+def new_features(estimator: Any, X: Any, header: Dataset) -> Dataset:
+    """Rows to predict. Without names on both sides, columns can only be taken by position."""
+    trained = [header.attributes[i] for i in header._features]
+    X = _checked(estimator, X, reads_text=[a.kind for a in trained] == ["string"])
+    features = features_from(X, lambda *_: False)
+    if isinstance(X, pd.DataFrame) and hasattr(estimator, "feature_names_in_"):
+        return features
+    validate_data(estimator, X, reset=False, skip_check_array=True)
+    renamed = (replace(a, name=b.name) for a, b in zip(features.attributes, trained, strict=True))
+    return replace(features, attributes=tuple(renamed))
+
+
+@dataclass(frozen=True)
+class Target:
+    """The caller's y against the classes that Java sees."""
+
+    attribute: Attribute
+    cells: Floats
+    #: The distinct values of y, sorted, and the position of each among the declared classes.
+    values: NDArray[Any]
+    positions: Ints
+    order_is_declared: bool
+
+    def rows(self, data: Dataset) -> TrainingRows:
+        return TrainingRows(data, order_is_declared=self.order_is_declared)
+
+
+def read_target(estimator: Any, y: Any, declared: list[Any] | None) -> Target:
+    if y is None:
+        raise InputError(f"{type(estimator).__name__} requires y to be passed, but the target y is None.")
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    name = getattr(y, "name", None)
+    if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        categorical = pd.Categorical(y)
+        known = categorical.codes >= 0
+        labels = np.asarray(categorical[known])
+        declared = declared or categorical.categories.tolist()
+    else:
+        labels = column_or_1d(y, warn=True)
+        if labels.dtype.kind == "O" and pd.isna(labels).any():
+            raise InputError("y has missing labels. Drop those rows, or make y categorical.")
+        check_classification_targets(labels)
+        known = np.ones(len(labels), dtype=bool)
+    values, inverse = np.unique(labels, return_inverse=True)
+    if len(values) < 2:
+        raise InputError(f"y has only one class, {listed(values) or 'or none'}. Two or more are needed.")
+    positions = np.arange(len(values)) if declared is None else locate(values, declared)
+    cells = np.full(len(known), np.nan)
+    cells[known] = positions[inverse]
+    attribute = nominal("class" if name is None else str(name), declared or values.tolist())
+    return Target(attribute, cells, values, positions, order_is_declared=declared is not None)
+
+
+def locate(values: NDArray[Any], declared: list[Any]) -> Ints:
+    """Where y's sorted values stand among the declared classes, be they labels or sorted codes."""
+    given = values.tolist()
+    if len(set(map(label_text, declared))) < len(declared):
+        raise InputError(f"classes names a label twice: {listed(declared)}.")
+    if all(value in declared for value in given):
+        return np.array([declared.index(value) for value in given])
+    are_codes = values.dtype.kind in "iu" and given[0] >= 0
+    if are_codes and given[-1] == len(declared) - 1:
+        return np.array(sorted(range(len(declared)), key=declared.__getitem__))[values]
+    texts = list(map(label_text, declared))
+    if all(label_text(value) in texts for value in given):
+        return np.array([texts.index(label_text(value)) for value in given])
+    advice = (
+        " If these are scikit-learn's codes, it is unclear which class has no rows: list only the "
+        "classes that occur."
+    )
+    raise InputError(f"y has the labels {listed(given)}, but classes is {listed(declared)}.{advice * are_codes}")
+
+
+def like_X(features: Dataset, X: Any) -> Any:
+    """Features in the kind of container that came in, and in its dtype if that loses nothing."""
+    if isinstance(X, pd.DataFrame):
+        frame = to_frame(features, features._features)
+        return frame.set_axis(X.columns, axis=1) if list(frame) == list(map(str, X.columns)) else frame
+    features = features._select(features._features)
+    if any(attribute.kind != "numeric" for attribute in features.attributes):
+        return to_frame(features, features._features).to_numpy(dtype=object)
+    values = features.values
+    if sparse.issparse(X):
+        container = sparse.csr_matrix if sparse.isspmatrix(X) else sparse.csr_array
+        values = container(values).asformat(X.format)
+    elif not features.is_sparse:
+        values.flags.writeable = True  # it is the copy that _select made
+    dtype = getattr(X, "dtype", np.dtype(float))
+    if dtype.kind == "f" or (dtype.kind in "iub" and not np.any(np.modf(sparse.find(values)[2])[0])):
+        values = values.astype(dtype, copy=False)
+    return values.tolist() if isinstance(X, list) and not features.is_sparse else values
+
+
+def like_y(codes: Ints, target: Target, y: Any) -> Any:
+    """Declared class indices as the caller's own values, in the kind of container that came in."""
+    slots = np.full(len(target.attribute.labels) + 1, -1)
+    slots[target.positions] = np.arange(len(target.values))
+    if isinstance(y, pd.DataFrame):
+        return like_y(codes, target, y.iloc[:, 0]).to_frame()
+    labels = target.values[slots[codes]]
+    if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        labels = pd.Categorical(labels, dtype=y.dtype)
+        labels[codes < 0] = np.nan
+    if isinstance(y, pd.Series):
+        return pd.Series(labels, name=y.name, dtype=y.dtype)
+    return labels.tolist() if isinstance(y, list) else labels

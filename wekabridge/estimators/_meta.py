@@ -1,0 +1,215 @@
+"""The remedies in the algorithm: boosting, costs, voting, and filtering inside the fit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from wekabridge._errors import InputError, unknown
+from wekabridge.estimators import _transformers  # noqa: F401 (makes filters of text)
+from wekabridge.estimators._base import seed_from
+from wekabridge.estimators._classifiers import BaseWekaClassifier
+from wekabridge.jvm import _recipes
+from wekabridge.jvm._catalogue import Role
+from wekabridge.jvm._recipes import TrainingRows
+from wekabridge.jvm._scheme import Scheme
+from wekabridge.metrics._costs import cost_matrix, is_bare_matrix
+
+_RULES = {"average": "AVG", "product": "PROD", "majority": "MAJ", "min": "MIN", "max": "MAX"}
+
+
+class AdaBoostM1(BaseWekaClassifier):
+    """Weka's AdaBoostM1: each round gives more weight to the rows that the last one got wrong.
+
+    Parameters
+    ----------
+    estimator : str or Weka estimator, default="DecisionStump"
+    n_estimators : int, default=10
+        The most rounds. Boosting stops early at a weighted error of 0, or of 0.5 and above.
+    resample : bool, default=False
+        Train each round on a weighted bootstrap (-Q), as happens anyway with a base that
+        cannot use weights.
+    weight_threshold : int, default=100
+        The percentage of the weight mass to train on (-P).
+    random_state : int, default=1
+    options, classes
+        As for :class:`WekaClassifier`.
+    """
+
+    _member: ClassVar[dict[str, Role]] = {"estimator": "classifier"}
+
+    def __init__(
+        self,
+        estimator: Any = "DecisionStump",
+        n_estimators: int = 10,
+        *,
+        resample: bool = False,
+        weight_threshold: int = 100,
+        random_state: Any = 1,
+        options: dict[str, Any] | None = None,
+        classes: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.resample = resample
+        self.weight_threshold = weight_threshold
+        self.random_state = random_state
+        self.options = options
+        self.classes = classes
+
+    def _describe(self, rows: TrainingRows) -> Scheme:
+        if not self.n_estimators >= 1:
+            raise InputError(f"n_estimators must be at least 1, not {self.n_estimators}.")
+        return (
+            Scheme(_recipes.ADABOOST, base=self._members("estimator")[0]._scheme(rows))
+            .with_option("I", self.n_estimators)
+            .with_option("Q", bool(self.resample))
+            .with_option("P", self.weight_threshold)
+            .with_option("S", seed_from(self.random_state))
+        )
+
+
+class CostSensitiveClassifier(BaseWekaClassifier):
+    """Weka's CostSensitiveClassifier.
+
+    Parameters
+    ----------
+    estimator : str or Weka estimator, default="J48"
+    costs : default="balanced"
+        ``{label: cost of missing it}``, ``{(actual, predicted): cost}``, a labelled DataFrame, or
+        a matrix with rows actual in declared order (nested lists, ``"[0 1; 5 0]"`` or a ``.cost``
+        file). Errors that are not named cost 1. With "balanced", missing a class costs the
+        largest class's size over its own, in the training rows.
+    minimize_expected_cost : bool, default=False
+        False reweights the training rows. True (-M) trains as usual and predicts the class of
+        least expected cost; its scores are then 0 or 1, which collapses the ROC area.
+    random_state : int, default=1
+        Used only with a base that cannot use weights.
+    options, classes
+        As for :class:`WekaClassifier`. Give ``classes`` when scikit-learn may replace the labels
+        with codes: in ``cross_val_predict``, calibration and voting.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> model = wb.CostSensitiveClassifier("J48", costs={"bad": 5})
+    >>> wb.evaluate(model, "credit-g", costs={"bad": 5}).total_cost
+    658.0
+    """
+
+    _member: ClassVar[dict[str, Role]] = {"estimator": "classifier"}
+
+    def __init__(
+        self,
+        estimator: Any = "J48",
+        costs: Any = "balanced",
+        *,
+        minimize_expected_cost: bool = False,
+        random_state: Any = 1,
+        options: dict[str, Any] | None = None,
+        classes: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.costs = costs
+        self.minimize_expected_cost = minimize_expected_cost
+        self.random_state = random_state
+        self.options = options
+        self.classes = classes
+
+    def _describe(self, rows: TrainingRows) -> Scheme:
+        if is_bare_matrix(self.costs):
+            rows.require_declared_order("A cost matrix without labels")
+        with rows.explaining_unknown_labels():
+            costs = cost_matrix(self.costs, rows.classes, rows.sizes)
+        return (
+            _recipes.cost_sensitive(self._members("estimator")[0]._scheme(rows), costs)
+            .with_option("M", bool(self.minimize_expected_cost))
+            .with_option("S", seed_from(self.random_state))
+        )
+
+
+class Vote(BaseWekaClassifier):
+    """Weka's Vote: one decision from several classifiers.
+
+    Parameters
+    ----------
+    estimators : list, default=("J48", "NaiveBayes", "IBk")
+        Text or Weka estimators, optionally as ``(name, estimator)``. A grid search reaches them
+        by position or name: ``estimators__0__options__C``.
+    rule : {"average", "product", "majority", "min", "max"}, default="average"
+        How the members' probabilities combine. "majority" gives scores of 0 or 1.
+    random_state : int, default=1
+        Used only for members that cannot use weights.
+    options, classes
+        As for :class:`WekaClassifier`.
+    """
+
+    _member_lists: ClassVar[dict[str, Role]] = {"estimators": "classifier"}
+
+    def __init__(
+        self,
+        estimators: Sequence[Any] = ("J48", "NaiveBayes", "IBk"),
+        rule: str = "average",
+        *,
+        random_state: Any = 1,
+        options: dict[str, Any] | None = None,
+        classes: Any = None,
+    ) -> None:
+        self.estimators = estimators
+        self.rule = rule
+        self.random_state = random_state
+        self.options = options
+        self.classes = classes
+
+    def _describe(self, rows: TrainingRows) -> Scheme:
+        rule = _RULES.get(str(self.rule).lower(), str(self.rule).upper())
+        if rule in ("MED", "MEDIAN"):
+            raise InputError("Weka's median rule is for numeric classes only. Use 'average'.")
+        if rule not in _RULES.values():
+            raise unknown("rule", self.rule, _RULES)
+        members = [member._scheme(rows) for member in self._members("estimators")]
+        if not members:
+            raise InputError("Vote needs at least one estimator.")
+        return _recipes.voting(members, rule).with_option("S", seed_from(self.random_state))
+
+
+class FilteredClassifier(BaseWekaClassifier):
+    """Weka's FilteredClassifier: filters that are fitted on the training rows only.
+
+    Parameters
+    ----------
+    estimator : str or Weka estimator, default="J48"
+    filters : list, default=()
+        Samplers, selectors, :class:`WekaFilter` or text, applied in order. A grid search reaches
+        them as ``filters__0__percentage``.
+    random_state : int, default=1
+        As in Weka, this replaces the seeds of the estimator and of every filter but SMOTE.
+    options, classes
+        As for :class:`WekaClassifier`.
+    """
+
+    _member: ClassVar[dict[str, Role]] = {"estimator": "classifier"}
+    _member_lists: ClassVar[dict[str, Role]] = {"filters": "filter"}
+
+    def __init__(
+        self,
+        estimator: Any = "J48",
+        filters: Sequence[Any] = (),
+        *,
+        random_state: Any = 1,
+        options: dict[str, Any] | None = None,
+        classes: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.filters = filters
+        self.random_state = random_state
+        self.options = options
+        self.classes = classes
+
+    def _describe(self, rows: TrainingRows) -> Scheme:
+        filters = []
+        for member in self._members("filters"):
+            filters.append(member._scheme(rows))
+            rows = rows.after(filters[-1])
+        base = self._members("estimator")[0]._scheme(rows)
+        return _recipes.filtered(base, *filters).with_option("S", seed_from(self.random_state))

@@ -1,0 +1,92 @@
+"""Learning from the positive class alone, which Weka's jar has no scheme for."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.ensemble import IsolationForest
+from sklearn.utils import get_tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from wekabridge._arrays import Floats
+from wekabridge._errors import InputError, listed
+from wekabridge.data._attribute import find_label
+from wekabridge.estimators._inputs import read_target
+
+
+class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
+    """A two-class classifier from a one-class model that sees only the positive rows.
+
+    A row is called positive if the model takes it for an inlier. The scores are a logistic
+    squashing of its decision function: they rank, but are not calibrated.
+
+    Parameters
+    ----------
+    estimator : scikit-learn novelty detector, optional
+        Such as ``OneClassSVM`` or ``LocalOutlierFactor(novelty=True)``, or a pipeline that ends
+        in one. By default an ``IsolationForest``.
+    positive : label, optional
+        The class to model. By default the smaller one.
+    random_state : int, default=1
+        For the default estimator.
+    classes : list, optional
+        As for :class:`WekaClassifier`.
+    """
+
+    def __init__(
+        self, estimator: Any = None, *, positive: Any = None, random_state: Any = 1, classes: Any = None
+    ) -> None:
+        self.estimator = estimator
+        self.positive = positive
+        self.random_state = random_state
+        self.classes = classes
+
+    def _detector(self) -> Any:
+        return IsolationForest(random_state=self.random_state) if self.estimator is None else clone(self.estimator)
+
+    def _numbers(self, X: Any, *, reset: bool) -> Any:
+        """A DataFrame goes on as it is, for a pipeline that encodes it."""
+        if hasattr(X, "iloc"):
+            return validate_data(self, X, reset=reset, skip_check_array=True)
+        return validate_data(self, X, reset=reset, accept_sparse=get_tags(self).input_tags.sparse and "csr", ensure_all_finite=False)
+
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        """Fit the one-class model on the positive rows. The others only lend their label."""
+        X = self._numbers(X, reset=True)
+        target = read_target(self, y, None if self.classes is None else list(self.classes))
+        if len(target.values) > 2:
+            raise InputError(f"Only binary classification is supported, but y has {listed(target.values)}.")
+        if X.shape[0] != len(target.cells):
+            raise InputError(f"X has {X.shape[0]} rows but y has {len(target.cells)}.")
+        if self.positive is None:
+            self._column = int(np.argmin([(target.cells == p).sum() for p in target.positions]))
+        else:
+            self._column = find_label(self.positive, [target.attribute.choices[p] for p in target.positions])
+        positives = X[target.cells == target.positions[self._column]]
+        self.classes_ = target.values
+        self.estimator_ = self._detector().fit(positives)
+        self._scale = float(np.std(self.estimator_.decision_function(positives))) or 1.0
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Scores for each of ``classes_``; the positive one is above 0.5 for inliers."""
+        check_is_fitted(self)
+        margins = self.estimator_.decision_function(self._numbers(X, reset=False)) / self._scale
+        margins = np.arcsinh(margins)  # keeps far-off rows from tying at exactly 0
+        both = np.column_stack([expit(-margins), expit(margins)])
+        return both if self._column else both[:, ::-1]
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The positive class for inliers, and the other class for the rest."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def __sklearn_tags__(self) -> Any:
+        tags, inner = super().__sklearn_tags__(), get_tags(self._detector()).input_tags
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.allow_nan, tags.input_tags.sparse = inner.allow_nan, inner.sparse
+        return tags

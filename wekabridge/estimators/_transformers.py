@@ -1,0 +1,172 @@
+"""The remedies in the attributes: selection and construction."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import TransformerMixin
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted
+
+from wekabridge._arrays import Bools
+from wekabridge._errors import InputError, listed, warn
+from wekabridge.data._frames import to_frame
+from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_against
+from wekabridge.estimators._inputs import new_features, read_target, training_features
+from wekabridge.jvm._catalogue import Role, is_a
+from wekabridge.jvm._filters import FittedFilter, merits
+from wekabridge.jvm._recipes import TrainingRows
+from wekabridge.jvm._scheme import Scheme, parse
+from wekabridge.jvm._wrapper import wrapper_module
+
+
+class WekaFilter(TransformerMixin, WekaEstimator):
+    """Any Weka attribute filter, fitted on the training rows only.
+
+    Parameters
+    ----------
+    scheme : str, default="Standardize"
+        Such as "PrincipalComponents -R 0.9" or "StringToWordVector -L".
+    options, classes
+        As for :class:`WekaClassifier`.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> wb.WekaFilter("PrincipalComponents -R 0.95").fit_transform(wb.load("iris").X).shape
+    (150, 2)
+    """
+
+    _role: ClassVar[Role] = "filter"
+
+    def __init__(
+        self, scheme: str = "Standardize", *, options: dict[str, Any] | None = None, classes: Any = None
+    ) -> None:
+        self.scheme = scheme
+        self.options = options
+        self.classes = classes
+
+    def _describe(self, rows: TrainingRows) -> Scheme:
+        return checked_against(parse(self.scheme, "filter"), rows)
+
+    def fit(self, X: Any, y: ArrayLike | None = None) -> Self:
+        """Fit the filter. Supervised filters need ``y``; StringToWordVector uses it if given."""
+        data = training_features(self, X)
+        rows, parts = TrainingRows(None), list(parse(self.scheme, "filter").walk())
+        supervised = any(is_a(part.name, "weka.filters.SupervisedFilter") for part in parts)
+        if supervised or (y is not None and parts[0].reads_text):
+            target = read_target(self, y, self._declared_classes())
+            data = data._with_class(target.attribute, target.cells)
+            rows = target.rows(data)
+        if any(".instance." in part.name or part.name.startswith("wekabridge.") for part in parts):
+            raise InputError(f"{self.scheme} works on rows, not on attributes. Use WekaSampler.")
+        self._filter, filtered = FittedFilter.fit(self._scheme(rows), data)
+        self._command_line = self._filter.scheme
+        self._names_out = [filtered.attributes[i].name for i in filtered._features]
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """A sparse matrix if Weka's rows are sparse and numeric; else a DataFrame for a DataFrame.
+
+        For an array, it is an array if all the new columns are numeric.
+        """
+        check_is_fitted(self)
+        result = self._filter.apply(new_features(self, X, self._filter.header))
+        result = result._select(result._features)
+        is_numeric = all(attribute.kind == "numeric" for attribute in result.attributes)
+        if is_numeric and (result.is_sparse or not isinstance(X, pd.DataFrame)):
+            return result.values.copy()
+        frame = to_frame(result, result._features)
+        return frame.set_axis(X.index) if isinstance(X, pd.DataFrame) else frame
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
+        """The names that Weka gave the new columns."""
+        check_is_fitted(self)
+        return np.array(self._names_out, dtype=object)
+
+    def to_wrapper(self) -> Any:
+        """The fitted filter itself as python-weka-wrapper3's ``Filter``."""
+        check_is_fitted(self)
+        return wrapper_module("filters").Filter(jobject=self._filter.java_object)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_filter")
+
+
+FROM_TEXT["filter"] = WekaFilter
+
+
+class InfoGainSelector(SelectorMixin, WekaEstimator):
+    """Keeps the columns with the most information gain, as Weka's InfoGainAttributeEval finds it.
+
+    Parameters
+    ----------
+    k : int or None, default=10
+        The most columns to keep. On a tie the earlier column wins; inside
+        :class:`FilteredClassifier`, Weka's Ranker decides.
+    threshold : float, optional
+        Keep only gains above this.
+    options, classes
+        As for :class:`WekaClassifier`. The evaluator's options are under ``E``: ``{"E__M": True}``.
+
+    Attributes
+    ----------
+    scores_ : ndarray of shape (n_features_in_,)
+        The gains, in bits. A numeric column that Weka finds no cut for has 0.
+    """
+
+    _role: ClassVar[Role] = "filter"
+
+    def __init__(
+        self,
+        k: int | None = 10,
+        *,
+        threshold: float | None = None,
+        options: dict[str, Any] | None = None,
+        classes: Any = None,
+    ) -> None:
+        self.k = k
+        self.threshold = threshold
+        self.options = options
+        self.classes = classes
+
+    def _describe(self, rows: TrainingRows) -> Scheme:
+        if self.k is not None and not self.k >= 1:
+            raise InputError(f"k must be at least 1, or None, not {self.k}.")
+        ranker = Scheme("weka.attributeSelection.Ranker").with_option("N", self.k).with_option("T", self.threshold)
+        evaluator = Scheme("weka.attributeSelection.InfoGainAttributeEval")
+        return Scheme("weka.filters.supervised.attribute.AttributeSelection", ("-E", evaluator, "-S", ranker))
+
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        """Measure each column's gain on the training rows."""
+        features = training_features(self, X)
+        target = read_target(self, y, self._declared_classes())
+        data = features._with_class(target.attribute, target.cells)
+        evaluator = next(m for m in self._scheme(target.rows(data)).members if m.name.endswith("Eval"))
+        self.scores_ = merits(evaluator, data)
+        if not self.scores_.any():
+            warn("Every column has an information gain of 0, so the selection says nothing.")
+        return self
+
+    def _get_support_mask(self) -> Bools:
+        check_is_fitted(self, "scores_")
+        mask = np.zeros(len(self.scores_), dtype=bool)
+        mask[np.argsort(-self.scores_, kind="stable")[: self.k]] = True
+        return mask if self.threshold is None else mask & (self.scores_ > self.threshold)
+
+    def transform(self, X: Any) -> Any:
+        """The chosen columns. A DataFrame is matched by name, and keeps its dtypes."""
+        if not (isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_")):
+            return super().transform(X)
+        chosen = list(self.get_feature_names_out())
+        if absent := [name for name in chosen if name not in X]:
+            raise InputError(f"These rows lack the training column {listed(absent)}.")
+        return X[chosen]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags

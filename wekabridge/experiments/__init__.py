@@ -1,0 +1,1 @@
+"""Evaluating, cross-checking, comparing, sweeping and replaying."""

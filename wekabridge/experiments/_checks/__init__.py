@@ -1,0 +1,1 @@
+"""Setting the native metrics beside those of Weka and scikit-learn."""

@@ -1,0 +1,150 @@
+"""side_by_side: each remedy in Weka and in scikit-learn, on identical folds."""
+
+from __future__ import annotations
+
+import importlib.util
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import AdaBoostClassifier, VotingClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+from wekabridge._errors import InputError
+from wekabridge._reportable import Reportable
+from wekabridge.data._dataset import Dataset
+from wekabridge.data._loading import load
+from wekabridge.estimators._meta import CostSensitiveClassifier, FilteredClassifier
+from wekabridge.estimators._samplers import SMOTE
+from wekabridge.experiments._checks.combinations import recomputed
+from wekabridge.experiments._evaluate import evaluate
+from wekabridge.experiments._runs import positive_index
+from wekabridge.jvm._folds import check_folds, cross_validation
+from wekabridge.jvm._recipes import TrainingRows
+from wekabridge.metrics._costs import cost_matrix
+from wekabridge.metrics._figures import TOLERANCE, difference
+
+_METRICS = ("accuracy", "recall", "precision", "roc_auc")
+_REASONS = {
+    "AdaBoostM1": (
+        "With two classes and the same stumps, both give each round the same weight, and so the "
+        "same decisions; scikit-learn then scales the probabilities differently. Its stumps split "
+        "nominal and missing values otherwise, and with more classes its SAMME goes on where "
+        "AdaBoostM1 stops at an error of 0.5."
+    ),
+    "Cost reweighting": (
+        "Both weight each row by the cost of missing its class and fit an almost unpenalised "
+        "logistic regression, so only the optimisers and the filling of missing values differ."
+    ),
+    "Vote": (
+        "Both average the probabilities, but the members differ: Weka's NaiveBayes counts labels "
+        "where GaussianNB sees 0/1 columns, and IBk smooths its vote."
+    ),
+    "SMOTE": (
+        "Weka gives every minority row its share of new rows and draws a gap per column, where "
+        "imbalanced-learn picks rows at random and draws one gap per row; the generators differ too."
+    ),
+}
+
+
+class SideBySide(Reportable):
+    """The same methods in both toolkits.
+
+    Attributes
+    ----------
+    table : DataFrame
+        By method: the share of equal decisions, each metric from Weka and from scikit-learn with
+        their gap, and the known reason for it.
+    recomputed : DataFrame
+        By combination rule: the largest difference between Weka's scores and those recomputed
+        natively from its fitted members, over all folds, and whether they are equal.
+    positive : label
+    """
+
+    def __init__(self, table: pd.DataFrame, recomputed: pd.DataFrame, positive: Any) -> None:
+        self.table = table
+        self.recomputed = recomputed
+        self.positive = positive
+
+    @property
+    def ok(self) -> bool:
+        """Whether everything that is the same mathematics came out equal."""
+        return bool(self.recomputed.equal.all())
+
+    def __repr__(self) -> str:
+        return f"<SideBySide: {', '.join(self.table.index)}; ok={self.ok}>"
+
+
+def side_by_side(
+    data: Any, folds: int = 10, seed: int = 1, *, costs: Any = "balanced", positive: Any = None
+) -> SideBySide:
+    """Run AdaBoostM1, cost reweighting, Vote and SMOTE beside their Python counterparts.
+
+    SMOTE's counterpart needs imbalanced-learn. The arguments are as for :func:`evaluate`.
+    """
+    data = load(data)
+    check_folds(folds, len(data))
+    label = data.classes[positive_index(data, positive, folds)]
+    matrix = cost_matrix(costs, data.classes, TrainingRows(data).sizes)
+    if any(attribute.kind in ("string", "relational") for attribute in data.attributes):
+        raise InputError("The toolkits tokenize text differently. Turn it into numbers first.")
+    rows: dict[str, dict[str, Any]] = {}
+    for name, weka_model, counterpart in _pairs(data, matrix, label):
+        try:
+            if counterpart is None:
+                raise InputError("install imbalanced-learn.")
+            results = [evaluate(m, data, folds, seed, positive=label) for m in (weka_model, counterpart)]
+        except InputError as error:
+            rows[name] = {"reason": f"Skipped: {error}"}
+            continue
+        weka, other = (result._for_positive() for result in results)
+        alike = results[0].predictions.predicted == results[1].predictions.predicted
+        rows[name] = {"equal_decisions": alike.mean(), "reason": _REASONS[name]}
+        for metric in _METRICS:
+            rows[name] |= {f"weka_{metric}": weka[metric], f"sklearn_{metric}": other[metric]}
+            rows[name][f"{metric}_gap"] = weka[metric] - other[metric]
+    columns = ["equal_decisions", *(c for m in _METRICS for c in (f"weka_{m}", f"sklearn_{m}", f"{m}_gap")), "reason"]
+    table = pd.DataFrame(rows.values(), pd.Index(rows, name="method"), columns)
+    gaps: dict[str, float] = {}
+    for split in cross_validation(data._codes, folds, seed):
+        for name, weka_scores, ours in recomputed(data._take(split.train), data._take(split.test), matrix):
+            gaps[name] = max(gaps.get(name, 0), difference(weka_scores, ours))
+    largest = pd.Series(gaps).rename_axis("combination")
+    return SideBySide(table, pd.DataFrame({"difference": largest, "equal": largest <= TOLERANCE}), label)
+
+
+def _pairs(data: Dataset, costs: Any, positive: Any) -> Iterator[tuple[str, Any, Any]]:
+    def filled(*steps: Any) -> Any:
+        return make_pipeline(SimpleImputer(), *steps)
+
+    def logistic(**options: Any) -> list[Any]:
+        return [StandardScaler(with_mean=not data.is_sparse), LogisticRegression(C=1e8, max_iter=2000, tol=1e-8, **options)]
+
+    stump = DecisionTreeClassifier(max_depth=1, criterion="entropy")
+    yield "AdaBoostM1", "AdaBoostM1", filled(AdaBoostClassifier(stump, n_estimators=10))
+
+    missing_cost = (costs - np.diag(costs)).sum(axis=1)
+    weights = {c: w for c, w, n in zip(data.classes, missing_cost, data._class_counts, strict=True) if n}
+    yield "Cost reweighting", CostSensitiveClassifier("Logistic", costs), filled(*logistic(class_weight=weights))
+
+    members = [
+        ("bayes", GaussianNB()),
+        ("logistic", make_pipeline(*logistic())),
+        ("neighbour", make_pipeline(MinMaxScaler(), KNeighborsClassifier(1))),
+    ]
+    yield "Vote", "Vote -B NaiveBayes -B Logistic -B IBk", filled(VotingClassifier(members, voting="soft"))
+
+    doubled = None
+    if importlib.util.find_spec("imblearn"):
+        from imblearn import over_sampling, pipeline
+
+        sampler = over_sampling.SMOTE(sampling_strategy=lambda y: {positive: 2 * int((y == positive).sum())})
+        doubled = pipeline.make_pipeline(SimpleImputer(), sampler, *logistic())
+    yield "SMOTE", FilteredClassifier("Logistic", [SMOTE(100, label=positive)]), doubled

@@ -1,0 +1,128 @@
+"""crosscheck: Weka, native Python and scikit-learn on the same predictions."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekabridge._errors import InputError
+from wekabridge._reportable import Reportable
+from wekabridge.experiments._checks import verdicts
+from wekabridge.experiments._checks.sklearn_conventions import SklearnConventions
+from wekabridge.experiments._checks.sklearn_figures import DEFAULT_AVERAGE, sklearn_figures
+from wekabridge.experiments._checks.verdicts import AGREES, BY_CONVENTION, DISAGREES
+from wekabridge.experiments._checks.weka_conventions import WekaConventions
+from wekabridge.experiments._evaluation import Evaluation
+from wekabridge.experiments._notes import notes_on
+from wekabridge.jvm._scoring import weka_figures
+from wekabridge.metrics._figures import WEIGHTED, Figures, Key, native_figures
+from wekabridge.metrics._predictions import Predictions
+from wekabridge.metrics._scores import Scores
+
+
+class CrossCheck(Reportable):
+    """Each figure from three toolkits, with a verdict.
+
+    Attributes
+    ----------
+    table : DataFrame
+        Columns metric, class, weka, native, sklearn, difference, verdict and explanation. The
+        verdict is "agrees" (within 1e-9), "differs by convention" or "disagrees". A curve is
+        compared point by point and shown as its number of points; a row of the confusion matrix,
+        cell by cell and as its sum. A toolkit that has no such figure shows None.
+    notes : list of str
+        What could mislead in these figures.
+    """
+
+    def __init__(self, table: pd.DataFrame, scores: Scores) -> None:
+        self.table = table
+        self.notes = scores.notes if isinstance(scores, Evaluation) else list(map(str, notes_on(scores)))
+        self._scores = scores
+
+    @property
+    def ok(self) -> bool:
+        """Whether no row disagrees."""
+        return DISAGREES not in set(self.table.verdict)
+
+    def summary(self) -> str:
+        """The count of each verdict, in a sentence."""
+        count = Counter(self.table.verdict)
+        largest = max(self.table.difference[self.table.verdict == AGREES], default=0)
+        return (
+            f"Of {len(self.table)} figures from Weka, native Python and scikit-learn, {count[AGREES]} "
+            f"agree (largest difference {largest:.2g}), {count[BY_CONVENTION]} differ by convention "
+            f"and {count[DISAGREES]} disagree."
+        )
+
+    def __repr__(self) -> str:
+        return f"<CrossCheck: {self.summary()}>"
+
+
+def crosscheck(result: Any, *, costs: Any = None, positive: Any = None) -> CrossCheck:
+    """Score the same predictions with Weka, native Python and scikit-learn, and compare.
+
+    A difference counts as a convention only if recomputing under that convention gives the other
+    toolkit's value. Anything else disagrees.
+
+    Parameters
+    ----------
+    result : Evaluation, Predictions or path
+        A path is a CSV file, as :meth:`Predictions.from_csv` reads it.
+    costs, positive : optional
+        As for :func:`evaluate`. An Evaluation brings its own.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> wb.crosscheck(wb.evaluate("NaiveBayes", "credit-g")).ok
+    True
+    """
+    scores = _as_scores(result, costs, positive)
+    if not len(scores._rows):
+        raise InputError("No prediction has both a class and a weight, so there is nothing to check.")
+    sizes = result._run.training_sizes if isinstance(result, Evaluation) else None
+    native = native_figures(scores, sizes, curves=True)
+    weka = weka_figures(scores.predictions, scores._costs, sizes, curves=True)
+    sklearn = sklearn_figures(scores._rows)
+    on_weka = verdicts.judge("Weka", weka, native, WekaConventions(scores.predictions))
+    for name, label in sklearn:
+        if label == DEFAULT_AVERAGE:
+            native[name, label], weka[name, label] = native[name, WEIGHTED], weka[name, WEIGHTED]
+            on_weka[name, label] = on_weka[name, WEIGHTED]
+    on_sklearn = verdicts.judge("scikit-learn", sklearn, native, SklearnConventions(scores._rows))
+    rows = []
+    for key in native:
+        if found := [side[key] for side in (on_weka, on_sklearn) if key in side]:
+            worst = max((v.outcome for v in found), key=[AGREES, BY_CONVENTION, DISAGREES].index)
+            values = [_shown(side, key) for side in (weka, native, sklearn)]
+            reasons = " ".join(v.reason for v in found if v.outcome == worst and v.reason)
+            rows.append([key[0], verdicts.subject(key, scores), *values, max(v.gap for v in found), worst, reasons])
+    columns = ["metric", "class", "weka", "native", "sklearn", "difference", "verdict", "explanation"]
+    table = pd.DataFrame(rows, columns=columns, dtype=object).astype({"native": float, "difference": float})
+    return CrossCheck(table, scores)
+
+
+def _as_scores(result: Any, costs: Any, positive: Any) -> Scores:
+    if isinstance(result, Scores):
+        if costs is None and positive is None:
+            return result
+        own_costs = result._costs if costs is None else costs
+        return Scores(result.predictions, own_costs, result.positive if positive is None else positive)
+    if isinstance(result, str | os.PathLike):
+        result = Predictions.from_csv(result, positive=positive)
+    if not isinstance(result, Predictions):
+        raise InputError(
+            f"Cannot cross-check a {type(result).__name__}. Give the result of evaluate, a CSV "
+            "file, or Predictions.from_arrays(actual, scores)."
+        )
+    return Scores(result, costs, positive)
+
+
+def _shown(figures: Figures, key: Key) -> float | None:
+    if key not in figures:
+        return None
+    return float(len(figures[key]) if np.ndim(figures[key]) == 2 else np.sum(figures[key]))

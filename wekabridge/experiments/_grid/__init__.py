@@ -1,0 +1,1 @@
+"""Data sets × schemes × repeats: running the cells, storing them, and judging the results."""

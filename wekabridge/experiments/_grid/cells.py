@@ -1,0 +1,79 @@
+"""A cell is one scheme's whole cross-validation on one data set with one seed."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from wekabridge._arrays import Floats
+from wekabridge._errors import HeapError, WekaBridgeError
+from wekabridge.data._dataset import Dataset
+from wekabridge.experiments._checks.verdicts import Agreement, agreement_with_weka
+from wekabridge.experiments._grid.remedies import Inapplicable
+from wekabridge.experiments._learners import Bench, Learner
+from wekabridge.experiments._runs import Run, run_splits
+from wekabridge.jvm._calls import Crew
+from wekabridge.jvm._folds import cross_validation
+from wekabridge.metrics._scores import Scores
+
+Status = Literal["done", "skipped", "failed"]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A data set as the results describe it. It holds JSON values only."""
+
+    name: str
+    relation: str
+    digest: str
+    classes: list[Any]
+    counts: list[int]
+    positive: int
+    costs: list[list[float]] | None
+    folds: int
+
+
+@dataclass(frozen=True)
+class Cell:
+    subject: Subject
+    scheme: str
+    seed: int
+    learner: Learner
+
+    def key(self, data: Dataset) -> str | None:
+        """Identifies everything that decides the predictions; None if something cannot be."""
+        fingerprint = self.learner.fingerprint(data, cross_validation(data._codes, self.subject.folds, self.seed))
+        if fingerprint is None:
+            return None
+        parts = [self.subject.digest, self.subject.folds, self.seed, fingerprint]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    cause: str = ""
+    run: Run | None = None
+    agreement: Agreement | None = None
+    #: From the process that computed it, whose versions may differ from the caller's.
+    key: str | None = None
+    ran_out_of_memory: bool = False
+
+
+def attempt(cell: Cell, bench: Bench, crew: Crew, *, keyed: bool) -> Outcome:
+    """Run a cell. Whatever goes wrong becomes its outcome."""
+    try:
+        splits = cross_validation(bench.data._codes, cell.subject.folds, cell.seed)
+        run = run_splits(cell.learner, bench, splits, crew)
+        return Outcome("done", "", run, check(run, cell.subject.costs), cell.key(bench.data) if keyed else None)
+    except Inapplicable as reason:
+        return Outcome("skipped", str(reason))
+    except Exception as error:
+        cause = str(error) if isinstance(error, WekaBridgeError) else f"{type(error).__name__}: {error}"
+        return Outcome("failed", cause, ran_out_of_memory=isinstance(error, HeapError))
+
+
+def check(run: Run, costs: Floats | list[list[float]] | None) -> Agreement:
+    return agreement_with_weka(Scores(run.predictions, costs), run.training_sizes)

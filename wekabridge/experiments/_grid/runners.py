@@ -1,0 +1,152 @@
+"""Where cells run: in threads, in worker processes, or on a Dask cluster.
+
+Each runner yields outcomes as they finish, and keeps only a few cells under way at a time.
+"""
+
+from __future__ import annotations
+
+import queue
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from wekabridge.data._dataset import Dataset
+from wekabridge.experiments._grid.cells import Cell, Outcome, attempt
+from wekabridge.experiments._grid.worker import Worker
+from wekabridge.experiments._learners import Bench
+from wekabridge.jvm._calls import Crew
+
+Finished = Generator[tuple[Cell, Outcome], None, None]
+
+
+@dataclass(frozen=True)
+class Work:
+    cells: Sequence[Cell]
+    datasets: Mapping[str, Dataset]
+    timeout: float | None
+    #: Whether a store wants each outcome's key.
+    keyed: bool
+
+
+def _spread(cells: Sequence[Cell], hands: Sequence[Callable[[Cell], Outcome]]) -> Finished:
+    """Give each hand a thread, and the next cell whenever it is free."""
+    waiting = deque(cells)
+    finished: queue.Queue[tuple[Cell, Outcome]] = queue.Queue(len(hands))
+    stopped = threading.Event()
+
+    def serve(hand: Callable[[Cell], Outcome]) -> None:
+        while not stopped.is_set():
+            try:
+                cell = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                outcome = hand(cell)
+            except BaseException as error:  # even sys.exit in a model must not leave the caller waiting
+                outcome = Outcome("failed", f"{type(error).__name__}: {error}")
+            finished.put((cell, outcome))
+
+    for hand in hands:
+        threading.Thread(target=serve, args=(hand,), daemon=True).start()
+    try:
+        for _ in cells:
+            yield _next_from(finished)
+    finally:
+        stopped.set()
+        while not finished.empty():  # makes room for the threads that are still under way
+            finished.get()
+
+
+def _next_from(finished: queue.Queue[tuple[Cell, Outcome]]) -> tuple[Cell, Outcome]:
+    while True:
+        try:
+            return finished.get(timeout=0.2)  # on Windows, an endless wait would not see Ctrl-C
+        except queue.Empty:
+            pass
+
+
+def in_threads(work: Work, threads: int) -> Finished:
+    bench = lru_cache(maxsize=2)(lambda name: Bench(work.datasets[name]))
+    starved = []
+    with Crew(threads) as crew:
+
+        def hand(cell: Cell) -> Outcome:
+            return attempt(cell, bench(cell.subject.name), crew, keyed=work.keyed)
+
+        # Cells share the crew. A spare one keeps it busy while another is being scored.
+        folds = work.cells[0].subject.folds
+        for cell, outcome in _spread(work.cells, [hand] * (1 if threads == 1 else 2 + threads // folds)):
+            if outcome.ran_out_of_memory:
+                starved.append(cell)
+            else:
+                yield cell, outcome
+    if starved:
+        # A neighbour may have filled the heap, so each gets one more try with a heap to itself.
+        yield from in_processes(Work(starved, work.datasets, None, work.keyed), 1)
+
+
+def in_processes(work: Work, processes: int) -> Finished:
+    with ExitStack() as stack:
+
+        def hand() -> Callable[[Cell], Outcome]:
+            worker = stack.enter_context(closing(Worker()))
+            return lambda cell: worker.run(cell, work.datasets[cell.subject.name], work.timeout, keyed=work.keyed)
+
+        yield from _spread(work.cells, [hand() for _ in range(min(processes, len(work.cells)))])
+
+
+def on_dask(work: Work, client: Any) -> Finished:
+    from distributed import as_completed
+
+    needed = {cell.subject.name for cell in work.cells}
+    # A task, unlike scattered data, can be run again if the only worker that has it dies.
+    shipped = {name: client.submit(_ship, _Parcel(data), pure=False) for name, data in work.datasets.items() if name in needed}
+    waiting, running = deque(work.cells), {}
+    pending = as_completed(loop=client.loop)
+    try:
+        while waiting or running:
+            while waiting and len(running) < 2 * max(2, sum(client.nthreads().values())):
+                cell = waiting.popleft()
+                arguments = (_Parcel(cell), shipped[cell.subject.name], work.timeout, work.keyed)
+                future = client.submit(_run_shipped, *arguments, pure=False)
+                running[future] = cell
+                pending.add(future)
+            future = next(pending)
+            try:
+                outcome = future.result()
+            except Exception as error:
+                outcome = Outcome("failed", f"{type(error).__name__}: {error}")
+            yield running.pop(future), outcome
+    finally:
+        client.cancel(list(running))
+
+
+class _Parcel:
+    """Keeps Dask from taking a dataclass apart in search of its own objects."""
+
+    def __init__(self, content: Any) -> None:
+        self.content = content
+
+
+def _ship(parcel: _Parcel) -> _Parcel:
+    return parcel
+
+
+_own_bench = lru_cache(maxsize=2)(Bench)
+_own_thread = threading.local()
+
+
+def _run_shipped(cell: _Parcel, data: _Parcel, timeout: float | None, keyed: bool) -> Outcome:
+    if timeout is None:
+        with Crew() as crew:
+            outcome = attempt(cell.content, _own_bench(data.content), crew, keyed=keyed)
+        if not outcome.ran_out_of_memory:
+            return outcome
+    if not hasattr(_own_thread, "worker"):
+        _own_thread.worker = Worker()
+    worker: Worker = _own_thread.worker
+    return worker.run(cell.content, data.content, timeout, keyed=keyed)

@@ -1,0 +1,76 @@
+"""Notes on figures that mislead."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wekabridge.metrics._curves import Ranking
+from wekabridge.metrics._scores import Scores
+
+_POOLED = (
+    "The pooled ROC area differs from the mean of the folds' areas, because pooling ranks the "
+    "scores of different models together. The Explorer prints the first; the Experimenter and "
+    "scikit-learn give the second."
+)
+_ONE_HOT = (
+    "The scores are all 0 or 1, as with -M, majority vote or one nearest neighbour, so the ROC "
+    "curve has a single point and its area is just the mean of recall and specificity."
+)
+_TRAPEZOID = (
+    "Weka's PRC area is a step sum, the same as average_precision_score. Trapezoids, as in "
+    "auc(recall, precision), give another figure."
+)
+_NO_BETTER = "Accuracy is no better than always naming the largest class."
+_FEW_ROWS = (
+    "The positive class has fewer rows than there are folds, so some folds cannot measure it. "
+    "Use fewer folds."
+)
+_NEVER = "The model never predicts the positive class: its recall is 0 and its precision undefined."
+_ONE_ROUND = (
+    "AdaBoostM1 stopped after one round, as it does at an error of 0, or of 0.5 and above. "
+    "It is then just its base classifier."
+)
+_ROUNDED = "The scores were rounded, which makes ties that the model may not have had."
+
+_NOTABLE_GAP = 0.02
+
+
+class Note(NamedTuple):
+    """``general`` is the same for every model, so that a comparison can say it once."""
+
+    general: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.general} {self.detail}".strip()
+
+
+def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[Note]:
+    rows, index = scores._rows, scores._positive
+    if not len(rows):
+        return
+    ranking, folds = scores._ranking(index), np.unique(rows.folds)
+    is_positive, own = rows.actual == index, rows.scores[:, index]
+    if not (rows.predicted == index).any():
+        yield Note(_NEVER)
+    majority = scores._sizes.max() / scores._sizes.sum()
+    if scores.accuracy <= majority + 1e-12:
+        yield Note(_NO_BETTER, f"Here: {scores.accuracy:.3f} against {majority:.3f}.")
+    if is_positive.sum() < len(folds):
+        yield Note(_FEW_ROWS, f"Here: {is_positive.sum()} rows and {len(folds)} folds.")
+    if 1 in boosting_rounds:
+        yield Note(_ONE_ROUND, f"Here: in {boosting_rounds.count(1)} of {len(boosting_rounds)} fits.")
+    if np.isin(rows.scores, (0, 1)).all():
+        yield Note(_ONE_HOT)
+    elif ranking.positives and abs(ranking.trapezoid_prc_auc() - ranking.prc_auc()) > _NOTABLE_GAP:
+        yield Note(_TRAPEZOID, f"Here: {ranking.prc_auc():.3f} against {ranking.trapezoid_prc_auc():.3f}.")
+    within = (rows.folds == fold for fold in folds if len(folds) > 1)
+    areas = np.array([Ranking(is_positive[w], own[w], rows.weights[w]).roc_auc() for w in within])
+    if not np.isnan(areas).all() and abs(np.nanmean(areas) - ranking.roc_auc()) > _NOTABLE_GAP / 2:
+        yield Note(_POOLED, f"Here: {ranking.roc_auc():.3f} pooled, {np.nanmean(areas):.3f} as the mean of folds.")
+    if rows.decimals is not None:
+        area, doubt = ranking.roc_auc(), ranking.tied_share() / 2
+        yield Note(_ROUNDED, f"At full precision, the ROC area was between {area - doubt:.4f} and {area + doubt:.4f}.")

@@ -1,0 +1,1 @@
+"""Rerunning a result that Weka printed."""

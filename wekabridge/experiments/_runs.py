@@ -1,0 +1,62 @@
+"""One learner on one set of splits: the step that evaluate and compare share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wekabridge._arrays import Floats
+from wekabridge._errors import InputError, listed, shown
+from wekabridge.data._attribute import find_label
+from wekabridge.data._dataset import Dataset
+from wekabridge.experiments._learners import Bench, Learner
+from wekabridge.jvm._calls import Crew
+from wekabridge.jvm._folds import Split
+from wekabridge.jvm._recipes import TrainingRows
+from wekabridge.metrics._predictions import Predictions
+from wekabridge.metrics._scores import default_positive
+
+
+@dataclass(frozen=True)
+class Run:
+    """Everything that was computed. Metrics are derived from it."""
+
+    predictions: Predictions
+    #: The weight of each class in each fold's training rows.
+    training_sizes: Floats
+    schemes: list[str]
+    versions: dict[str, str]
+    remarks: list[str]
+    boosting_rounds: list[int]
+
+
+def run_splits(learner: Learner, bench: Bench, splits: Sequence[Split], crew: Crew) -> Run:
+    output = learner.run(bench, splits, crew)
+    rows = np.concatenate([split.test for split in splits])
+    folds = np.repeat(np.arange(len(splits), dtype=np.int32), [len(split.test) for split in splits])
+    predictions = Predictions(
+        tuple(bench.data.classes), bench.test._codes[rows], output.scores, output.predicted,
+        bench.test.weights[rows], folds, rows,
+    )  # fmt: skip
+    sizes = np.array([TrainingRows(bench.data, split.train).sizes for split in splits])
+    return Run(predictions, sizes, output.schemes, output.versions, output.remarks, output.boosting_rounds)
+
+
+def positive_index(data: Dataset, positive: Any, folds: int) -> int:
+    """Check that there is something to classify, and choose the positive class."""
+    counts = data._class_counts
+    present = [label for label, count in zip(data.classes, counts, strict=True) if count]
+    if len(present) < 2:
+        found = f"only one class, {listed(present)}" if present else "no row with a class"
+        raise InputError(f"Column {shown(data.target)} has {found}. Classification needs two or more.")
+    if len(data.attributes) < 2:
+        raise InputError(f"There is no column to learn from besides the class, {shown(data.target)}.")
+    if positive is None:
+        return default_positive(counts, folds)
+    index = find_label(positive, data.classes)
+    if not counts[index]:
+        raise InputError(f"The class {shown(positive)} has no rows, so it cannot be the positive one.")
+    return index

@@ -1,0 +1,113 @@
+"""An evaluation as text in Weka's layout, which `replay` reads back."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Iterator
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wekabridge._arrays import Floats
+from wekabridge.data._attribute import label_text
+
+if TYPE_CHECKING:
+    from wekabridge.experiments._evaluation import Evaluation
+
+#: Weka's headings of the per-class table, and the metric under each.
+CLASS_COLUMNS = {
+    "TP Rate": "recall",
+    "FP Rate": "fp_rate",
+    "Precision": "precision",
+    "Recall": "recall",
+    "F-Measure": "f1",
+    "MCC": "mcc",
+    "ROC Area": "roc_auc",
+    "PRC Area": "prc_auc",
+}
+_WIDTHS = (9, 9, 11, 9, 11, 9, 10, 10)
+
+
+def summary_of(result: Evaluation) -> str:
+    labels = [label_text(label) for label in result.predictions.classes]
+    varies = " (first fold; settings follow each fold's rows)" * (len(set(result.schemes)) > 1)
+    lines = [
+        "=== Run information ===",
+        "",
+        f"Scheme:       {result.scheme}",
+        f"Relation:     {result._relation}",
+        f"Test mode:    {result.test_mode}",
+        f"Positive:     {result.positive}",
+        *([f"Settings:    {varies}"] if varies else []),
+    ]
+    if result._costs is not None:
+        lines += ["Evaluation cost matrix:", *_matrix(result._costs, labels, 4)]
+    lines += ["", "=== Summary ===", "", *_overall(result)]
+    lines += ["", "=== Detailed Accuracy By Class ===", "", *_by_class(result, labels)]
+    lines += ["", "=== Confusion Matrix ===", "", *_matrix(result._confusion, labels, 2), ""]
+    return "\n".join(lines)
+
+
+def _rounded(value: float, decimals: int, *, exact: bool = False) -> str:
+    """Half up, as Java rounds. Its DecimalFormat takes the exact double; printf, its shortest text."""
+    if not np.isfinite(value):
+        return "?"
+    number = Decimal(float(value) if exact else repr(float(value)))
+    return str(number.quantize(Decimal(10) ** -decimals, ROUND_HALF_UP, Context(prec=400)))
+
+
+def _trimmed(value: float, decimals: int) -> str:
+    text = _rounded(value, decimals, exact=True)
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def _aligned(value: float) -> str:
+    whole, point, fraction = _trimmed(value, 4).partition(".")
+    return f"{whole:>7}{point + fraction:<5}"
+
+
+def _overall(result: Evaluation) -> Iterator[str]:
+    total, correct = result._total_weight, float(np.trace(result._confusion))
+    unclassified = total - result._classified_weight
+    relative_mae, relative_rmse = result._relative_errors(result._run.training_sizes)
+
+    def share(name: str, weight: float) -> str:
+        return f"{name:<35}{_aligned(weight)}     {_aligned(100 * weight / total if total else np.nan)} %"
+
+    yield share("Correctly Classified Instances", correct)
+    yield share("Incorrectly Classified Instances", result._confusion.sum() - correct)
+    figures = {"Kappa statistic": result.kappa}
+    if result._costs is not None:
+        figures |= {"Total Cost": result.total_cost, "Average Cost": result.average_cost}
+    figures |= {"Mean absolute error": result.mae, "Root mean squared error": result.rmse}
+    yield from (f"{name:<35}{_aligned(value)}" for name, value in figures.items())
+    yield f"{'Relative absolute error':<35}{_aligned(relative_mae)} %"
+    yield f"{'Root relative squared error':<35}{_aligned(relative_rmse)} %"
+    if unclassified > 0:
+        yield share("UnClassified Instances", unclassified)
+    yield f"{'Total Number of Instances':<35}{_aligned(total)}"
+
+
+def _by_class(result: Evaluation, labels: list[str]) -> Iterator[str]:
+    def row(start: str, cells: list[str], end: str) -> str:
+        return f"{start:<17}" + "".join(f"{c:<{w}}" for c, w in zip(cells, _WIDTHS, strict=True)) + end
+
+    metrics, weighted = CLASS_COLUMNS.values(), result.weighted
+    yield row("", list(CLASS_COLUMNS), "Class")
+    for index, label in enumerate(labels):
+        yield row("", [_rounded(result._by_class[name][index], 3) for name in metrics], label)
+    yield row("Weighted Avg.", [_rounded(weighted[name], 3) for name in metrics], "")
+
+
+def _letters(index: int) -> str:
+    return (_letters(index // 26 - 1) if index >= 26 else "") + string.ascii_lowercase[index % 26]
+
+
+def _matrix(matrix: Floats, labels: list[str], decimals: int) -> Iterator[str]:
+    cells = [[_trimmed(value, decimals) for value in row] for row in matrix.tolist()]
+    names = [_letters(index) for index in range(len(labels))]
+    width = max(len(text) for row in [*cells, names] for text in row)
+    yield "".join(f" {name:>{width}}" for name in names) + "   <-- classified as"
+    for row, name, label in zip(cells, names, labels, strict=True):
+        yield "".join(f" {text:>{width}}" for text in row) + f" | {name:>{width}} = {label}"
