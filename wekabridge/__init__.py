@@ -15,10 +15,22 @@ if TYPE_CHECKING:
     from wekabridge.data._dataset import Dataset
     from wekabridge.data._loading import load
     from wekabridge.estimators._classifiers import WekaClassifier, load_model
-    from wekabridge.estimators._meta import AdaBoostM1, CostSensitiveClassifier, FilteredClassifier, Vote
+    from wekabridge.estimators._meta import (
+        AdaBoostM1,
+        CostSensitiveClassifier,
+        FilteredClassifier,
+        Vote,
+    )
     from wekabridge.estimators._positive_only import PositiveOnlyClassifier
     from wekabridge.estimators._samplers import (
-        SMOTE, ClassBalancer, EditedNeighbours, Resample, SMOTEUnderSampler, SpreadSubsample, TomekLinks, WekaSampler,
+        SMOTE,
+        ClassBalancer,
+        EditedNeighbours,
+        Resample,
+        SMOTEUnderSampler,
+        SpreadSubsample,
+        TomekLinks,
+        WekaSampler,
     )
     from wekabridge.estimators._splitter import WekaKFold
     from wekabridge.estimators._transformers import InfoGainSelector, WekaFilter
@@ -41,7 +53,14 @@ _MODULES = {
     "estimators._meta": ["AdaBoostM1", "CostSensitiveClassifier", "FilteredClassifier", "Vote"],
     "estimators._positive_only": ["PositiveOnlyClassifier"],
     "estimators._samplers": [
-        "SMOTE", "ClassBalancer", "EditedNeighbours", "Resample", "SMOTEUnderSampler", "SpreadSubsample", "TomekLinks", "WekaSampler",
+        "SMOTE",
+        "ClassBalancer",
+        "EditedNeighbours",
+        "Resample",
+        "SMOTEUnderSampler",
+        "SpreadSubsample",
+        "TomekLinks",
+        "WekaSampler",
     ],
     "estimators._splitter": ["WekaKFold"],
     "estimators._transformers": ["InfoGainSelector", "WekaFilter"],
@@ -58,7 +77,51 @@ _MODULES = {
     "metrics._predictions": ["Predictions"],
 }
 
-__all__ = ['AdaBoostM1', 'ClassBalancer', 'Comparison', 'CostSensitiveClassifier', 'CrossCheck', 'Dataset', 'EditedNeighbours', 'Evaluation', 'FilteredClassifier', 'InfoGainSelector', 'InputError', 'PositiveOnlyClassifier', 'Predictions', 'Profile', 'Replay', 'Resample', 'SMOTE', 'SMOTEUnderSampler', 'SideBySide', 'SpreadSubsample', 'Sweep', 'TomekLinks', 'Vote', 'WekaBridgeError', 'WekaBridgeWarning', 'WekaClassifier', 'WekaFilter', 'WekaKFold', 'WekaSampler', '__version__', 'class_path', 'compare', 'configure', 'crosscheck', 'evaluate', 'load', 'load_model', 'metrics', 'open_store', 'profile', 'replay', 'side_by_side', 'sweep']
+__all__ = [
+    "SMOTE",
+    "AdaBoostM1",
+    "ClassBalancer",
+    "Comparison",
+    "CostSensitiveClassifier",
+    "CrossCheck",
+    "Dataset",
+    "EditedNeighbours",
+    "Evaluation",
+    "FilteredClassifier",
+    "InfoGainSelector",
+    "InputError",
+    "PositiveOnlyClassifier",
+    "Predictions",
+    "Profile",
+    "Replay",
+    "Resample",
+    "SMOTEUnderSampler",
+    "SideBySide",
+    "SpreadSubsample",
+    "Sweep",
+    "TomekLinks",
+    "Vote",
+    "WekaBridgeError",
+    "WekaBridgeWarning",
+    "WekaClassifier",
+    "WekaFilter",
+    "WekaKFold",
+    "WekaSampler",
+    "__version__",
+    "class_path",
+    "compare",
+    "configure",
+    "crosscheck",
+    "evaluate",
+    "load",
+    "load_model",
+    "metrics",
+    "open_store",
+    "profile",
+    "replay",
+    "side_by_side",
+    "sweep",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -15,13 +15,17 @@ from wekabridge.data._kinds import labels_from_numbers
 
 def align(data: Dataset, header: Dataset, *, with_class: bool) -> Dataset:
     """Lay ``data`` out as ``header``. Without ``with_class``, the class column is left out."""
-    wanted = [header.attributes[i] for i in header._features] if not with_class else header.attributes
+    wanted = (
+        [header.attributes[i] for i in header._features] if not with_class else header.attributes
+    )
     positions = _positions([attribute.name for attribute in wanted], data._names)
     if positions != list(range(len(data.attributes))):
         data = data._select(positions)
     changes, unseen = {}, []
     for index, (given, trained) in enumerate(zip(data.attributes, wanted, strict=True)):
-        if given.kind == trained.kind and (given.kind != "nominal" or given.labels == trained.labels):
+        if given.kind == trained.kind and (
+            given.kind != "nominal" or given.labels == trained.labels
+        ):
             continue
         attribute, cells, strangers = _recoded(given, data._column(index), trained)
         if strangers and with_class and index == header.target_index:
@@ -39,7 +43,9 @@ def align(data: Dataset, header: Dataset, *, with_class: bool) -> Dataset:
         replace(given, name=trained.name) if trained.kind in ("string", "relational") else trained
         for given, trained in zip(data.attributes, wanted, strict=True)
     )
-    return replace(data, attributes=attributes, target_index=header.target_index if with_class else None)
+    return replace(
+        data, attributes=attributes, target_index=header.target_index if with_class else None
+    )
 
 
 def _folded(name: str) -> str:
@@ -50,7 +56,9 @@ def _positions(wanted: list[str], given: list[str]) -> list[int]:
     exact = {name: i for i, name in enumerate(given)}
     claimed = set(wanted)
     spare = {_folded(name): i for i, name in enumerate(given) if name not in claimed}
-    found = {name: exact[name] if name in exact else spare.pop(_folded(name), None) for name in wanted}
+    found = {
+        name: exact[name] if name in exact else spare.pop(_folded(name), None) for name in wanted
+    }
     if absent := [name for name, position in found.items() if position is None]:
         advice = suggestion(absent[0], (given[i] for i in spare.values()))
         raise InputError(f"These rows lack the training column {listed(absent)}.{advice}")
@@ -74,15 +82,20 @@ def _recoded(
         index: dict[object, float] = {label: i for i, label in enumerate(trained.labels)}
         if from_numbers:
             index = {_number(label): i for label, i in index.items()}
-        codes = np.array([index.get(c, np.nan) for c in (given.choices if from_numbers else given.labels)])
+        codes = np.array(
+            [index.get(c, np.nan) for c in (given.choices if from_numbers else given.labels)]
+        )
         strangers = [given.labels[code] for code in used if np.isnan(codes[code])]
     elif given.kind == "nominal" and trained.kind == "numeric":
         codes, strangers = np.array([_number(choice) for choice in given.choices]), []
         if words := [given.labels[code] for code in used if np.isnan(codes[code])]:
-            raise InputError(f"Column {shown(trained.name)} was numeric in training, but has {listed(words)}.")
+            raise InputError(
+                f"Column {shown(trained.name)} was numeric in training, but has {listed(words)}."
+            )
     else:
         raise InputError(
-            f"Column {shown(trained.name)} was {trained.kind} in training, but is {given.kind} here."
+            f"Column {shown(trained.name)} was {trained.kind} in training, but is {given.kind} "
+            "here."
         )
     return trained, np.append(codes, np.nan)[np.where(missing, -1, cells).astype(int)], strangers
 

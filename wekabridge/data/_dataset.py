@@ -274,7 +274,9 @@ class Dataset:
 
     def _take(self, rows: Ints | Bools | slice) -> Dataset:
         dense = None if self._dense_rows is None else self._dense_rows[rows]
-        return replace(self, values=self.values[rows], weights=self.weights[rows], _dense_rows=dense)
+        return replace(
+            self, values=self.values[rows], weights=self.weights[rows], _dense_rows=dense
+        )
 
     def _select(self, columns: list[int]) -> Dataset:
         return replace(

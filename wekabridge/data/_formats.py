@@ -48,7 +48,9 @@ def read(path: Path, options: ReadOptions) -> Dataset:
     try:
         codecs.lookup(options.encoding or "utf-8")
     except LookupError:
-        raise InputError(f"There is no encoding {options.encoding!r}. Try cp1252 or utf-16.") from None
+        raise InputError(
+            f"There is no encoding {options.encoding!r}. Try cp1252 or utf-16."
+        ) from None
     if format in ("arff", "keel"):
         with open_inflated(path) as stream:
             try:
@@ -75,7 +77,9 @@ def read(path: Path, options: ReadOptions) -> Dataset:
 def check_destination(path: PathLike) -> None:
     check_writable(path)
     if _ending(path) not in _WRITABLE or str(path).lower().endswith(".parquet.gz"):
-        raise InputError(f"Cannot write {path}: its name must end in one of {', '.join(_WRITABLE)}.")
+        raise InputError(
+            f"Cannot write {path}: its name must end in one of {', '.join(_WRITABLE)}."
+        )
 
 
 def write(data: Dataset, path: PathLike) -> None:
@@ -99,4 +103,6 @@ def write(data: Dataset, path: PathLike) -> None:
 
                 write_delimited(data, stream, "\t" if format == "tsv" else ",")
         except UnicodeEncodeError as error:
-            raise InputError(f"Cannot write {path}: some text is not valid Unicode ({error}).") from None
+            raise InputError(
+                f"Cannot write {path}: some text is not valid Unicode ({error})."
+            ) from None

@@ -209,10 +209,14 @@ def to_series(attribute: Attribute, cells: Floats, *, keep_categorical: bool = F
             pool = np.full(len(attribute.labels or attribute.bags) + 1, None, dtype=object)
             for position, item in enumerate(attribute.labels or attribute.bags):
                 pool[position] = item
-            series = pd.Series(pool[codes], dtype="string" if attribute.kind == "string" else object)
+            series = pd.Series(
+                pool[codes], dtype="string" if attribute.kind == "string" else object
+            )
         series.name = attribute.name
     cannot_be_missing = isinstance(dtype, np.dtype) and dtype.kind in "biu"
-    return series if dtype is None or (cannot_be_missing and missing.any()) else series.astype(dtype)
+    return (
+        series if dtype is None or (cannot_be_missing and missing.any()) else series.astype(dtype)
+    )
 
 
 def to_frame(data: Dataset, columns: list[int]) -> pd.DataFrame:

@@ -89,7 +89,11 @@ def warn_of_identifiers(data: Dataset, chosen: Mapping[str, str]) -> None:
             suspect = counting or bool(_IDENTIFIER_NAME.search(attribute.name))
         else:
             suspect = attribute.kind == "nominal" and len(attribute.labels) >= 0.9 * len(data)
-        if suspect and index not in skipped and len(np.unique(data._column(index))) >= 0.9 * len(data):
+        if (
+            suspect
+            and index not in skipped
+            and len(np.unique(data._column(index))) >= 0.9 * len(data)
+        ):
             warn(
                 f"Column {shown(attribute.name)} looks like an identifier, from which a model can "
                 f"learn the order of the file. Leave it out with --type "

@@ -38,7 +38,9 @@ def to_liac(data: Dataset) -> dict[str, Any]:
         texts = [i for i, a in enumerate(data.attributes) if a.kind in ("string", "date")]
         for start, end in zip(data.values.indptr, data.values.indptr[1:], strict=False):
             columns, values = data.values.indices[start:end], data.values.data[start:end]
-            stored = dict.fromkeys(texts, 0.0) | dict(zip(columns.tolist(), values.tolist(), strict=True))
+            stored = dict.fromkeys(texts, 0.0) | dict(
+                zip(columns.tolist(), values.tolist(), strict=True)
+            )
             rows.append({column: cell(column, stored[column]) for column in sorted(stored)})
     else:
         rows = [[cell(*item) for item in enumerate(row)] for row in data.values.tolist()]
@@ -98,7 +100,9 @@ def _by_column(rows: Any, width: int) -> tuple[int, bool, list[list[int]], list[
     return len(rows), is_sparse, rows_by_column, cells_by_column
 
 
-def _encode(name: str, kind: str | Sequence[Any], cells: list[Any]) -> tuple[Attribute, list[float]]:
+def _encode(
+    name: str, kind: str | Sequence[Any], cells: list[Any]
+) -> tuple[Attribute, list[float]]:
     if isinstance(kind, str) and kind.upper() != "STRING":
         try:
             return Attribute(name), [np.nan if cell is None else float(cell) for cell in cells]

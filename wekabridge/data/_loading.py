@@ -65,9 +65,17 @@ def load(
     ['good', 'bad']
     """
     options = ReadOptions(
-        format, encoding, separator, decimal, header, skip_rows, sheet, date_format,
-        [missing] if isinstance(missing, str) else missing, types or {},
-    )  # fmt: skip
+        format,
+        encoding,
+        separator,
+        decimal,
+        header,
+        skip_rows,
+        sheet,
+        date_format,
+        [missing] if isinstance(missing, str) else missing,
+        types or {},
+    )
     return load_with(source, target, options)
 
 
@@ -111,8 +119,8 @@ def _read(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
     path = Path(source).expanduser()
     if str(source) in SAMPLE_NAMES and not path.is_file():
         return load_sample(str(source)), True
-    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
-        beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
+    if not os.path.exists(path):
+        beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
         advice = suggestion(path.name, [*beside, *SAMPLE_NAMES])
         samples = "" if path.suffix else f" The samples are {', '.join(SAMPLE_NAMES)}."
         raise InputError(f"There is no file {source}.{advice or samples}")
@@ -123,7 +131,9 @@ def _read(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
 
 def data_files(folder: Path) -> list[Path]:
     """The data sets in a folder, by name. Plain .txt files are taken to be notes."""
-    files = [p for p in sorted(folder.iterdir()) if p.is_file() and not p.name.startswith((".", "~"))]
+    files = [
+        p for p in sorted(folder.iterdir()) if p.is_file() and not p.name.startswith((".", "~"))
+    ]
     found = [path for path in files if format_of(path) and path.suffix.lower() != ".txt"]
     if not found:
         raise InputError(f"The folder {folder} holds no data files.")

@@ -29,7 +29,9 @@ def dense_lines(
 
     def block(start: int) -> bytes:
         rows = values[start : start + step]
-        return render(rows if isinstance(rows, np.ndarray) else rows.toarray(), texts, separator, missing)
+        return render(
+            rows if isinstance(rows, np.ndarray) else rows.toarray(), texts, separator, missing
+        )
 
     starts = range(0, size, step)
     if len(starts) <= 1:
@@ -44,9 +46,12 @@ def _text(texts: Texts | None, missing: str, cell: float) -> str:
     return missing if cell != cell else (texts or format_number)(cell)
 
 
-def _cell_by_cell(rows: Floats, texts: Sequence[Texts | None], separator: str, missing: str) -> bytes:
+def _cell_by_cell(
+    rows: Floats, texts: Sequence[Texts | None], separator: str, missing: str
+) -> bytes:
     return "".join(
-        separator.join(_text(rule, missing, cell) for rule, cell in zip(texts, row, strict=True)) + "\n"
+        separator.join(_text(rule, missing, cell) for rule, cell in zip(texts, row, strict=True))
+        + "\n"
         for row in rows.tolist()
     ).encode()
 

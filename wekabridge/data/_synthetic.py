@@ -23,13 +23,22 @@ class _Draws:
         return round(NormalDist(mean, deviation).inv_cdf(self.uniform()), digits)
 
     def word(self, words: Sequence[str]) -> str:
-        return words[math.floor(len(words) * self.uniform() ** 1.5)]
+        return words[int(len(words) * math.pow(self.uniform(), 1.5))]
 
-    def table(self, name: str, about: str, attributes: list[Attribute], rows: list[list[float]]) -> Dataset:
+    def table(
+        self, name: str, about: str, attributes: list[Attribute], rows: list[list[float]]
+    ) -> Dataset:
         values = np.array(sorted(rows, key=lambda _: self.uniform()), dtype=float)
-        description = f"Synthetic data from a seeded generator in wekabridge. None of it is real.\n{about}"
+        description = (
+            f"Synthetic data from a seeded generator in wekabridge. None of it is real.\n{about}"
+        )
         return Dataset(
-            tuple(attributes), values, np.ones(len(rows)), len(attributes) - 1, f"{name}-synthetic", description
+            tuple(attributes),
+            values,
+            np.ones(len(rows)),
+            len(attributes) - 1,
+            f"{name}-synthetic",
+            description,
         )
 
 
@@ -91,7 +100,23 @@ def vehicles() -> Dataset:
     return draw.table("vehicles", about, attributes, rows)
 
 
-_EVERYDAY_WORDS = "the please about your this week today thanks new next for and with from see".split()
+_EVERYDAY_WORDS = [
+    "the",
+    "please",
+    "about",
+    "your",
+    "this",
+    "week",
+    "today",
+    "thanks",
+    "new",
+    "next",
+    "for",
+    "and",
+    "with",
+    "from",
+    "see",
+]
 _FOLDERS = {
     "work": (240, "meeting report deadline project review agenda budget client draft"),
     "newsletters": (130, "offer issue subscribe weekly digest article sale update review"),
@@ -116,7 +141,10 @@ def mail() -> Dataset:
         for _ in range(count):
             text = " ".join(draw.word(sources[math.floor(10 * draw.uniform())]) for _ in range(12))
             rows.append([texts.setdefault(text, len(texts)), folder])
-    attributes = [Attribute("text", "string", tuple(texts)), Attribute("folder", "nominal", tuple(_FOLDERS))]
+    attributes = [
+        Attribute("text", "string", tuple(texts)),
+        Attribute("folder", "nominal", tuple(_FOLDERS)),
+    ]
     return draw.table("mail", "Messages of random words, filed in eight folders.", attributes, rows)
 
 

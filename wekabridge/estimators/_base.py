@@ -39,7 +39,9 @@ class WekaEstimator(BaseEstimator):
         if self.classes is not None and rows.data is not None:
             own, given = tuple(map(label_text, self.classes)), rows.data._target.labels
             if own != given:
-                raise InputError(f"classes is {listed(own)}, but the data declares {listed(given)}.")
+                raise InputError(
+                    f"classes is {listed(own)}, but the data declares {listed(given)}."
+                )
         scheme = self._describe(rows)
         if not isinstance(self.options or {}, dict):
             raise InputError(f"options must be a dict such as {{'C': 0.1}}, not {self.options!r}.")
@@ -77,7 +79,9 @@ class WekaEstimator(BaseEstimator):
         return next((list(p.classes) for p in self._parts() if p.classes is not None), None)
 
     def _reads_text(self) -> bool:
-        return any(parse(p.scheme, p._role).reads_text for p in self._parts() if hasattr(p, "scheme"))
+        return any(
+            parse(p.scheme, p._role).reads_text for p in self._parts() if hasattr(p, "scheme")
+        )
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Parameters; with ``deep``, also ``options__C`` and list members as ``filters__0``."""
@@ -88,7 +92,9 @@ class WekaEstimator(BaseEstimator):
             for name, member in _named(params[parameter]):
                 params[f"{parameter}__{name}"] = member
                 if isinstance(member, BaseEstimator):
-                    params |= {f"{parameter}__{name}__{k}": v for k, v in member.get_params().items()}
+                    params |= {
+                        f"{parameter}__{name}__{k}": v for k, v in member.get_params().items()
+                    }
         return params
 
     def set_params(self, **params: Any) -> Self:
@@ -107,7 +113,9 @@ class WekaEstimator(BaseEstimator):
             elif head in self._get_param_names():
                 super().set_params(**{key: params[key]})
             else:
-                raise unknown(f"parameter of {type(self).__name__} called", head, self._get_param_names())
+                raise unknown(
+                    f"parameter of {type(self).__name__} called", head, self._get_param_names()
+                )
         return self
 
     def _set_in_list(self, parameter: str, path: str, value: Any) -> None:
@@ -134,7 +142,10 @@ class WekaEstimator(BaseEstimator):
 def _named(members: Any) -> list[tuple[str, Any]]:
     """Members with their names: their own if given as (name, member), or else their positions."""
     listed_members = members if isinstance(members, list | tuple) else [members]
-    return [m if isinstance(m, tuple) and len(m) == 2 else (str(i), m) for i, m in enumerate(listed_members)]
+    return [
+        m if isinstance(m, tuple) and len(m) == 2 else (str(i), m)
+        for i, m in enumerate(listed_members)
+    ]
 
 
 def _as_estimator(member: Any, role: Role) -> WekaEstimator:
@@ -142,8 +153,8 @@ def _as_estimator(member: Any, role: Role) -> WekaEstimator:
         return FROM_TEXT[role](member)
     if not isinstance(member, WekaEstimator) or member._role != role:
         raise InputError(
-            f"Expected a Weka {role}, as text or as one of wekabridge's estimators, not {member!r}. "
-            "Only Weka's own schemes can run inside Weka."
+            f"Expected a Weka {role}, as text or as one of wekabridge's estimators, not "
+            f"{member!r}. Only Weka's own schemes can run inside Weka."
         )
     return member
 

@@ -44,7 +44,9 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
             if not data.weights.any():
                 raise InputError("Every sample weight is zero, so there is nothing to learn from.")
             data = data._take(data.weights > 0)
-        self._adopt(Model.fit(self._scheme(target.rows(data)), data), target.values, target.positions)
+        self._adopt(
+            Model.fit(self._scheme(target.rows(data)), data), target.values, target.positions
+        )
         return self
 
     def _adopt(self, model: Model, values: NDArray[Any], positions: NDArray[Any]) -> None:
@@ -69,7 +71,9 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
         """The class with the largest score. As in Weka, a tie goes to the first declared."""
         scores = self.predict_proba(X)
         declared_order = np.argsort(self._positions)
-        labels: NDArray[Any] = self.classes_[declared_order[scores[:, declared_order].argmax(axis=1)]]
+        labels: NDArray[Any] = self.classes_[
+            declared_order[scores[:, declared_order].argmax(axis=1)]
+        ]
         if (unclassified := ~scores.any(axis=1)).any():
             warn(
                 f"Weka left {unclassified.sum()} row(s) unclassified. predict gives them the class "

@@ -26,14 +26,18 @@ def _checked(estimator: Any, X: Any, *, reads_text: bool) -> Any:
         X = pd.DataFrame({"text": list(X)})
     if isinstance(X, pd.DataFrame):
         if 0 in X.shape:
-            raise InputError(f"X needs at least one row and one column, but its shape is {X.shape}.")
+            raise InputError(
+                f"X needs at least one row and one column, but its shape is {X.shape}."
+            )
         return X
     if isinstance(X, list | tuple):
         X = np.array(X, dtype=object)
     kind = X.dtype.kind if isinstance(X, np.ndarray) else ""
     has_labels = kind == "U" or (kind == "O" and any(isinstance(cell, str) for cell in X.flat))
     dtype = None if has_labels else [np.float64, np.float32, np.int64]
-    return check_array(X, accept_sparse="csr", dtype=dtype, ensure_all_finite=False, estimator=estimator)
+    return check_array(
+        X, accept_sparse="csr", dtype=dtype, ensure_all_finite=False, estimator=estimator
+    )
 
 
 def training_features(estimator: Any, X: Any) -> Dataset:
@@ -74,7 +78,9 @@ class Target:
 
 def read_target(estimator: Any, y: Any, declared: list[Any] | None) -> Target:
     if y is None:
-        raise InputError(f"{type(estimator).__name__} requires y to be passed, but the target y is None.")
+        raise InputError(
+            f"{type(estimator).__name__} requires y to be passed, but the target y is None."
+        )
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     name = getattr(y, "name", None)
@@ -91,7 +97,9 @@ def read_target(estimator: Any, y: Any, declared: list[Any] | None) -> Target:
         known = np.ones(len(labels), dtype=bool)
     values, inverse = np.unique(labels, return_inverse=True)
     if len(values) < 2:
-        raise InputError(f"y has only one class, {listed(values) or 'or none'}. Two or more are needed.")
+        raise InputError(
+            f"y has only one class, {listed(values) or 'or none'}. Two or more are needed."
+        )
     positions = np.arange(len(values)) if declared is None else locate(values, declared)
     cells = np.full(len(known), np.nan)
     cells[known] = positions[inverse]
@@ -108,7 +116,7 @@ def locate(values: NDArray[Any], declared: list[Any]) -> Ints:
         return np.array([declared.index(value) for value in given])
     are_codes = values.dtype.kind in "iu" and given[0] >= 0
     if are_codes and given[-1] == len(declared) - 1:
-        return np.array(sorted(range(len(declared)), key=declared.__getitem__))[values]
+        return np.asarray(sorted(range(len(declared)), key=declared.__getitem__)).take(given)
     texts = list(map(label_text, declared))
     if all(label_text(value) in texts for value in given):
         return np.array([texts.index(label_text(value)) for value in given])
@@ -116,14 +124,18 @@ def locate(values: NDArray[Any], declared: list[Any]) -> Ints:
         " If these are scikit-learn's codes, it is unclear which class has no rows: list only the "
         "classes that occur."
     )
-    raise InputError(f"y has the labels {listed(given)}, but classes is {listed(declared)}.{advice * are_codes}")
+    raise InputError(
+        f"y has the labels {listed(given)}, but classes is {listed(declared)}.{advice * are_codes}"
+    )
 
 
 def like_X(features: Dataset, X: Any) -> Any:
     """Features in the kind of container that came in, and in its dtype if that loses nothing."""
     if isinstance(X, pd.DataFrame):
         frame = to_frame(features, features._features)
-        return frame.set_axis(X.columns, axis=1) if list(frame) == list(map(str, X.columns)) else frame
+        return (
+            frame.set_axis(X.columns, axis=1) if list(frame) == list(map(str, X.columns)) else frame
+        )
     features = features._select(features._features)
     if any(attribute.kind != "numeric" for attribute in features.attributes):
         return to_frame(features, features._features).to_numpy(dtype=object)
@@ -134,7 +146,9 @@ def like_X(features: Dataset, X: Any) -> Any:
     elif not features.is_sparse:
         values.flags.writeable = True  # it is the copy that _select made
     dtype = getattr(X, "dtype", np.dtype(float))
-    if dtype.kind == "f" or (dtype.kind in "iub" and not np.any(np.modf(sparse.find(values)[2])[0])):
+    if dtype.kind == "f" or (
+        dtype.kind in "iub" and not np.any(np.modf(sparse.find(values)[2])[0])
+    ):
         values = values.astype(dtype, copy=False)
     return values.tolist() if isinstance(X, list) and not features.is_sparse else values
 

@@ -38,7 +38,12 @@ class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
     """
 
     def __init__(
-        self, estimator: Any = None, *, positive: Any = None, random_state: Any = 1, classes: Any = None
+        self,
+        estimator: Any = None,
+        *,
+        positive: Any = None,
+        random_state: Any = 1,
+        classes: Any = None,
     ) -> None:
         self.estimator = estimator
         self.positive = positive
@@ -46,26 +51,40 @@ class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
         self.classes = classes
 
     def _detector(self) -> Any:
-        return IsolationForest(random_state=self.random_state) if self.estimator is None else clone(self.estimator)
+        return (
+            IsolationForest(random_state=self.random_state)
+            if self.estimator is None
+            else clone(self.estimator)
+        )
 
     def _numbers(self, X: Any, *, reset: bool) -> Any:
         """A DataFrame goes on as it is, for a pipeline that encodes it."""
         if hasattr(X, "iloc"):
             return validate_data(self, X, reset=reset, skip_check_array=True)
-        return validate_data(self, X, reset=reset, accept_sparse=get_tags(self).input_tags.sparse and "csr", ensure_all_finite=False)
+        return validate_data(
+            self,
+            X,
+            reset=reset,
+            accept_sparse=get_tags(self).input_tags.sparse and "csr",
+            ensure_all_finite=False,
+        )
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Fit the one-class model on the positive rows. The others only lend their label."""
         X = self._numbers(X, reset=True)
         target = read_target(self, y, None if self.classes is None else list(self.classes))
         if len(target.values) > 2:
-            raise InputError(f"Only binary classification is supported, but y has {listed(target.values)}.")
+            raise InputError(
+                f"Only binary classification is supported, but y has {listed(target.values)}."
+            )
         if X.shape[0] != len(target.cells):
             raise InputError(f"X has {X.shape[0]} rows but y has {len(target.cells)}.")
         if self.positive is None:
             self._column = int(np.argmin([(target.cells == p).sum() for p in target.positions]))
         else:
-            self._column = find_label(self.positive, [target.attribute.choices[p] for p in target.positions])
+            self._column = find_label(
+                self.positive, [target.attribute.choices[p] for p in target.positions]
+            )
         positives = X[target.cells == target.positions[self._column]]
         self.classes_ = target.values
         self.estimator_ = self._detector().fit(positives)

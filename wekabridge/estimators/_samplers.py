@@ -55,7 +55,7 @@ class BaseSampler(WekaEstimator):
         return like_X(result, X), like_y(result._codes, target, y)
 
     def resample(self, data: Any) -> Dataset:
-        """Resample a Dataset, or anything that :func:`wekabridge.load` takes. Weights travel along."""
+        """Resample anything that :func:`wekabridge.load` takes. Weights travel along."""
         return self._run(TrainingRows(load(data)))
 
     def _run(self, rows: TrainingRows) -> Dataset:
@@ -72,14 +72,22 @@ class BaseSampler(WekaEstimator):
 
 
 def _checked_amount(name: str, value: Any, *, may_be_zero: bool = False) -> float:
-    if not isinstance(value, int | float | np.number) or not 0 <= value < math.inf or not (value or may_be_zero):
-        raise InputError(f"{name} must be a number {'from 0 up' if may_be_zero else 'above 0'}, not {value!r}.")
+    if (
+        not isinstance(value, int | float | np.number)
+        or not 0 <= value < math.inf
+        or not (value or may_be_zero)
+    ):
+        raise InputError(
+            f"{name} must be a number {'from 0 up' if may_be_zero else 'above 0'}, not {value!r}."
+        )
     return float(value)
 
 
 def _chosen_class(label: Any, rows: TrainingRows) -> int:
     with rows.explaining_unknown_labels():
-        return default_positive(rows.counts, 1) if label is None else find_label(label, rows.classes)
+        return (
+            default_positive(rows.counts, 1) if label is None else find_label(label, rows.classes)
+        )
 
 
 class WekaSampler(BaseSampler):
@@ -93,7 +101,11 @@ class WekaSampler(BaseSampler):
     """
 
     def __init__(
-        self, scheme: str = "SpreadSubsample -M 1", *, options: dict[str, Any] | None = None, classes: Any = None
+        self,
+        scheme: str = "SpreadSubsample -M 1",
+        *,
+        options: dict[str, Any] | None = None,
+        classes: Any = None,
     ) -> None:
         self.scheme = scheme
         self.options = options
@@ -153,9 +165,16 @@ class SMOTE(BaseSampler):
     def _describe(self, rows: TrainingRows) -> Scheme:
         if self.percentage is not None and self.ratio is not None:
             raise InputError("Give SMOTE either percentage (rows to add) or ratio (size to reach).")
-        percentage = 100 if self.percentage is None else _checked_amount("percentage", self.percentage, may_be_zero=True)
+        percentage = (
+            100
+            if self.percentage is None
+            else _checked_amount("percentage", self.percentage, may_be_zero=True)
+        )
         if 0 < percentage <= 1:
-            warn(f"percentage={percentage:g} adds {percentage:g}% more rows. For a share of the majority, use ratio=.")
+            warn(
+                f"percentage={percentage:g} adds {percentage:g}% more rows. For a share of the "
+                "majority, use ratio=."
+            )
         seed = seed_from(self.random_state)
         if self.label is None and self.ratio is None:
             return _recipes.smote(None, percentage, self.k_neighbors, seed)
@@ -214,10 +233,16 @@ class SMOTEUnderSampler(BaseSampler):
     def _describe(self, rows: TrainingRows) -> Scheme:
         percentage = _checked_amount("percentage", self.percentage, may_be_zero=True)
         grow, cut = _recipes.smote_and_cut(
-            rows, _chosen_class(self.label, rows), percentage, _checked_amount("ratio", self.ratio),
-            self.k_neighbors, seed_from(self.random_state),
-        )  # fmt: skip
-        return _recipes.chained([grow, cut] if percentage else [cut]).with_option("S", seed_from(self.random_state))
+            rows,
+            _chosen_class(self.label, rows),
+            percentage,
+            _checked_amount("ratio", self.ratio),
+            self.k_neighbors,
+            seed_from(self.random_state),
+        )
+        return _recipes.chained([grow, cut] if percentage else [cut]).with_option(
+            "S", seed_from(self.random_state)
+        )
 
 
 class Resample(BaseSampler):
@@ -335,7 +360,9 @@ class EditedNeighbours(BaseSampler):
         As for :class:`WekaClassifier`.
     """
 
-    def __init__(self, k_neighbors: int = 3, *, options: dict[str, Any] | None = None, classes: Any = None) -> None:
+    def __init__(
+        self, k_neighbors: int = 3, *, options: dict[str, Any] | None = None, classes: Any = None
+    ) -> None:
         self.k_neighbors = k_neighbors
         self.options = options
         self.classes = classes

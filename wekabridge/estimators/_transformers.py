@@ -43,7 +43,11 @@ class WekaFilter(TransformerMixin, WekaEstimator):
     _role: ClassVar[Role] = "filter"
 
     def __init__(
-        self, scheme: str = "Standardize", *, options: dict[str, Any] | None = None, classes: Any = None
+        self,
+        scheme: str = "Standardize",
+        *,
+        options: dict[str, Any] | None = None,
+        classes: Any = None,
     ) -> None:
         self.scheme = scheme
         self.options = options
@@ -136,16 +140,24 @@ class InfoGainSelector(SelectorMixin, WekaEstimator):
     def _describe(self, rows: TrainingRows) -> Scheme:
         if self.k is not None and not self.k >= 1:
             raise InputError(f"k must be at least 1, or None, not {self.k}.")
-        ranker = Scheme("weka.attributeSelection.Ranker").with_option("N", self.k).with_option("T", self.threshold)
+        ranker = (
+            Scheme("weka.attributeSelection.Ranker")
+            .with_option("N", self.k)
+            .with_option("T", self.threshold)
+        )
         evaluator = Scheme("weka.attributeSelection.InfoGainAttributeEval")
-        return Scheme("weka.filters.supervised.attribute.AttributeSelection", ("-E", evaluator, "-S", ranker))
+        return Scheme(
+            "weka.filters.supervised.attribute.AttributeSelection", ("-E", evaluator, "-S", ranker)
+        )
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Measure each column's gain on the training rows."""
         features = training_features(self, X)
         target = read_target(self, y, self._declared_classes())
         data = features._with_class(target.attribute, target.cells)
-        evaluator = next(m for m in self._scheme(target.rows(data)).members if m.name.endswith("Eval"))
+        evaluator = next(
+            m for m in self._scheme(target.rows(data)).members if m.name.endswith("Eval")
+        )
         self.scores_ = merits(evaluator, data)
         if not self.scores_.any():
             warn("Every column has an information gain of 0, so the selection says nothing.")

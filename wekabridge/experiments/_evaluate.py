@@ -88,7 +88,7 @@ def evaluate(
         run = run_splits(learner, bench, splits, crew)
     for remark in run.remarks:
         warn(remark)
-    result = Evaluation(run, data.relation, mode, matrix, data.classes[index])
+    result = Evaluation(run, data.relation, mode, matrix, data.classes[index], data=data)
     if not result.ok:
         warn(result.confirmation)
     return result

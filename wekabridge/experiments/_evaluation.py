@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from wekabridge._arrays import Floats
+from wekabridge._reportable import Reportable
+from wekabridge.data._dataset import Dataset
 from wekabridge.experiments._checks.verdicts import Agreement, agreement_with_weka
 from wekabridge.experiments._notes import notes_on
-from wekabridge._reportable import Reportable
 from wekabridge.experiments._runs import Run
 from wekabridge.experiments._summary import summary_of
 from wekabridge.metrics._scores import Scores
@@ -35,12 +36,18 @@ class Evaluation(Reportable, Scores):
     """
 
     def __init__(
-        self, run: Run, relation: str, test_mode: str, costs: Floats | None, positive: Any,
+        self,
+        run: Run,
+        relation: str,
+        test_mode: str,
+        costs: Floats | None,
+        positive: Any,
         agreement: Agreement | None = None,
-    ) -> None:  # fmt: skip
+        data: Dataset | None = None,
+    ) -> None:
         super().__init__(run.predictions, costs, positive)
         self.schemes, self.versions, self.test_mode = run.schemes, run.versions, test_mode
-        self._run, self._relation = run, relation
+        self._run, self._relation, self._data = run, relation, data
         self._agreement = agreement or agreement_with_weka(self, run.training_sizes)
 
     @property

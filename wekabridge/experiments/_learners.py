@@ -37,7 +37,10 @@ class Bench:
         with self._lock:
             if self._instances is None:
                 training = to_instances(self.data)
-                self._instances = training, training if self.test is self.data else to_instances(self.test)
+                self._instances = (
+                    training,
+                    training if self.test is self.data else to_instances(self.test),
+                )
             return self._instances
 
 
@@ -62,7 +65,7 @@ class Learner(Protocol):
 
 @dataclass(frozen=True)
 class WrittenScheme:
-    """The recipe for a scheme given as text. ``costs`` go to a CostSensitiveClassifier with none."""
+    """A scheme given as text. ``costs`` go to a CostSensitiveClassifier with none."""
 
     scheme: Scheme
     costs: Any = None
@@ -85,16 +88,22 @@ class WekaLearner:
         schemes = self._schemes(bench.data, splits)
         built = {scheme: build(scheme) for scheme in dict.fromkeys(schemes)}
         lines = {scheme: command_line(template) for scheme, template in built.items()}
-        by_fold, rounds, remarks = run_folds([built[s] for s in schemes], *bench.instances(), splits, crew)
+        by_fold, rounds, remarks = run_folds(
+            [built[s] for s in schemes], *bench.instances(), splits, crew
+        )
         scores = np.concatenate(by_fold)
-        return Output(scores, decide(scores), [lines[s] for s in schemes], _versions(schemes), remarks, rounds)
+        return Output(
+            scores, decide(scores), [lines[s] for s in schemes], _versions(schemes), remarks, rounds
+        )
 
     def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:
         schemes = self._schemes(data, splits)
         parts = {part for scheme in schemes for part in scheme.walk()}
         jars = {_catalogue.code_digest(part.name) for part in parts}
         # A scheme that reads a file, such as stop words, may give other results tomorrow.
-        reads_file = any(isinstance(o, str) and os.path.isfile(o) for part in parts for o in part.options)  # noqa: PTH113
+        reads_file = any(
+            isinstance(o, str) and os.path.isfile(o) for part in parts for o in part.options
+        )
         if reads_file or None in jars:
             return None
         return [list(map(str, schemes)), _versions(schemes), sorted(map(str, jars))]
@@ -140,5 +149,7 @@ def thread_count(n_jobs: int | None) -> int:
         return 1
     if not isinstance(n_jobs, int) or n_jobs == 0:
         raise InputError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}.")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
     return n_jobs if n_jobs > 0 else max(1, cores + 1 + n_jobs)

@@ -62,15 +62,26 @@ def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[No
     if is_positive.sum() < len(folds):
         yield Note(_FEW_ROWS, f"Here: {is_positive.sum()} rows and {len(folds)} folds.")
     if 1 in boosting_rounds:
-        yield Note(_ONE_ROUND, f"Here: in {boosting_rounds.count(1)} of {len(boosting_rounds)} fits.")
+        yield Note(
+            _ONE_ROUND, f"Here: in {boosting_rounds.count(1)} of {len(boosting_rounds)} fits."
+        )
     if np.isin(rows.scores, (0, 1)).all():
         yield Note(_ONE_HOT)
     elif ranking.positives and abs(ranking.trapezoid_prc_auc() - ranking.prc_auc()) > _NOTABLE_GAP:
-        yield Note(_TRAPEZOID, f"Here: {ranking.prc_auc():.3f} against {ranking.trapezoid_prc_auc():.3f}.")
+        yield Note(
+            _TRAPEZOID, f"Here: {ranking.prc_auc():.3f} against {ranking.trapezoid_prc_auc():.3f}."
+        )
     within = (rows.folds == fold for fold in folds if len(folds) > 1)
     areas = np.array([Ranking(is_positive[w], own[w], rows.weights[w]).roc_auc() for w in within])
     if not np.isnan(areas).all() and abs(np.nanmean(areas) - ranking.roc_auc()) > _NOTABLE_GAP / 2:
-        yield Note(_POOLED, f"Here: {ranking.roc_auc():.3f} pooled, {np.nanmean(areas):.3f} as the mean of folds.")
+        yield Note(
+            _POOLED,
+            f"Here: {ranking.roc_auc():.3f} pooled, {np.nanmean(areas):.3f} as the mean of folds.",
+        )
     if rows.decimals is not None:
         area, doubt = ranking.roc_auc(), ranking.tied_share() / 2
-        yield Note(_ROUNDED, f"At full precision, the ROC area was between {area - doubt:.4f} and {area + doubt:.4f}.")
+        yield Note(
+            _ROUNDED,
+            f"At full precision, the ROC area was between {area - doubt:.4f} and "
+            f"{area + doubt:.4f}.",
+        )

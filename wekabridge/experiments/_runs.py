@@ -38,11 +38,18 @@ def run_splits(learner: Learner, bench: Bench, splits: Sequence[Split], crew: Cr
     rows = np.concatenate([split.test for split in splits])
     folds = np.repeat(np.arange(len(splits), dtype=np.int32), [len(split.test) for split in splits])
     predictions = Predictions(
-        tuple(bench.data.classes), bench.test._codes[rows], output.scores, output.predicted,
-        bench.test.weights[rows], folds, rows,
-    )  # fmt: skip
+        tuple(bench.data.classes),
+        bench.test._codes[rows],
+        output.scores,
+        output.predicted,
+        bench.test.weights[rows],
+        folds,
+        rows,
+    )
     sizes = np.array([TrainingRows(bench.data, split.train).sizes for split in splits])
-    return Run(predictions, sizes, output.schemes, output.versions, output.remarks, output.boosting_rounds)
+    return Run(
+        predictions, sizes, output.schemes, output.versions, output.remarks, output.boosting_rounds
+    )
 
 
 def positive_index(data: Dataset, positive: Any, folds: int) -> int:
@@ -51,12 +58,18 @@ def positive_index(data: Dataset, positive: Any, folds: int) -> int:
     present = [label for label, count in zip(data.classes, counts, strict=True) if count]
     if len(present) < 2:
         found = f"only one class, {listed(present)}" if present else "no row with a class"
-        raise InputError(f"Column {shown(data.target)} has {found}. Classification needs two or more.")
+        raise InputError(
+            f"Column {shown(data.target)} has {found}. Classification needs two or more."
+        )
     if len(data.attributes) < 2:
-        raise InputError(f"There is no column to learn from besides the class, {shown(data.target)}.")
+        raise InputError(
+            f"There is no column to learn from besides the class, {shown(data.target)}."
+        )
     if positive is None:
         return default_positive(counts, folds)
     index = find_label(positive, data.classes)
     if not counts[index]:
-        raise InputError(f"The class {shown(positive)} has no rows, so it cannot be the positive one.")
+        raise InputError(
+            f"The class {shown(positive)} has no rows, so it cannot be the positive one."
+        )
     return index

@@ -6,6 +6,7 @@ import hashlib
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -59,7 +60,9 @@ class SklearnLearner:
                 f"{type(model).__name__} gives no probabilities, so its scores are only good for "
                 "ranking: ignore MAE and RMSE."
             )
-        return Output(scores, predicted, [" ".join(repr(model).split())], self._versions(), remarks, [])
+        return Output(
+            scores, predicted, [" ".join(repr(model).split())], self._versions(), remarks, []
+        )
 
     def _prepared(self, data: Dataset) -> Any:
         """A copy that knows the declared classes, and is seeded as Weka's schemes are."""
@@ -68,13 +71,20 @@ class SklearnLearner:
             params = part.get_params(deep=False)
             if params.get("random_state", 0) is None:
                 part.set_params(random_state=1)
-            if type(part).__module__.startswith("wekabridge.") and params.get("classes", ()) is None:
+            if (
+                type(part).__module__.startswith("wekabridge.")
+                and params.get("classes", ()) is None
+            ):
                 part.set_params(classes=data.classes)
         return model
 
     def _versions(self) -> dict[str, str]:
-        packages = {"sklearn"} | {type(part).__module__.partition(".")[0] for part in _parts(self.model)}
-        versions = {_VERSIONED[p]: sys.modules[p].__version__ for p in sorted(packages & set(_VERSIONED))}
+        packages = {"sklearn"} | {
+            type(part).__module__.partition(".")[0] for part in _parts(self.model)
+        }
+        versions = {
+            _VERSIONED[p]: sys.modules[p].__version__ for p in sorted(packages & set(_VERSIONED))
+        }
         return versions | {"numpy": np.__version__, "weka": describe()["weka"]}
 
     def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:
@@ -117,7 +127,7 @@ def _reads_categories(model: Any) -> bool:
         steps = [step for _, step in model.steps if isinstance(step, BaseEstimator)]
         return _reads_categories(steps[0]) and all(
             _reads_categories(after)
-            for step, after in zip(steps, steps[1:], strict=False)
+            for step, after in pairwise(steps)
             if hasattr(step, "fit_resample")
         )
     if isinstance(model, WekaEstimator) or type(model).__name__ in _FRAME_READERS:
@@ -125,8 +135,14 @@ def _reads_categories(model: Any) -> bool:
     if type(model).__module__.partition(".")[0] not in _VERSIONED:
         return True  # the user's own class, or another library's: not ours to second-guess
     params = model.get_params(deep=False)
-    inner = [params[name] for name in ("estimator", "regressor") if isinstance(params.get(name), BaseEstimator)]
-    inner += [member for _, member in params.get("estimators", ()) if isinstance(member, BaseEstimator)]
+    inner = [
+        params[name]
+        for name in ("estimator", "regressor")
+        if isinstance(params.get(name), BaseEstimator)
+    ]
+    inner += [
+        member for _, member in params.get("estimators", ()) if isinstance(member, BaseEstimator)
+    ]
     if inner:
         return all(map(_reads_categories, inner))
     return bool(get_tags(model).input_tags.categorical) or "categorical_features" in params
@@ -158,7 +174,9 @@ def _rows(X: Any, numbers: Ints) -> Any:
 
 
 def _weight_parameter(model: Any) -> str:
-    if isinstance(model, Pipeline) and not any(hasattr(step, "fit_resample") for _, step in model.steps):
+    if isinstance(model, Pipeline) and not any(
+        hasattr(step, "fit_resample") for _, step in model.steps
+    ):
         name, last = model.steps[-1]
         return f"{name}__{_weight_parameter(last)}"
     if not has_fit_parameter(model, "sample_weight"):
@@ -169,7 +187,9 @@ def _weight_parameter(model: Any) -> str:
     return "sample_weight"
 
 
-def _fit_and_score(model: Any, data: Dataset, X: Any, X_test: Any, split: Split) -> tuple[Floats, Ints]:
+def _fit_and_score(
+    model: Any, data: Dataset, X: Any, X_test: Any, split: Split
+) -> tuple[Floats, Ints]:
     train = split.train[data._codes[split.train] >= 0]
     weights = {_weight_parameter(model): data.weights[train]} if data._is_weighted else {}
     test, classes = _rows(X_test, split.test), data.classes
@@ -180,7 +200,9 @@ def _fit_and_score(model: Any, data: Dataset, X: Any, X_test: Any, split: Split)
         if hasattr(model, "predict_proba"):
             scores[:, encode_labels(model.classes_, classes)] = model.predict_proba(test)
         elif hasattr(model, "decision_function"):
-            margins = np.arcsinh(model.decision_function(test))  # so that large ones do not tie at 1
+            margins = np.arcsinh(
+                model.decision_function(test)
+            )  # so that large ones do not tie at 1
             margins = np.column_stack([-margins, margins]) / 2 if margins.ndim == 1 else margins
             scores[:, encode_labels(model.classes_, classes)] = softmax(margins, axis=1)
         else:

@@ -50,7 +50,7 @@ def summary_of(result: Evaluation) -> str:
 
 
 def _rounded(value: float, decimals: int, *, exact: bool = False) -> str:
-    """Half up, as Java rounds. Its DecimalFormat takes the exact double; printf, its shortest text."""
+    """Half up, like Java: DecimalFormat from the exact double, printf from its shortest text."""
     if not np.isfinite(value):
         return "?"
     number = Decimal(float(value) if exact else repr(float(value)))
@@ -73,7 +73,10 @@ def _overall(result: Evaluation) -> Iterator[str]:
     relative_mae, relative_rmse = result._relative_errors(result._run.training_sizes)
 
     def share(name: str, weight: float) -> str:
-        return f"{name:<35}{_aligned(weight)}     {_aligned(100 * weight / total if total else np.nan)} %"
+        return (
+            f"{name:<35}{_aligned(weight)}     "
+            f"{_aligned(100 * weight / total if total else np.nan)} %"
+        )
 
     yield share("Correctly Classified Instances", correct)
     yield share("Incorrectly Classified Instances", result._confusion.sum() - correct)
@@ -91,7 +94,9 @@ def _overall(result: Evaluation) -> Iterator[str]:
 
 def _by_class(result: Evaluation, labels: list[str]) -> Iterator[str]:
     def row(start: str, cells: list[str], end: str) -> str:
-        return f"{start:<17}" + "".join(f"{c:<{w}}" for c, w in zip(cells, _WIDTHS, strict=True)) + end
+        return (
+            f"{start:<17}" + "".join(f"{c:<{w}}" for c, w in zip(cells, _WIDTHS, strict=True)) + end
+        )
 
     metrics, weighted = CLASS_COLUMNS.values(), result.weighted
     yield row("", list(CLASS_COLUMNS), "Class")

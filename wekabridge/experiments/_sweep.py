@@ -60,20 +60,29 @@ class Sweep(Reportable):
     def __init__(self, parameter: str, evaluations: dict[Any, Evaluation], data: Dataset) -> None:
         self.parameter, self.evaluations, self._data = parameter, evaluations, data
         self._first = next(iter(evaluations.values()))
-        rows = [{"total_cost": (1 - r.accuracy) * r._total_weight, **r._for_positive()} for r in evaluations.values()]
+        rows = [
+            {"total_cost": (1 - r.accuracy) * r._total_weight, **r._for_positive()}
+            for r in evaluations.values()
+        ]
         columns = ["fp_rate", "recall", "precision", "f1", "accuracy", "roc_auc", "total_cost"]
-        self.points = pd.DataFrame(rows, pd.Index(list(evaluations), name=parameter, tupleize_cols=False), columns)
+        self.points = pd.DataFrame(
+            rows, pd.Index(list(evaluations), name=parameter, tupleize_cols=False), columns
+        )
         if self._first._costs is None:
             self.points["total_cost"] = self.points.total_cost.round(9)
         operating = list(zip(self.points.fp_rate, self.points.recall, strict=True))
         curve = sorted({(0.0, 0.0), (1.0, 1.0), *(p for p in operating if not np.isnan(p).any())})
         hull = _upper_hull(curve)
         self.points["on_hull"] = [point in hull for point in operating]
-        self.curve, self.hull = (pd.DataFrame(points, columns=["fp_rate", "recall"]) for points in (curve, hull))
+        self.curve, self.hull = (
+            pd.DataFrame(points, columns=["fp_rate", "recall"]) for points in (curve, hull)
+        )
         self.roc_auc, self.hull_auc = (area_under(*np.array(points).T) for points in (curve, hull))
 
     def __repr__(self) -> str:
-        return f"<Sweep of {self.parameter}: {len(self.points)} points, ROC area {self.roc_auc:.4f}>"
+        return (
+            f"<Sweep of {self.parameter}: {len(self.points)} points, ROC area {self.roc_auc:.4f}>"
+        )
 
     @property
     def positive(self) -> Any:
@@ -169,12 +178,16 @@ def sweep(
             _check_amount(parameter, value)
 
     def run(each: Any) -> Evaluation:
-        return evaluate(each, data, folds, seed, costs=costs, positive=data.classes[index], n_jobs=n_jobs)
+        return evaluate(
+            each, data, folds, seed, costs=costs, positive=data.classes[index], n_jobs=n_jobs
+        )
 
     if parameter == "threshold":
         result = run(_for_text(model, data, costs))
         return Sweep(parameter, {value: _thresholded(result, value) for value in settings}, data)
-    models = [_for_text(_varied(model, parameter, value, index, costs), data, costs) for value in settings]
+    models = [
+        _for_text(_varied(model, parameter, value, index, costs), data, costs) for value in settings
+    ]
     for each in models:  # so that a bad value is found before the long work
         if isinstance(each, WekaLearner):
             build(each.recipe(TrainingRows(data)))
@@ -193,7 +206,11 @@ def _is_hashable(value: Any) -> bool:
 def _check_amount(parameter: str, value: Any) -> None:
     if not isinstance(value, int | float | np.number) or not np.isfinite(value):
         raise InputError(f"Each value of {parameter} must be a number, not {shown(value)}.")
-    if value < 0 or (value == 0 and parameter in ("cost", "undersample")) or (value > 1 and parameter == "threshold"):
+    if (
+        value < 0
+        or (value == 0 and parameter in ("cost", "undersample"))
+        or (value > 1 and parameter == "threshold")
+    ):
         limits = {"threshold": "from 0 to 1", "smote": "0 or more"}.get(parameter, "above 0")
         raise InputError(f"Each value of {parameter} must be {limits}, not {value}.")
 
@@ -207,7 +224,11 @@ def _for_text(model: Any, data: Dataset, costs: Any) -> Any:
 
 def _varied(model: Any, parameter: str, value: Any, positive: int, costs: Any) -> Any:
     head = parameter.partition("__")[0]
-    if parameter not in _SHORT_NAMES and hasattr(model, "get_params") and head in model.get_params():
+    if (
+        parameter not in _SHORT_NAMES
+        and hasattr(model, "get_params")
+        and head in model.get_params()
+    ):
         from sklearn.base import clone
 
         return clone(model).set_params(**{parameter: value})
@@ -218,7 +239,9 @@ def _varied(model: Any, parameter: str, value: Any, positive: int, costs: Any) -
             f"{type(model).__name__} has no parameter {shown(parameter)}. Of the short names, only "
             "'threshold' applies to a model that does not run in Weka."
         )
-    return WekaLearner(_Setting(learner.recipe, parameter.removeprefix("options__"), value, positive))
+    return WekaLearner(
+        _Setting(learner.recipe, parameter.removeprefix("options__"), value, positive)
+    )
 
 
 @dataclass(frozen=True)
@@ -233,20 +256,32 @@ class _Setting:
         if self.parameter == "cost":
             costs = cost_matrix({rows.classes[self.positive]: self.value}, rows.classes, rows.sizes)
             if any(part.name == _recipes.COST_SENSITIVE for part in scheme.walk()):
-                return _setting_in(scheme, lambda part: part.name == _recipes.COST_SENSITIVE, "cost-matrix", matrix_text(costs))
+                return _setting_in(
+                    scheme,
+                    lambda part: part.name == _recipes.COST_SENSITIVE,
+                    "cost-matrix",
+                    matrix_text(costs),
+                )
             return _innermost(scheme, lambda base: _recipes.cost_sensitive(base, costs))
         if self.parameter == "smote":
             if any(part.is_smote for part in scheme.walk()):
                 return _setting_in(scheme, lambda part: part.is_smote, "P", self.value)
-            return _innermost(scheme, lambda base: _recipes.filtered(base, _recipes.smote(self.positive, self.value)))
+            return _innermost(
+                scheme,
+                lambda base: _recipes.filtered(base, _recipes.smote(self.positive, self.value)),
+            )
         if self.parameter == "undersample":
             kept = max(1, round(100 * rows.counts[self.positive] / self.value))
             cut = _recipes.subsample(rows.largest_besides(self.positive), kept)
             return _innermost(scheme, lambda base: _recipes.filtered(base, cut))
-        return _recipes.with_checked_costs(scheme.with_option(self.parameter, self.value), rows.classes)
+        return _recipes.with_checked_costs(
+            scheme.with_option(self.parameter, self.value), rows.classes
+        )
 
 
-def _setting_in(scheme: Scheme, is_wanted: Callable[[Scheme], bool], flag: str, value: Any) -> Scheme:
+def _setting_in(
+    scheme: Scheme, is_wanted: Callable[[Scheme], bool], flag: str, value: Any
+) -> Scheme:
     scheme = scheme.map_members(lambda member: _setting_in(member, is_wanted, flag, value))
     return scheme.with_option(flag, value) if is_wanted(scheme) else scheme
 
@@ -262,7 +297,9 @@ def _thresholded(result: Evaluation, threshold: float) -> Evaluation:
     scores: Floats = result.predictions.scores
     others = np.where(np.arange(scores.shape[1]) == result._positive, -1, scores).argmax(axis=1)
     decisions = np.where(scores[:, result._positive] >= threshold, result._positive, others)
-    run = replace(result._run, predictions=replace(result.predictions, predicted=decisions.astype(np.int32)))
+    run = replace(
+        result._run, predictions=replace(result.predictions, predicted=decisions.astype(np.int32))
+    )
     return Evaluation(run, result._relation, result.test_mode, result._costs, result.positive)
 
 

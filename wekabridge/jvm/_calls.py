@@ -18,9 +18,12 @@ T = TypeVar("T")
 _LOG = logging.getLogger("wekabridge.weka")
 _POLL_MILLISECONDS = 50
 _MOST_REMARKS = 5
-_HEAP_ADVICE = "Raise it with WEKABRIDGE_HEAP=8g in the environment, or wekabridge.configure(heap='8g')."
+_HEAP_ADVICE = (
+    "Raise it with WEKABRIDGE_HEAP=8g in the environment, or wekabridge.configure(heap='8g')."
+)
 _TEXT_ADVICE = (
-    " Turn text into word counts inside the scheme: FilteredClassifier -F StringToWordVector -W J48."
+    " Turn text into word counts inside the scheme: FilteredClassifier -F StringToWordVector -W "
+    "J48."
 )
 
 
@@ -35,10 +38,16 @@ def translate(thrown: Any) -> WekaBridgeError:
         return heap_error(f"{java('java.lang.Runtime').getRuntime().maxMemory() >> 20} MiB")
     message = " ".join((thrown.getMessage() or "").split())[:1000]
     # Weka reports unusable data and options as plain or illegal-argument exceptions, or its own.
-    if name == "java.lang.Exception" or name.startswith("weka.") or isinstance(thrown, java("java.lang.IllegalArgumentException")):
+    if (
+        name == "java.lang.Exception"
+        or name.startswith("weka.")
+        or isinstance(thrown, java("java.lang.IllegalArgumentException"))
+    ):
         if name.endswith("NumberFormatException"):
             message = f"expected a number. {message}"
-        error: WekaBridgeError = InputError(message + _TEXT_ADVICE * ("string attributes" in message))
+        error: WekaBridgeError = InputError(
+            message + _TEXT_ADVICE * ("string attributes" in message)
+        )
     else:
         error = WekaBridgeError(f"Weka failed with {name}: {message}".removesuffix(": "))
     error.java_trace = str(thrown.stacktrace())[:20_000]

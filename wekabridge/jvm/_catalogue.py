@@ -23,12 +23,15 @@ OUR_FILTERS = "wekabridge.filters."
 OUR_SMOTE = OUR_FILTERS + "FastSMOTE"
 PACKAGE_PREFIX = re.compile(r"\bweka(?:bridge)?(?:\.[a-z]\w*)+\.")
 
+_SUPERVISED_RESAMPLE = "weka.filters.supervised.instance.Resample"
 _TYPES = {
     "classifier": "weka.classifiers.Classifier",
     "filter": "weka.filters.Filter",
     "scheme": "weka.core.OptionHandler",
 }
-_USUAL_PACKAGES = [f"weka.classifiers.{p}." for p in "trees meta bayes functions lazy rules".split()]
+_USUAL_PACKAGES = [
+    f"weka.classifiers.{p}." for p in ["trees", "meta", "bayes", "functions", "lazy", "rules"]
+]
 
 
 class Option(NamedTuple):
@@ -55,7 +58,9 @@ def _by_short_name() -> dict[str, list[str]]:
     found = java("java.lang.String").join("\n", java("weka.core.ClassDiscovery").find(""))
     index = defaultdict(list)
     for name in found.split("\n"):
-        if "$" not in name and not name.startswith(("weka.gui.", "weka.knowledgeflow.", "weka.classifiers.pmml.")):
+        if "$" not in name and not name.startswith(
+            ("weka.gui.", "weka.knowledgeflow.", "weka.classifiers.pmml.")
+        ):
             index[short_name(name).casefold()].append(name)
     return dict(index)
 
@@ -67,7 +72,9 @@ def is_a(name: str, parent: str) -> bool:
 
 @cache
 def _can_build(name: str, role: Role) -> bool:
-    if not is_a(name, _TYPES[role]) or java("java.lang.reflect.Modifier").isAbstract(_load(name).getModifiers()):
+    if not is_a(name, _TYPES[role]) or java("java.lang.reflect.Modifier").isAbstract(
+        _load(name).getModifiers()
+    ):
         return False
     return any(maker.getParameterCount() == 0 for maker in _load(name).getConstructors())
 
@@ -77,7 +84,12 @@ def names(role: Role) -> list[str]:
     everything = (name for group in _by_short_name().values() for name in group)
     # Loading a class takes time, so Weka's own are first narrowed by package.
     own_package = f"weka.{role}s."
-    likely = (name for name in everything if name.startswith((own_package, OUR_FILTERS)) or not name.startswith(("weka.", "com.", "org.", "no.", "java")))
+    likely = (
+        name
+        for name in everything
+        if name.startswith((own_package, OUR_FILTERS))
+        or not name.startswith(("weka.", "com.", "org.", "no.", "java"))
+    )
     return sorted(name for name in likely if _can_build(name, role))
 
 
@@ -101,6 +113,8 @@ def resolve(name: str, role: Role) -> str:
     found = matches(name, role)
     if len(found) == 1:
         return found[0]
+    if _SUPERVISED_RESAMPLE in found:  # its namesake ignores the classes, so it is no remedy
+        return _SUPERVISED_RESAMPLE
     if found:
         raise InputError(f"{shown(name)} could be {' or '.join(found)}. Give more of its name.")
     if short_name(name) in ("FastSMOTE", "TomekLinks", "EditedNeighbours", "ClassSubsample"):
@@ -116,7 +130,9 @@ def resolve(name: str, role: Role) -> str:
             "or wekabridge.configure(packages=True)."
         )
     roles: list[Role] = ["classifier", "filter"] if role == "scheme" else [role]
-    known = [short_name(n) for each in roles for n in names(each)] + ["SMOTE"] * (role != "classifier")
+    known = [short_name(n) for each in roles for n in names(each)] + ["SMOTE"] * (
+        role != "classifier"
+    )
     advice = suggestion(short_name(name), known) or " `wekabridge schemes` lists them."
     raise InputError(f"Weka has no {role} called {shown(name)}.{advice}")
 
@@ -125,7 +141,9 @@ def _package_with(name: str) -> str | None:
     classes = wrapper_module("core.classes")
     classes.load_suggestions()
     ending = f".{name}".casefold()
-    return next((p for c, p in classes.suggestions.items() if f".{c}".casefold().endswith(ending)), None)
+    return next(
+        (p for c, p in classes.suggestions.items() if f".{c}".casefold().endswith(ending)), None
+    )
 
 
 @calls_java
@@ -152,7 +170,9 @@ def options_of(name: str) -> list[Option]:
         synopsis = option.synopsis().strip()
         if not synopsis.startswith("-"):
             break
-        options.append(Option(synopsis.split()[0], synopsis, " ".join(option.description().split())))
+        options.append(
+            Option(synopsis.split()[0], synopsis, " ".join(option.description().split()))
+        )
     return options
 
 
@@ -166,7 +186,10 @@ def option_advice(name: str) -> str:
     flags = list(dict.fromkeys(option.flag for option in options_of(name)))
     if not flags:
         return "It takes no options."
-    return f"Its options are {listed(flags, most=40)}; `wekabridge schemes {short_name(name)}` explains them.".replace("'", "")
+    return (
+        f"Its options are {listed(flags, most=40)}; `wekabridge schemes {short_name(name)}` "
+        "explains them."
+    ).replace("'", "")
 
 
 @cache

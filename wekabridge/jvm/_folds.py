@@ -23,7 +23,11 @@ class Split(NamedTuple):
 
 
 def _whole_number(value: Any, name: str) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or abs(value) >= 2**63:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | np.integer)
+        or abs(int(value)) >= 2**63
+    ):
         raise InputError(f"{name} must be a whole number, not {value!r}.")
     return int(value)
 

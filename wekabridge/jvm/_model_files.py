@@ -50,8 +50,12 @@ def read_model(path: PathLike) -> Model:
     model = Model.__new__(Model)
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            check_inflation(Path(path), len(content), sum(part.file_size for part in archive.infolist()))
-            model.__setstate__(json.loads(archive.read("model.json")) | {"java": archive.read("classifier.ser")})
+            check_inflation(
+                Path(path), len(content), sum(part.file_size for part in archive.infolist())
+            )
+            model.__setstate__(
+                json.loads(archive.read("model.json")) | {"java": archive.read("classifier.ser")}
+            )
     except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, json.JSONDecodeError):
         raise InputError(
             f"{path} is neither a model from `wekabridge train` nor one of Weka's .model files, "
@@ -68,7 +72,8 @@ def _from_weka(content: bytes, path: PathLike) -> Model:
     if not isinstance(header, java("weka.core.Instances")):
         raise InputError(
             f"{path} lacks the header of its training data, so columns cannot be matched. "
-            "Save it from the Explorer, with Weka's -d option, or with the wrapper's serialize(header=)."
+            "Save it from the Explorer, with Weka's -d option, or with the wrapper's "
+            "serialize(header=)."
         )
     training = from_instances(header)
     _ = training.classes  # refuses a regression model

@@ -25,5 +25,7 @@ def write_package(path: PathLike) -> None:
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as package:
         package.writestr("Description.props", _DESCRIPTION)
         # This lists the filters in the Explorer's chooser.
-        package.writestr("GenericPropertiesCreator.props", "weka.filters.Filter=wekabridge.filters\n")
+        package.writestr(
+            "GenericPropertiesCreator.props", "weka.filters.Filter=wekabridge.filters\n"
+        )
         package.writestr("wekabridge.jar", OUR_JAR.read_bytes())

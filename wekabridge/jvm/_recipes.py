@@ -45,7 +45,9 @@ class TrainingRows:
     @property
     def table(self) -> Dataset:
         if self.data is None:
-            raise InputError("This scheme depends on the training rows. Fit it first, or give data.")
+            raise InputError(
+                "This scheme depends on the training rows. Fit it first, or give data."
+            )
         return self.data
 
     @property
@@ -79,7 +81,9 @@ class TrainingRows:
 
     def require_declared_order(self, what: str) -> None:
         if not self.order_is_declared:
-            raise InputError(f"{what} depends on the class order, which y does not declare. {DECLARE_CLASSES}")
+            raise InputError(
+                f"{what} depends on the class order, which y does not declare. {DECLARE_CLASSES}"
+            )
 
     @contextmanager
     def explaining_unknown_labels(self) -> Iterator[None]:
@@ -126,7 +130,9 @@ def smote(label: int | None, percentage: float, k: int = 5, seed: int = 1) -> Sc
 
 
 def subsample(label: int, count: int, seed: int = 1) -> Scheme:
-    return Scheme(our_filter("ClassSubsample"), ("-C", str(label + 1), "-N", str(count), "-S", str(seed)))
+    return Scheme(
+        our_filter("ClassSubsample"), ("-C", str(label + 1), "-N", str(count), "-S", str(seed))
+    )
 
 
 def smote_and_cut(
@@ -148,15 +154,23 @@ def percentage_to_reach(size: int, goal: int) -> float:
     """The shortest percentage with which SMOTE brings a class to exactly ``goal`` rows."""
     extra = max(0, goal - size)
     candidates = (
-        (100 * extra * 10**digits // size + step) / 10**digits for digits in range(12) for step in (0, 1)
+        (100 * extra * 10**digits // size + step) / 10**digits
+        for digits in range(12)
+        for step in (0, 1)
     )
-    return next(percentage for percentage in candidates if rows_added(size, percentage) == extra)
+    return float(next(p for p in candidates if rows_added(size, p) == extra))
 
 
-def with_checked_costs(scheme: Scheme, classes: Sequence[Any] | None, default: Floats | None = None) -> Scheme:
+def with_checked_costs(
+    scheme: Scheme, classes: Sequence[Any] | None, default: Floats | None = None
+) -> Scheme:
     """Spell out and check every cost matrix, as Weka fills in a faulty one without a word."""
-    changes_classes = "MultiClass" in scheme.name or "-doNotCheckForModifiedClassAttribute" in scheme.options
-    inner = None if changes_classes or not scheme.name.startswith("weka.classifiers.meta.") else classes
+    changes_classes = (
+        "MultiClass" in scheme.name or "-doNotCheckForModifiedClassAttribute" in scheme.options
+    )
+    inner = (
+        None if changes_classes or not scheme.name.startswith("weka.classifiers.meta.") else classes
+    )
     scheme = scheme.map_members(lambda member: with_checked_costs(member, inner, default))
     if scheme.name != COST_SENSITIVE:
         return scheme

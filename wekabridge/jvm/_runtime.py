@@ -85,14 +85,14 @@ def _java_class(name: str) -> Any:
     return jpype.JClass(name)
 
 
-def weka_jars() -> list[str]:
-    return [str(jar) for jar in sorted(wrapper_jars().glob("*.jar")) if "-src." not in jar.name]
+def full_class_path() -> list[str]:
+    weka = [str(jar) for jar in sorted(wrapper_jars().glob("*.jar")) if "-src." not in jar.name]
+    return [*_settings.class_path(), *weka, *_settings.extra_jars()]
 
 
 def _launch(extra_flags: tuple[str, ...]) -> None:
     library, heap = _settings.java_library(), _settings.heap_flag()
-    class_path = [*_settings.class_path(), *weka_jars(), *_settings.extra_jars()]
-    packages = _settings.package_home()
+    class_path, packages = full_class_path(), _settings.package_home()
     flags = [
         *_FLAGS,
         *extra_flags,
@@ -102,7 +102,9 @@ def _launch(extra_flags: tuple[str, ...]) -> None:
     ]
     faulthandler.disable()  # switching it later would remove a signal handler that Java needs
     try:
-        jpype.startJVM(*flags, jvmpath=library, classpath=class_path, convertStrings=True, interrupt=False)
+        jpype.startJVM(
+            *flags, jvmpath=library, classpath=class_path, convertStrings=True, interrupt=False
+        )
     except (OSError, RuntimeError) as error:
         raise WekaBridgeError(f"Java did not start from {library}: {error}") from None
     wrapper = wrapper_runtime()
@@ -123,7 +125,9 @@ def _join() -> None:
             "class_path=wekabridge.class_path()), or leave that to wekabridge."
         ) from None
     if not isinstance(version, str):
-        raise WekaBridgeError("Java is already running, but was not started with convertStrings=True.")
+        raise WekaBridgeError(
+            "Java is already running, but was not started with convertStrings=True."
+        )
     # Our helpers work when added late. Our filters do not, since Weka cannot see them.
     jpype.addClassPath(_settings.OUR_JAR)
 
@@ -131,7 +135,12 @@ def _join() -> None:
 def _scratch_home() -> Path:
     """Weka insists on a home folder. This one keeps it out of the user's."""
     home, owner = Path(tempfile.mkdtemp(prefix="wekabridge-")), os.getpid()
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(home, ignore_errors=True))
+
+    @atexit.register
+    def remove() -> None:
+        if os.getpid() == owner:
+            shutil.rmtree(home, ignore_errors=True)
+
     return home
 
 
@@ -148,16 +157,11 @@ def wrapper_runtime() -> Any:
     return sys.modules["weka.core.jvm"]
 
 
-def is_running() -> bool:
-    return _ready
-
-
 def describe() -> dict[str, str]:
     system = java("java.lang.System")
     return {
         "weka": java("weka.core.Version").VERSION.strip(),
         "java": system.getProperty("java.version"),
         "java_home": system.getProperty("java.home"),
-        "class_path": system.getProperty("java.class.path"),
         "heap": f"{java('java.lang.Runtime').getRuntime().maxMemory() >> 20} MiB",
     }

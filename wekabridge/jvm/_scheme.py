@@ -17,7 +17,9 @@ from wekabridge.jvm._transfer import strings
 
 _MOST_CHARACTERS = 100_000
 _MOST_DEPTH = 20
-_PASTED_PREFIX = re.compile(r"\s*(?:Scheme:\s*|java\s+(?:-(?:cp|classpath)\s+\S+\s+|-\S+\s+)*(?:weka\.Run\s+)?)?")
+_PASTED_PREFIX = re.compile(
+    r"\s*(?:Scheme:\s*|java\s+(?:-(?:cp|classpath)\s+\S+\s+|-\S+\s+)*(?:weka\.Run\s+)?)?"
+)
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "–": "-", "\xa0": " "})  # noqa: RUF001
 _CLASS_NAME = re.compile(r"\.?[A-Za-z_][\w.]{0,300}", re.ASCII)
 _WRAPPER = "weka.classifiers.SingleClassifierEnhancer"
@@ -77,7 +79,11 @@ class Scheme:
 
     def value_of(self, flag: str) -> str | None:
         positions = self._positions(flag)
-        return str(self.options[positions[0] + 1]) if positions and positions[0] + 1 < len(self.options) else None
+        return (
+            str(self.options[positions[0] + 1])
+            if positions and positions[0] + 1 < len(self.options)
+            else None
+        )
 
     def _positions(self, flag: str) -> list[int]:
         own = self.options[: self.options.index("--")] if "--" in self.options else self.options
@@ -86,7 +92,9 @@ class Scheme:
     def without(self, flag: str) -> Scheme:
         """Without a flag and its value."""
         dropped = {i + step for i in self._positions(flag) for step in (0, 1)}
-        return replace(self, options=tuple(o for i, o in enumerate(self.options) if i not in dropped))
+        return replace(
+            self, options=tuple(o for i, o in enumerate(self.options) if i not in dropped)
+        )
 
     def with_option(self, path: str, value: Any) -> Scheme:
         """Set one option at any depth: "C", "W__C" (the base's), "B__1__K" (the second -B's).
@@ -106,7 +114,9 @@ class Scheme:
             kept = tuple(o for i, o in enumerate(self.options) if i not in positions)
             return replace(self, options=(flag, *kept) if value else kept)
         text = str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
-        return replace(self, options=(flag, _option(self.name, flag, text, 0), *self.without(flag).options))
+        return replace(
+            self, options=(flag, _option(self.name, flag, text, 0), *self.without(flag).options)
+        )
 
     def _with_nested_option(self, flag: str, positions: list[int], path: str, value: Any) -> Scheme:
         if flag == "-W" and self.base is not None:
@@ -114,11 +124,16 @@ class Scheme:
         number, _, after = path.partition("__")
         if number.isdecimal() and after:
             positions, path = positions[int(number) : int(number) + 1], after
-        member = self.options[positions[0] + 1] if len(positions) == 1 and self.options[positions[0] + 1 :] else None
+        member = (
+            self.options[positions[0] + 1]
+            if len(positions) == 1 and self.options[positions[0] + 1 :]
+            else None
+        )
         if not isinstance(member, Scheme):
             raise InputError(
                 f"Cannot set {shown(path)} inside {flag} of {self.short_name}: the scheme must "
-                f"name that member, and a repeated flag needs a number, as in {flag[1:]}__0__{path}."
+                "name that member, and a repeated flag needs a number, as in "
+                f"{flag[1:]}__0__{path}."
             )
         options = list(self.options)
         options[positions[0] + 1] = member.with_option(path, value)
@@ -160,13 +175,17 @@ def from_arguments(tokens: Sequence[str], role: Role, depth: int = 0) -> Scheme:
         raise InputError(f"A scheme starts with the name of a {role}, {found}.")
     name, own, base = _catalogue.resolve(tokens[0], role), list(tokens[1:]), None
     if quoted := [token for token in own if token.startswith("'") and not token.endswith("'")]:
-        raise InputError(f"Weka groups words with double quotes, not single ones as in {quoted[0]}.")
+        raise InputError(
+            f"Weka groups words with double quotes, not single ones as in {quoted[0]}."
+        )
     divide = own.index("--") if "--" in own else len(own)
     if is_a(name, _WRAPPER) and "-W" in own[: max(0, divide - 1)]:
         at = own.index("-W")
         base = from_arguments([*_split(own[at + 1]), *own[divide + 1 :]], "classifier", depth + 1)
         own = own[:at] + own[at + 2 : divide]
-    options = tuple(_option(name, flag, token, depth) for flag, token in zip(["", *own], own, strict=False))
+    options = tuple(
+        _option(name, flag, token, depth) for flag, token in zip(["", *own], own, strict=False)
+    )
     return Scheme(name, options, base)
 
 
@@ -201,7 +220,10 @@ def build(scheme: Scheme) -> Any:
             advice += f" Options for {scheme.base.short_name} go after --."
         message = f"{scheme.short_name} does not take the option {reason}.{advice}"
     else:
-        message = f"{scheme.short_name} cannot use the options {shown(' '.join(scheme.arguments()))}: {reason.rstrip('.')}."
+        message = (
+            f"{scheme.short_name} cannot use the options {shown(' '.join(scheme.arguments()))}: "
+            f"{reason.rstrip('.')}."
+        )
     raise reworded(failure, f"{message} {_catalogue.option_advice(scheme.name)}")
 
 

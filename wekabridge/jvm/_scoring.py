@@ -28,11 +28,23 @@ _FROM_SCORES = {
 }
 
 
-def _scorer(predictions: Predictions, scores: Floats, costs: Floats | None, sizes: Floats | None, curves: bool) -> Any:
+def _scorer(
+    predictions: Predictions,
+    scores: Floats,
+    costs: Floats | None,
+    sizes: Floats | None,
+    curves: bool,
+) -> Any:
     task = java("Scorer").score(
-        len(predictions.classes), ints(predictions.actual), doubles(scores), doubles(predictions.weights),
-        ints(predictions.folds), doubles([] if sizes is None else sizes), doubles([] if costs is None else costs), curves,
-    )  # fmt: skip
+        len(predictions.classes),
+        ints(predictions.actual),
+        doubles(scores),
+        doubles(predictions.weights),
+        ints(predictions.folds),
+        doubles([] if sizes is None else sizes),
+        doubles([] if costs is None else costs),
+        curves,
+    )
     return run(task)
 
 
@@ -42,7 +54,9 @@ def weka_figures(
 ) -> Figures:
     """Every row goes to Weka, also those without a class or a weight."""
     size = len(predictions.classes)
-    by_scores = by_decisions = _scorer(predictions, predictions.scores, costs, training_sizes, curves)
+    by_scores = by_decisions = _scorer(
+        predictions, predictions.scores, costs, training_sizes, curves
+    )
     if (predictions.predicted != decide(predictions.scores)).any():
         # Weka decides by the largest score, so other decisions reach it as one-hot scores.
         one_hot = (predictions.predicted[:, None] == np.arange(size)).astype(float)
@@ -50,7 +64,9 @@ def weka_figures(
     figures: Figures = {}
     for scorer, methods in ((by_decisions, _FROM_DECISIONS), (by_scores, _FROM_SCORES)):
         for name, (per_class, average) in methods.items():
-            figures |= {(name, label): float(getattr(scorer, per_class)(label)) for label in range(size)}
+            figures |= {
+                (name, label): float(getattr(scorer, per_class)(label)) for label in range(size)
+            }
             figures[name, WEIGHTED] = float(getattr(scorer, average)())
     overall = {
         "accuracy": by_decisions.pctCorrect() / 100,
@@ -70,7 +86,9 @@ def weka_figures(
         if curves:
             # One point per distinct score, from the top down, without Weka's closing point.
             points = len(np.unique(predictions.scores[:, label]))
-            thresholds, fp_rate, tp_rate, precision = (from_java(c)[:points][::-1] for c in by_scores.curve(label))
+            thresholds, fp_rate, tp_rate, precision = (
+                from_java(c)[:points][::-1] for c in by_scores.curve(label)
+            )
             figures["roc_curve", label] = np.column_stack([thresholds, fp_rate, tp_rate])
             figures["pr_curve", label] = np.column_stack([thresholds, tp_rate, precision])
     return figures

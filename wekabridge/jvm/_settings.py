@@ -58,7 +58,9 @@ def configure(
         given = [jars] if isinstance(jars, str | os.PathLike) else jars
         values["JARS"] = os.pathsep.join(map(_checked_jar, given))
     if packages is not None:
-        values["PACKAGES"] = str(int(packages)) if isinstance(packages, bool) else os.fspath(packages)
+        values["PACKAGES"] = (
+            str(int(packages)) if isinstance(packages, bool) else os.fspath(packages)
+        )
     late = [name.lower() for name, value in values.items() if value != _setting(name)]
     if late and "jpype" in sys.modules and sys.modules["jpype"].isJVMStarted():
         raise WekaBridgeError(
@@ -79,7 +81,9 @@ def _checked_heap(text: str) -> str:
     match = _HEAP.fullmatch(text.strip())
     # Java ends the whole process if it cannot start with the heap that it is given.
     if not match or not 16 <= int(match[1]) * (1024 if match[2] in "gG" else 1) <= 4096 * 1024:
-        raise InputError(f"The heap must be a size from 16m up, such as 512m or 8g, not {shown(text)}.")
+        raise InputError(
+            f"The heap must be a size from 16m up, such as 512m or 8g, not {shown(text)}."
+        )
     return match[1] + match[2].lower()
 
 

@@ -31,7 +31,9 @@ def serialize(*objects: Any) -> bytes:
 @calls_java
 def deserialize(content: bytes) -> list[Any]:
     try:
-        return list(run(java("Storage").read(content, ";".join([*extra_allowed_classes(), _ALLOWED]))))
+        return list(
+            run(java("Storage").read(content, ";".join([*extra_allowed_classes(), _ALLOWED])))
+        )
     except HeapError:
         raise
     except WekaBridgeError as error:
@@ -51,7 +53,9 @@ def deserialize(content: bytes) -> list[Any]:
 
 def check_format(version: Any, what: str) -> None:
     if version != FORMAT:
-        raise InputError(f"{what} has format {version}, and this wekabridge reads {FORMAT}. Upgrade it.")
+        raise InputError(
+            f"{what} has format {version}, and this wekabridge reads {FORMAT}. Upgrade it."
+        )
 
 
 class Fitted:

@@ -68,14 +68,21 @@ def to_instances(data: Dataset) -> Any:
             # Weka pools equal bags, so it says which number each one got.
             add = instances.attribute(index).addRelation
             numbers = np.array([*(add(to_instances(bag)) for bag in attribute.bags), np.nan])
-            renumbered[index] = attribute, numbers[np.nan_to_num(data._column(index), nan=-1).astype(int)]
+            renumbered[index] = (
+                attribute,
+                numbers[np.nan_to_num(data._column(index), nan=-1).astype(int)],
+            )
     values = data._with_columns(renumbered).values
     if data.is_sparse:
         values = values if values.has_sorted_indices else values.sorted_indices()
         java("Transfer").addSparse(
-            instances, ints(values.indptr), ints(values.indices), doubles(values.data),
-            doubles(data.weights), jpype.JBoolean[:](np.ascontiguousarray(data._dense_mask)),
-        )  # fmt: skip
+            instances,
+            ints(values.indptr),
+            ints(values.indices),
+            doubles(values.data),
+            doubles(data.weights),
+            jpype.JBoolean[:](np.ascontiguousarray(data._dense_mask)),
+        )
     else:
         for rows, memory in buffers(np.ascontiguousarray(values)):
             java("Transfer").addDense(instances, memory, doubles(data.weights[rows]))
@@ -123,7 +130,9 @@ def _attributes(instances: Any) -> tuple[Attribute, ...]:
     transfer = java("Transfer")
     properties = from_java(transfer.typesAndWeights(instances)).reshape(-1, 2).tolist()
     attributes = []
-    for index, (name, (code, weight)) in enumerate(zip(transfer.names(instances), properties, strict=True)):
+    for index, (name, (code, weight)) in enumerate(
+        zip(transfer.names(instances), properties, strict=True)
+    ):
         attribute = Attribute(name, _KINDS[int(code)], weight=weight)
         if attribute.kind == "date":
             attribute = replace(attribute, date_format=instances.attribute(index).getDateFormat())
@@ -136,7 +145,9 @@ def _attributes(instances: Any) -> tuple[Attribute, ...]:
             )
             attribute = replace(attribute, children=children, bags=bags)
         elif attribute.kind != "numeric":
-            attribute = replace(attribute, labels=tuple(transfer.labels(instances.attribute(index))))
+            attribute = replace(
+                attribute, labels=tuple(transfer.labels(instances.attribute(index)))
+            )
         attributes.append(attribute)
     return tuple(attributes)
 

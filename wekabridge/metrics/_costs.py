@@ -49,10 +49,14 @@ def checked_matrix(rows: list[Any], classes: Sequence[Any] | None) -> Floats:
     size = len(rows) if classes is None else len(classes)
     needed = f"{size} are needed" + (f", for the classes {listed(classes)}" if classes else "")
     if len(rows) != size:
-        raise InputError(f"The cost matrix has {len(rows)} row(s), but {needed}. Separate rows with ;.")
+        raise InputError(
+            f"The cost matrix has {len(rows)} row(s), but {needed}. Separate rows with ;."
+        )
     for number, row in enumerate(rows, 1):
         if len(row) != size:
-            raise InputError(f"Row {number} of the cost matrix has {len(row)} cost(s), but {needed}.")
+            raise InputError(
+                f"Row {number} of the cost matrix has {len(row)} cost(s), but {needed}."
+            )
     return np.array([[_cost(cell) for cell in row] for row in rows]).reshape(size, size)
 
 
@@ -84,7 +88,9 @@ def _parsed(costs: Any) -> str | dict[Any, Any] | list[Any]:
         if costs.ndim == 1:
             return dict(costs.items())
         if set(costs.index) != set(costs.columns) or not costs.index.is_unique:
-            raise InputError("A DataFrame of costs needs the same labels as its index and its columns.")
+            raise InputError(
+                "A DataFrame of costs needs the same labels as its index and its columns."
+            )
         return {(a, p): costs.at[a, p] for a in costs.index for p in costs.columns}
     if isinstance(costs, str | os.PathLike):
         return _parsed_text(str(costs).strip())
@@ -98,12 +104,14 @@ def _parsed_text(text: str) -> str | dict[Any, Any] | list[Any]:
         return "balanced"
     if text.startswith("["):
         return matrix_rows(text)
-    if text.lower().endswith(".cost") or os.path.isfile(text):  # noqa: PTH113 (any text is safe)
+    if text.lower().endswith(".cost") or os.path.isfile(text):
         return read_cost_file(text)
     if "=" in text:
         pairs = [item.rpartition("=") for item in text.split(",")]
         if not all(equals for _, equals, _ in pairs):
-            raise InputError(f"Cannot read the costs {shown(text)}. Write them as 'bad=2.5,good=1'.")
+            raise InputError(
+                f"Cannot read the costs {shown(text)}. Write them as 'bad=2.5,good=1'."
+            )
         return {label.strip(): cost for label, _, cost in pairs}
     if ";" in text:
         return matrix_rows(text)

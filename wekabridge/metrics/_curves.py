@@ -46,13 +46,17 @@ class Ranking:
             starts = np.flatnonzero(np.concatenate([[len(ranked) > 0], ranked[1:] != ranked[:-1]]))
             distinct = ranked[starts]
             places = np.searchsorted(distinct, np.sort(np.compress(is_positive, scores)))
-            self.tp: Floats = np.cumsum(np.bincount(places, minlength=len(distinct))[::-1]).astype(float)
+            self.tp: Floats = np.cumsum(np.bincount(places, minlength=len(distinct))[::-1]).astype(
+                float
+            )
             self.fp: Floats = (len(ranked) - starts[::-1]) - self.tp
         else:
             counted = weights > 0
             distinct, places = np.unique(scores[counted], return_inverse=True)
             self.tp, self.fp = (
-                np.cumsum(np.bincount(places, (weights * side)[counted], len(distinct))[::-1], dtype=float)
+                np.cumsum(
+                    np.bincount(places, (weights * side)[counted], len(distinct))[::-1], dtype=float
+                )
                 for side in (is_positive, ~is_positive)
             )
         self.thresholds: Floats = distinct[::-1]
@@ -109,7 +113,9 @@ def area_under(x: Floats, y: Floats) -> float:
 def _ranking(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None) -> Ranking:
     truth, values = np.asarray(is_positive), np.asarray(scores, dtype=float)
     if truth.ndim != 1 or truth.shape != values.shape:
-        raise InputError(f"Expected two flat arrays of one length, not {truth.shape} and {values.shape}.")
+        raise InputError(
+            f"Expected two flat arrays of one length, not {truth.shape} and {values.shape}."
+        )
     if truth.dtype != bool and not ((truth == 0) | (truth == 1)).all():
         raise InputError("is_positive must hold True/False or 1/0. Pass `y == label`.")
     if np.isnan(values).any():
@@ -128,11 +134,13 @@ def roc_auc(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None
 
 
 def prc_auc(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> float:
-    """Weka's PRC area: the step sum that is also called average precision. NaN without positives."""
+    """Weka's PRC area: the step sum also called average precision. NaN without positives."""
     return _ranking(is_positive, scores, weights).prc_auc()
 
 
-def roc_curve(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> RocCurve:
+def roc_curve(
+    is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None
+) -> RocCurve:
     """``(fp_rate, tp_rate, thresholds)``: (0, 0), then one point per distinct score."""
     return _ranking(is_positive, scores, weights).roc_curve()
 
@@ -144,6 +152,8 @@ def precision_recall_curve(
     return _ranking(is_positive, scores, weights).precision_recall_curve()
 
 
-def breakeven(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> Breakeven:
+def breakeven(
+    is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None
+) -> Breakeven:
     """``(value, threshold)`` where precision equals recall. Tied scores are shared out evenly."""
     return _ranking(is_positive, scores, weights).breakeven()

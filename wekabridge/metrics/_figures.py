@@ -26,7 +26,9 @@ def native_figures(scores: Scores, training_sizes: Floats | None, *, curves: boo
         relative = scores._relative_errors(training_sizes)
         figures["relative_mae", OVERALL], figures["relative_rmse", OVERALL] = relative
     for name, average in scores.weighted.items():
-        figures |= {(name, label): value for label, value in enumerate(scores._by_class[name].tolist())}
+        figures |= {
+            (name, label): value for label, value in enumerate(scores._by_class[name].tolist())
+        }
         figures[name, WEIGHTED] = average
     figures |= {("confusion", label): row for label, row in enumerate(scores._confusion)}
     for label in range(len(scores._confusion) * curves):

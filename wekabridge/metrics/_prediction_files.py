@@ -94,9 +94,14 @@ def _from_table(table: Dataset, positive: Any) -> Predictions:
             f"'p_{actual[0]}', but the numeric columns are {listed(names) or 'none'}."
         )
     result = Predictions.from_arrays(
-        column("actual"), scores, classes, positive=positive,
-        predicted=column("predicted"), weights=column("weight"), folds=column("fold"),
-    )  # fmt: skip
+        column("actual"),
+        scores,
+        classes,
+        positive=positive,
+        predicted=column("predicted"),
+        weights=column("weight"),
+        folds=column("fold"),
+    )
     rows = column("row")
     is_numbered = rows is not None and rows.dtype == float and np.isfinite(rows).all()
     return replace(result, rows=rows.astype(np.int64)) if is_numbered else result
@@ -128,7 +133,11 @@ def _read_wekas(text: str, header: re.Match[str], path: PathLike) -> Predictions
         if not line.strip():
             continue
         try:
-            cells = next(csv.reader([line.strip()], delimiter=header.group(1), quotechar="'", escapechar="\\"))
+            cells = next(
+                csv.reader(
+                    [line.strip()], delimiter=header.group(1), quotechar="'", escapechar="\\"
+                )
+            )
             if len(cells) != len(headings):
                 raise ValueError(f"{len(cells)} values under {len(headings)} headings")
             numbers.append(int(cells[0]))
@@ -138,7 +147,9 @@ def _read_wekas(text: str, header: re.Match[str], path: PathLike) -> Predictions
             scores.append([0.0 if cell == "?" else float(cell) for cell in printed])
             decimals = max(decimals, *(len(cell.partition(".")[2]) for cell in printed))
         except (ValueError, csv.Error) as error:
-            raise InputError(f"{path}, line {line_number}: not one of Weka's predictions: {error}.") from None
+            raise InputError(
+                f"{path}, line {line_number}: not one of Weka's predictions: {error}."
+            ) from None
     if not numbers:
         raise InputError(f"{path} has no predictions below its header.")
     table, decisions = np.array(scores), np.array(predicted, dtype=np.int32)
@@ -149,7 +160,9 @@ def _read_wekas(text: str, header: re.Match[str], path: PathLike) -> Predictions
                 "two classes. Set outputDistribution (-distribution) in Weka's CSV output."
             )
         own, other = table[:, 0], np.round(1 - table[:, 0], decimals)
-        table = np.column_stack([np.where(decisions == 0, own, other), np.where(decisions == 1, own, other)])
+        table = np.column_stack(
+            [np.where(decisions == 0, own, other), np.where(decisions == 1, own, other)]
+        )
         table[decisions < 0] = 0
     if max(labels, default=0) >= table.shape[1]:
         raise InputError(f"{path} names more classes than it has scores.")

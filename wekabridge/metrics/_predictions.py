@@ -37,7 +37,8 @@ def encode_labels(labels: Any, classes: Sequence[Any]) -> Ints:
     if np.ndim(labels) != 1:
         raise InputError(f"Expected one label per row, but the shape is {np.shape(labels)}.")
     codes, distinct = pd.factorize(np.asarray(labels, dtype=object))
-    return np.array([*(find_label(x, classes) for x in distinct), -1], dtype=np.int32)[codes]
+    positions = [*(find_label(label, classes) for label in distinct), -1]
+    return np.asarray(np.take(positions, codes), dtype=np.int32)
 
 
 def checked_weights(weights: ArrayLike | None, size: int) -> Floats:

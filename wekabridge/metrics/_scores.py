@@ -210,9 +210,12 @@ class Scores:
         """MAE and RMSE in percent of those of each fold's Laplace-smoothed class shares."""
         priors = (training_sizes + 1) / (training_sizes + 1).sum(axis=1, keepdims=True)
         absolute, squared = (
-            self._mean_error(priors[self._rows.folds], power, self._total_weight) for power in (1, 2)
+            self._mean_error(priors[self._rows.folds], power, self._total_weight)
+            for power in (1, 2)
         )
-        return float(ratio(100 * self.mae, absolute)), float(ratio(100 * self.rmse, np.sqrt(squared)))
+        return float(ratio(100 * self.mae, absolute)), float(
+            ratio(100 * self.rmse, np.sqrt(squared))
+        )
 
     @property
     def _overall(self) -> dict[str, float]:

@@ -65,7 +65,9 @@ def _split(block: bytes, types: list[Any], missing_marks: frozenset[str]) -> Any
         pa.BufferReader(block),
         csv.ReadOptions(column_names=names),
         csv.ParseOptions(quote_char=False),
-        csv.ConvertOptions(column_types=dict(zip(names, types, strict=True)), null_values=padded_marks),
+        csv.ConvertOptions(
+            column_types=dict(zip(names, types, strict=True)), null_values=padded_marks
+        ),
     )
 
 

@@ -13,8 +13,8 @@ _DAY = 86_400_000
 _EPOCH = 2_440_588  # the Julian day number of 1970-01-01
 _FIRST_GREGORIAN_DAY = 2_299_161
 _MONTHS = (
-    "January February March April May June July August September October November December"
-).split()
+    "January February March April May June July August September October November December".split()
+)
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _ZONE_HOURS = {
     "Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2,
@@ -95,7 +95,9 @@ class DatePattern:
         return f"[ \t]*+([0-9]{{1,{width if abuts else 9}}}+)"
 
     def parse(self, text: str) -> float:
-        match = self._regex.fullmatch(text) if text.isascii() or not self.pattern.isascii() else None
+        match = (
+            self._regex.fullmatch(text) if text.isascii() or not self.pattern.isascii() else None
+        )
         milliseconds = self._instant(match.groups()) if match else None
         if milliseconds is None:
             raise Malformed(f"{shown(text)} is not a date of the form {self.pattern}.")

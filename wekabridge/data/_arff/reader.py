@@ -99,7 +99,7 @@ def _read_rows(source: _Source, rows: RowCollector, header: Header) -> list[str]
             from wekabridge.data._arff import bulk
 
             if bulk.add_block(block, rows):
-                source.line_number += np.count_nonzero(np.frombuffer(block, np.uint8) == 10)
+                source.line_number += int(np.count_nonzero(np.frombuffer(block, np.uint8) == 10))
                 continue
         for line in block.splitlines():
             add(tokenize(source.decode(line)))
@@ -111,7 +111,10 @@ def _warn_if_rounded(data: Dataset, header: Header, name: str) -> None:
     if not header.integers or not (np.abs(cells) >= LARGEST_EXACT_INTEGER).any():
         return
     for index, column in enumerate(data._names):
-        if column in header.integers and (np.abs(data._column(index)) >= LARGEST_EXACT_INTEGER).any():
+        if (
+            column in header.integers
+            and (np.abs(data._column(index)) >= LARGEST_EXACT_INTEGER).any()
+        ):
             warn(
                 f"{name}: column {shown(column)} has whole numbers of 2^53 or more, which are "
                 "rounded, as in Weka. If they are identifiers, declare the column as string."

@@ -145,7 +145,11 @@ class RowCollector:
         )
         for column, attribute in enumerate(attributes):
             is_pooled = attribute.kind in ("nominal", "string", "relational")
-            if is_pooled and not (attribute.labels or attribute.bags) and (data._column(column) == 0).any():
+            if (
+                is_pooled
+                and not (attribute.labels or attribute.bags)
+                and (data._column(column) == 0).any()
+            ):
                 raise Malformed(
                     f"column {shown(attribute.name)}: a sparse row leaves it out, which stands for "
                     "its first value, but it has none. Write ? for a missing value."

@@ -62,7 +62,9 @@ def tokenize(line: str) -> list[str]:
             tokens.append(text)
             plain_end = match.end()
         elif kind == "quoted":
-            tokens.append(Quoted(_ESCAPE.sub(_unescape, text[1:-1]) if "\\" in text else text[1:-1]))
+            tokens.append(
+                Quoted(_ESCAPE.sub(_unescape, text[1:-1]) if "\\" in text else text[1:-1])
+            )
         elif kind == "comment":
             if match.start() == plain_end and tokens[-1] not in ("{", "}", "?"):
                 tokens[-1] = BeforeComment(tokens[-1])

@@ -33,7 +33,9 @@ def write_arff(data: Dataset, stream: BinaryIO) -> None:
     _write_rows(data, attributes, stream)
 
 
-def _with_exact_dates(attributes: tuple[Attribute, ...], tables: list[Dataset]) -> tuple[Attribute, ...]:
+def _with_exact_dates(
+    attributes: tuple[Attribute, ...], tables: list[Dataset]
+) -> tuple[Attribute, ...]:
     """Keep each date pattern if it shows its column's values in full; otherwise use ISO 8601."""
     result = list(attributes)
     for index, attribute in enumerate(attributes):
@@ -46,7 +48,9 @@ def _with_exact_dates(attributes: tuple[Attribute, ...], tables: list[Dataset]) 
             patterns = (attribute.date_format, EXACT_DATE_FORMAT, EXACT_DATE_FORMAT + " G")
             pattern = next((p for p in patterns if _shows_in_full(p, dates)), None)
             if pattern is None:
-                raise InputError(f"Column {shown(attribute.name)} has a date that ARFF cannot hold.")
+                raise InputError(
+                    f"Column {shown(attribute.name)} has a date that ARFF cannot hold."
+                )
             result[index] = replace(attribute, date_format=pattern)
     return tuple(result)
 
@@ -55,7 +59,9 @@ def _shows_in_full(text: str, dates: list[float]) -> bool:
     try:
         pattern = DatePattern(text)
         # What a two-digit year means changes as the years pass.
-        return not pattern.has_short_year and all(pattern.parse(pattern.format(d)) == d for d in dates)
+        return not pattern.has_short_year and all(
+            pattern.parse(pattern.format(d)) == d for d in dates
+        )
     except (Malformed, OverflowError):
         return False
 
@@ -114,7 +120,9 @@ def _sparse_lines(data: Dataset, texts: list[Texts | None]) -> Iterator[str]:
     for row, weight in enumerate(data.weights.tolist()):
         stored = slice(*values.indptr[row : row + 2])
         cells = dict.fromkeys(range(len(texts)) if is_dense[row] else pooled, 0.0)
-        cells.update(zip(values.indices[stored].tolist(), values.data[stored].tolist(), strict=True))
+        cells.update(
+            zip(values.indices[stored].tolist(), values.data[stored].tolist(), strict=True)
+        )
         if is_dense[row]:
             line = ",".join(text(*item) for item in cells.items())
         else:

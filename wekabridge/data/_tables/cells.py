@@ -28,18 +28,43 @@ Column = tuple[Attribute, Floats]
 
 #: What stands for a missing value, in any letter case: among labels, and among numbers or dates.
 LABEL_GAPS = frozenset(["", "?", "na", "n/a", "#n/a", "nan", "null", "<null>"])
-NUMBER_GAPS = LABEL_GAPS | {"none", "-", "--", ".", "nat", "#div/0!", "#value!", "#num!", "#ref!", "#name?"}
+NUMBER_GAPS = LABEL_GAPS | {
+    "none",
+    "-",
+    "--",
+    ".",
+    "nat",
+    "#div/0!",
+    "#value!",
+    "#num!",
+    "#ref!",
+    "#name?",
+}
 
 _NUMBER = {
     decimal: re.compile(
-        rf"[+-]?(?:(?:[1-9][0-9]{{0,2}}(?:[{grouping} '][0-9]{{3}})++|[0-9]++)(?:[{decimal}][0-9]*+)?"
-        rf"|[{decimal}][0-9]++)(?:[eE][+-]?[0-9]++)?|[+-]?(?i:inf|infinity)",
+        rf"[+-]?(?:(?:[1-9][0-9]{{0,2}}(?:[{grouping} '][0-9]{{3}})++|[0-9]++)"
+        rf"(?:[{decimal}][0-9]*+)?|[{decimal}][0-9]++)(?:[eE][+-]?[0-9]++)?|[+-]?(?i:inf|infinity)",
         re.ASCII,
     )
     for decimal, grouping in (".,", ",.")
 }
-_DATE_LIKE = re.compile(r"[0-9]{1,4}([-/. ])(?:[0-9]{1,2}|[A-Za-z]{3,9})\1[0-9]{1,4}\b|[0-9]{4}-..-..T|[A-Za-z]{3,9} [0-9]{1,2}, [0-9]{4}")
-_DAYS = ("yyyy/M/d", "yyyy-M-d", "d/M/yy", "M/d/yy", "d.M.yy", "d-M-yy", "M-d-yy", "d MMM yy", "d-MMM-yy", "MMM d, yyyy")
+_DATE_LIKE = re.compile(
+    r"[0-9]{1,4}([-/. ])(?:[0-9]{1,2}|[A-Za-z]{3,9})\1[0-9]{1,4}\b"
+    r"|[0-9]{4}-..-..T|[A-Za-z]{3,9} [0-9]{1,2}, [0-9]{4}"
+)
+_DAYS = (
+    "yyyy/M/d",
+    "yyyy-M-d",
+    "d/M/yy",
+    "M/d/yy",
+    "d.M.yy",
+    "d-M-yy",
+    "M-d-yy",
+    "d MMM yy",
+    "d-MMM-yy",
+    "MMM d, yyyy",
+)
 _TIMES = ("", " H:mm", " H:mm:ss", " h:mm a", " h:mm:ss a")
 
 
@@ -92,7 +117,9 @@ class _Distinct:
         return f"{self.column.path}, line {line}, column {shown(self.column.name)}: {shown(text)}"
 
 
-def typed_columns(columns: list[TextColumn], options: ReadOptions, *, semicolons: bool) -> list[Column]:
+def typed_columns(
+    columns: list[TextColumn], options: ReadOptions, *, semicolons: bool
+) -> list[Column]:
     if options.decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be '.' or ',', not {shown(options.decimal)}.")
     kinds = chosen_kinds(options.types, [column.name for column in columns])
@@ -132,7 +159,10 @@ class _Typist:
         if kind == "date" or (kind is None and present):
             dates = self._dates(distinct, present, forced=kind == "date")
             if dates is not None:
-                return lambda: (Attribute(column.name, "date", date_format=EXACT_DATE_FORMAT), dates)
+                return lambda: (
+                    Attribute(column.name, "date", date_format=EXACT_DATE_FORMAT),
+                    dates,
+                )
         return lambda: self._labels(distinct, kind)
 
     def _plain_numbers(self, column: TextColumn) -> Floats | None:
@@ -144,7 +174,9 @@ class _Typist:
             cells = pc.cast(pc.if_else(gaps, None, column.texts), pa.float64()).to_numpy()
         except pa.ArrowInvalid:
             return None
-        if (cells != np.round(cells, 3))[np.isfinite(cells)].any() or (np.abs(cells[cells != 0]) < 1).any():
+        if (cells != np.round(cells, 3))[np.isfinite(cells)].any() or (
+            np.abs(cells[cells != 0]) < 1
+        ).any():
             self._proven_marks.add(".")
         return np.asarray(cells)
 
@@ -168,14 +200,16 @@ class _Typist:
         strays = [text for text, value in values.items() if value is None]
         numbers = [value for value in values.values() if value is not None]
         is_number = ~np.isnan(distinct.cells({t: 1 for t, v in values.items() if v is not None}))
-        mostly_numbers = is_number.sum() > (~np.isnan(distinct.cells(dict.fromkeys(strays, 1)))).sum()
+        mostly_numbers = (
+            is_number.sum() > (~np.isnan(distinct.cells(dict.fromkeys(strays, 1)))).sum()
+        )
         if not forced and not mostly_numbers:
             return
         if forced or len(numbers) > 10 or not all(number.is_integer() for number in numbers):
             raise InputError(
-                f"{distinct.at(strays[0])} is not a number, unlike the rest. Correct it, mark it as "
-                f"missing with --missing, or give --type {shown(distinct.column.name + '=nominal')} "
-                "(missing= and types= in Python)."
+                f"{distinct.at(strays[0])} is not a number, unlike the rest. Correct it, mark it "
+                "as missing with --missing, or give --type "
+                f"{shown(distinct.column.name + '=nominal')} (missing= and types= in Python)."
             )
         warn(f"{distinct.at(strays[0])} is not a number, so the whole column is read as labels.")
 
@@ -216,13 +250,21 @@ class _Typist:
         else:
             numbers = [_number(label, ".") for label in labels]
             in_order = sorted(zip(numbers, labels, strict=True)) if None not in numbers else []
-            attribute = Attribute(name, "nominal", tuple([t for _, t in in_order] or sorted(labels)))
+            attribute = Attribute(
+                name, "nominal", tuple([t for _, t in in_order] or sorted(labels))
+            )
             spellings = Counter(label.casefold() for label in labels)
             if twins := [label for label in attribute.labels if spellings[label.casefold()] > 1]:
-                warn(f"{distinct.at(twins[0])} and others are separate labels that differ only in letter case: {listed(twins)}.")
+                warn(
+                    f"{distinct.at(twins[0])} and others are separate labels that differ only in "
+                    f"letter case: {listed(twins)}."
+                )
         words = [text for text in distinct.texts if text.casefold() in self._label_gaps - {"", "?"}]
         if words and self._options.missing is None and kind != "ignore":
-            warn(f"{distinct.at(words[0])} is read as missing. If it is a label, give --missing '?' (missing= in Python).")
+            warn(
+                f"{distinct.at(words[0])} is read as missing. If it is a label, give --missing "
+                "'?' (missing= in Python)."
+            )
         return attribute, distinct.cells({text: code for code, text in enumerate(attribute.labels)})
 
 
@@ -231,8 +273,9 @@ def _numeric(column: TextColumn, cells: Floats) -> Column:
         text = column.texts[row].as_py().lstrip("+-")
         if text.isdecimal() and int(text) != int(abs(cells[row])):
             warn(
-                f"{column.path}, line {column.lines[row]}, column {shown(column.name)}: {text} is above "
-                f"2^53, so a double rounds it. To keep it, give --type {shown(column.name + '=string')}."
+                f"{column.path}, line {column.lines[row]}, column {shown(column.name)}: {text} is "
+                "above 2^53, so a double rounds it. To keep it, give --type "
+                f"{shown(column.name + '=string')}."
             )
             break
     return Attribute(column.name), cells

@@ -58,7 +58,9 @@ def _rows(text: str, separator: str, path: Path) -> Iterator[Row]:
     def lines() -> Iterator[str]:
         for number, line in enumerate(_LINE.finditer(text), 1):
             if line.end() - line.start() > MOST_LINE_BYTES:
-                raise InputError(f"{path}, line {number}: over the limit of {MOST_LINE_BYTES >> 20} MiB.")
+                raise InputError(
+                    f"{path}, line {number}: over the limit of {MOST_LINE_BYTES >> 20} MiB."
+                )
             yield line.group()
 
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
@@ -83,7 +85,9 @@ def field(text: str) -> str:
 def write_delimited(data: Dataset, stream: BinaryIO, separator: str) -> None:
     refuse_relational(data, "CSV")
     warn_of_losses(data, "CSV", _losses(data))
-    if risky := [a.name for a in data.attributes if any(guard_formula(t) != t for t in (a.name, *a.labels))]:
+    if risky := [
+        a.name for a in data.attributes if any(guard_formula(t) != t for t in (a.name, *a.labels))
+    ]:
         warn(
             f"Text in {listed(risky)} that a spreadsheet would run as a formula got an apostrophe "
             "in front. wekabridge removes it on reading; other programs do not."

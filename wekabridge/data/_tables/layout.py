@@ -15,7 +15,13 @@ import pyarrow.compute as pc
 from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge.data._dataset import Dataset
 from wekabridge.data._limits import MOST_COLUMNS
-from wekabridge.data._tables.cells import NUMBER_GAPS, TextColumn, is_number, plain_text, typed_columns
+from wekabridge.data._tables.cells import (
+    NUMBER_GAPS,
+    TextColumn,
+    is_number,
+    plain_text,
+    typed_columns,
+)
 from wekabridge.data._tables.options import ReadOptions
 
 #: A line number and that line's cells.
@@ -25,11 +31,15 @@ _SAMPLE_ROWS = 200
 _CELLS_PER_BATCH = 500_000
 
 
-def read_table(rows: Iterable[Row], path: Path, options: ReadOptions, *, semicolons: bool = False) -> Dataset:
+def read_table(
+    rows: Iterable[Row], path: Path, options: ReadOptions, *, semicolons: bool = False
+) -> Dataset:
     filled = (
         (line, cells)
         for line, cells in rows
-        if line > (options.skip_rows or 0) and any(map(str.strip, cells)) and not cells[0].startswith("```")
+        if line > (options.skip_rows or 0)
+        and any(map(str.strip, cells))
+        and not cells[0].startswith("```")
     )
     sample = list(islice(filled, _SAMPLE_ROWS))
     if not sample:
@@ -54,7 +64,9 @@ def read_table(rows: Iterable[Row], path: Path, options: ReadOptions, *, semicol
             "say that this line is data with --no-header (header=False in Python)."
         )
     attributes, cells = zip(*typed_columns(columns, options, semicolons=semicolons), strict=True)
-    return Dataset(attributes, np.column_stack(cells), np.ones(len(lines)), relation=path.name.split(".")[0])
+    return Dataset(
+        attributes, np.column_stack(cells), np.ones(len(lines)), relation=path.name.split(".")[0]
+    )
 
 
 def _extent(cells: list[str]) -> int:
@@ -77,8 +89,9 @@ def _without_titles(sample: list[Row], path: Path) -> list[Row]:
             too_short = all(len(above) < len(cells) for _, above in sample[:start])
             if start and (too_short or _has_header([cells for _, cells in rest])):
                 warn(
-                    f"{path}: the table is taken to start on line {line}, so {shown(sample[0][1][0])} "
-                    "above it is left out. --skip-rows (skip_rows= in Python) says otherwise."
+                    f"{path}: the table is taken to start on line {line}, so "
+                    f"{shown(sample[0][1][0])} above it is left out. --skip-rows (skip_rows= in "
+                    "Python) says otherwise."
                 )
                 return rest
             break
@@ -100,7 +113,9 @@ def _has_header(rows: list[list[str]]) -> bool:
         elif len(set(below)) <= len(below) / 2:
             unlike_labels.append(cell not in below)
     if not numeric:
-        return sum(unlike_labels) >= len(unlike_labels) / 2 and not (not rest and any(map(is_number, first)))
+        return sum(unlike_labels) >= len(unlike_labels) / 2 and not (
+            not rest and any(map(is_number, first))
+        )
     return not all(numeric) or (bool(unlike_labels) and all(unlike_labels) and _counts_up(first))
 
 
@@ -110,7 +125,9 @@ def _counts_up(cells: list[str]) -> bool:
     return len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
-def _by_column(rows: Iterator[Row], width: int, first_line: int, path: Path) -> tuple[Any, list[Any]]:
+def _by_column(
+    rows: Iterator[Row], width: int, first_line: int, path: Path
+) -> tuple[Any, list[Any]]:
     """Each row's line number, and each column's trimmed text as an Arrow array."""
     lines: list[int] = []
     chunks: list[list[Any]] = [[] for _ in range(width)]
@@ -118,11 +135,14 @@ def _by_column(rows: Iterator[Row], width: int, first_line: int, path: Path) -> 
         for line, cells in batch:
             if len(cells) != width and (len(cells) < width or _extent(cells) > width):
                 raise InputError(
-                    f"{path}, line {line} has {max(_extent(cells), min(len(cells), width))} values, but "
-                    f"line {first_line} has {width}. Put a value that holds the separator in double "
-                    "quotes, remove notes from the table, or give --separator or --skip-rows."
+                    f"{path}, line {line} has {max(_extent(cells), min(len(cells), width))} "
+                    f"values, but line {first_line} has {width}. Put a value that holds the "
+                    "separator in double quotes, remove notes from the table, or give "
+                    "--separator or --skip-rows."
                 )
             lines.append(line)
-        for column, texts in zip(chunks, zip(*(cells for _, cells in batch), strict=False), strict=False):
+        for column, texts in zip(
+            chunks, zip(*(cells for _, cells in batch), strict=False), strict=False
+        ):
             column.append(pc.utf8_trim_whitespace(pa.array(texts, pa.string())))
     return lines, [pa.chunked_array(column, pa.string()) for column in chunks]

@@ -50,7 +50,9 @@ def read_parquet(path: Path) -> Dataset:
 def write_parquet(data: Dataset, stream: BinaryIO) -> None:
     refuse_relational(data, "Parquet")
     if data.is_sparse and len(data) * len(data.attributes) > MOST_CELLS // 20:
-        raise InputError("Parquet has no sparse form, and this table is too large to fill in. Use ARFF.")
+        raise InputError(
+            "Parquet has no sparse form, and this table is too large to fill in. Use ARFF."
+        )
     warn_of_losses(data, "Parquet")
     columns, labels = {}, {}
     for index, attribute in enumerate(data.attributes):

@@ -30,7 +30,8 @@ def vote(members: Sequence[Floats], rule: str) -> Floats:
         return np.asarray(np.eye(stacked.shape[2])[winners] * voted.any(axis=0))
     if rule == "PROD":
         return _normalised(np.where(voted, stacked, 1).prod(axis=0) * voted.any(axis=0))
-    return _normalised({"AVG": stacked.sum, "MIN": stacked.min, "MAX": stacked.max}[rule](axis=0))
+    combine: np.ufunc = {"AVG": np.add, "MIN": np.minimum, "MAX": np.maximum}[rule]
+    return _normalised(combine.reduce(stacked))
 
 
 def least_cost(scores: Floats, costs: Floats) -> Floats:
@@ -43,13 +44,19 @@ def boosted(members: Sequence[Floats], weights: Floats) -> Floats:
     if len(members) == 1:
         return members[0]
     one_hot = np.eye(members[0].shape[1])
-    votes = np.sum([w * one_hot[m.argmax(axis=1)] for m, w in zip(members, weights, strict=True)], axis=0)
+    votes = np.sum(
+        [w * one_hot[m.argmax(axis=1)] for m, w in zip(members, weights, strict=True)], axis=0
+    )
     return _normalised(np.exp(votes - votes.max(axis=1, keepdims=True)))
 
 
-def recomputed(training: Dataset, test: Dataset, costs: Floats) -> Iterator[tuple[str, Floats, Floats]]:
+def recomputed(
+    training: Dataset, test: Dataset, costs: Floats
+) -> Iterator[tuple[str, Floats, Floats]]:
     """For each combination: its name, Weka's scores, and ours from the same fitted members."""
-    tree, bayes, stump = (parse(name, "classifier") for name in ("J48", "NaiveBayes", "DecisionStump"))
+    tree, bayes, stump = (
+        parse(name, "classifier") for name in ("J48", "NaiveBayes", "DecisionStump")
+    )
 
     def members(model: Model) -> list[Floats]:
         return [member.scores(test) for member in model.members()]

@@ -49,7 +49,8 @@ _REASONS = {
     ),
     "SMOTE": (
         "Weka gives every minority row its share of new rows and draws a gap per column, where "
-        "imbalanced-learn picks rows at random and draws one gap per row; the generators differ too."
+        "imbalanced-learn picks rows at random and draws one gap per row; the generators differ "
+        "too."
     ),
 }
 
@@ -100,7 +101,9 @@ def side_by_side(
         try:
             if counterpart is None:
                 raise InputError("install imbalanced-learn.")
-            results = [evaluate(m, data, folds, seed, positive=label) for m in (weka_model, counterpart)]
+            results = [
+                evaluate(m, data, folds, seed, positive=label) for m in (weka_model, counterpart)
+            ]
         except InputError as error:
             rows[name] = {"reason": f"Skipped: {error}"}
             continue
@@ -110,14 +113,22 @@ def side_by_side(
         for metric in _METRICS:
             rows[name] |= {f"weka_{metric}": weka[metric], f"sklearn_{metric}": other[metric]}
             rows[name][f"{metric}_gap"] = weka[metric] - other[metric]
-    columns = ["equal_decisions", *(c for m in _METRICS for c in (f"weka_{m}", f"sklearn_{m}", f"{m}_gap")), "reason"]
+    columns = [
+        "equal_decisions",
+        *(c for m in _METRICS for c in (f"weka_{m}", f"sklearn_{m}", f"{m}_gap")),
+        "reason",
+    ]
     table = pd.DataFrame(rows.values(), pd.Index(rows, name="method"), columns)
     gaps: dict[str, float] = {}
     for split in cross_validation(data._codes, folds, seed):
-        for name, weka_scores, ours in recomputed(data._take(split.train), data._take(split.test), matrix):
+        for name, weka_scores, ours in recomputed(
+            data._take(split.train), data._take(split.test), matrix
+        ):
             gaps[name] = max(gaps.get(name, 0), difference(weka_scores, ours))
     largest = pd.Series(gaps).rename_axis("combination")
-    return SideBySide(table, pd.DataFrame({"difference": largest, "equal": largest <= TOLERANCE}), label)
+    return SideBySide(
+        table, pd.DataFrame({"difference": largest, "equal": largest <= TOLERANCE}), label
+    )
 
 
 def _pairs(data: Dataset, costs: Any, positive: Any) -> Iterator[tuple[str, Any, Any]]:
@@ -125,26 +136,41 @@ def _pairs(data: Dataset, costs: Any, positive: Any) -> Iterator[tuple[str, Any,
         return make_pipeline(SimpleImputer(), *steps)
 
     def logistic(**options: Any) -> list[Any]:
-        return [StandardScaler(with_mean=not data.is_sparse), LogisticRegression(C=1e8, max_iter=2000, tol=1e-8, **options)]
+        return [
+            StandardScaler(with_mean=not data.is_sparse),
+            LogisticRegression(C=1e8, max_iter=2000, tol=1e-8, **options),
+        ]
 
     stump = DecisionTreeClassifier(max_depth=1, criterion="entropy")
     yield "AdaBoostM1", "AdaBoostM1", filled(AdaBoostClassifier(stump, n_estimators=10))
 
     missing_cost = (costs - np.diag(costs)).sum(axis=1)
-    weights = {c: w for c, w, n in zip(data.classes, missing_cost, data._class_counts, strict=True) if n}
-    yield "Cost reweighting", CostSensitiveClassifier("Logistic", costs), filled(*logistic(class_weight=weights))
+    weights = {
+        c: w for c, w, n in zip(data.classes, missing_cost, data._class_counts, strict=True) if n
+    }
+    yield (
+        "Cost reweighting",
+        CostSensitiveClassifier("Logistic", costs),
+        filled(*logistic(class_weight=weights)),
+    )
 
     members = [
         ("bayes", GaussianNB()),
         ("logistic", make_pipeline(*logistic())),
         ("neighbour", make_pipeline(MinMaxScaler(), KNeighborsClassifier(1))),
     ]
-    yield "Vote", "Vote -B NaiveBayes -B Logistic -B IBk", filled(VotingClassifier(members, voting="soft"))
+    yield (
+        "Vote",
+        "Vote -B NaiveBayes -B Logistic -B IBk",
+        filled(VotingClassifier(members, voting="soft")),
+    )
 
     doubled = None
     if importlib.util.find_spec("imblearn"):
         from imblearn import over_sampling, pipeline
 
-        sampler = over_sampling.SMOTE(sampling_strategy=lambda y: {positive: 2 * int((y == positive).sum())})
+        sampler = over_sampling.SMOTE(
+            sampling_strategy=lambda y: {positive: 2 * int((y == positive).sum())}
+        )
         doubled = pipeline.make_pipeline(SimpleImputer(), sampler, *logistic())
     yield "SMOTE", FilteredClassifier("Logistic", [SMOTE(100, label=positive)]), doubled

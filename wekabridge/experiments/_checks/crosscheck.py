@@ -40,7 +40,9 @@ class CrossCheck(Reportable):
 
     def __init__(self, table: pd.DataFrame, scores: Scores) -> None:
         self.table = table
-        self.notes = scores.notes if isinstance(scores, Evaluation) else list(map(str, notes_on(scores)))
+        self.notes = (
+            scores.notes if isinstance(scores, Evaluation) else list(map(str, notes_on(scores)))
+        )
         self._scores = scores
 
     @property
@@ -53,9 +55,9 @@ class CrossCheck(Reportable):
         count = Counter(self.table.verdict)
         largest = max(self.table.difference[self.table.verdict == AGREES], default=0)
         return (
-            f"Of {len(self.table)} figures from Weka, native Python and scikit-learn, {count[AGREES]} "
-            f"agree (largest difference {largest:.2g}), {count[BY_CONVENTION]} differ by convention "
-            f"and {count[DISAGREES]} disagree."
+            f"Of {len(self.table)} figures from Weka, native Python and scikit-learn, "
+            f"{count[AGREES]} agree (largest difference {largest:.2g}), {count[BY_CONVENTION]} "
+            f"differ by convention and {count[DISAGREES]} disagree."
         )
 
     def __repr__(self) -> str:
@@ -83,7 +85,9 @@ def crosscheck(result: Any, *, costs: Any = None, positive: Any = None) -> Cross
     """
     scores = _as_scores(result, costs, positive)
     if not len(scores._rows):
-        raise InputError("No prediction has both a class and a weight, so there is nothing to check.")
+        raise InputError(
+            "No prediction has both a class and a weight, so there is nothing to check."
+        )
     sizes = result._run.training_sizes if isinstance(result, Evaluation) else None
     native = native_figures(scores, sizes, curves=True)
     weka = weka_figures(scores.predictions, scores._costs, sizes, curves=True)
@@ -100,9 +104,29 @@ def crosscheck(result: Any, *, costs: Any = None, positive: Any = None) -> Cross
             worst = max((v.outcome for v in found), key=[AGREES, BY_CONVENTION, DISAGREES].index)
             values = [_shown(side, key) for side in (weka, native, sklearn)]
             reasons = " ".join(v.reason for v in found if v.outcome == worst and v.reason)
-            rows.append([key[0], verdicts.subject(key, scores), *values, max(v.gap for v in found), worst, reasons])
-    columns = ["metric", "class", "weka", "native", "sklearn", "difference", "verdict", "explanation"]
-    table = pd.DataFrame(rows, columns=columns, dtype=object).astype({"native": float, "difference": float})
+            rows.append(
+                [
+                    key[0],
+                    verdicts.subject(key, scores),
+                    *values,
+                    max(v.gap for v in found),
+                    worst,
+                    reasons,
+                ]
+            )
+    columns = [
+        "metric",
+        "class",
+        "weka",
+        "native",
+        "sklearn",
+        "difference",
+        "verdict",
+        "explanation",
+    ]
+    table = pd.DataFrame(rows, columns=columns, dtype=object).astype(
+        {"native": float, "difference": float}
+    )
     return CrossCheck(table, scores)
 
 
@@ -111,7 +135,9 @@ def _as_scores(result: Any, costs: Any, positive: Any) -> Scores:
         if costs is None and positive is None:
             return result
         own_costs = result._costs if costs is None else costs
-        return Scores(result.predictions, own_costs, result.positive if positive is None else positive)
+        return Scores(
+            result.predictions, own_costs, result.positive if positive is None else positive
+        )
     if isinstance(result, str | os.PathLike):
         result = Predictions.from_csv(result, positive=positive)
     if not isinstance(result, Predictions):

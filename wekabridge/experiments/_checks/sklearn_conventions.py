@@ -28,8 +28,13 @@ SPREAD = (
     "counts it as 0; np.average(precision_score(y, p, average=None, zero_division=np.nan), "
     "weights=support) spreads it as Weka does."
 )
-NO_POSITIVES = "The class has no rows, so recall is undefined in Weka, while scikit-learn takes it as 1."
-ONE_CLASS = "Only one class occurs and is predicted, which is a kappa of 1 in Weka and undefined in scikit-learn."
+NO_POSITIVES = (
+    "The class has no rows, so recall is undefined in Weka, while scikit-learn takes it as 1."
+)
+ONE_CLASS = (
+    "Only one class occurs and is predicted, which is a kappa of 1 in Weka and undefined in "
+    "scikit-learn."
+)
 PREDICTED_ONLY = (
     "Weka's macro average skips a class that is predicted but never occurs, as does "
     "f1_score(y, p, labels=np.unique(y), average='macro')."
@@ -86,19 +91,26 @@ class SklearnConventions:
             return [(ONE_CLASS, np.nan)] if np.count_nonzero(actual + called) == 1 else []
         if name == "macro_f1":
             f1 = np.nan_to_num(scores._by_class["f1"])
-            return [(SPREAD, f1[actual > 0].mean()), (PREDICTED_ONLY, f1[actual + called > 0].mean())]
+            return [
+                (SPREAD, f1[actual > 0].mean()),
+                (PREDICTED_ONLY, f1[actual + called > 0].mean()),
+            ]
         if name == "pr_curve":
             return [(NO_POSITIVES, np.nan_to_num(value, nan=1))]
         if name not in scores._by_class:
             return []
-        values = scores._by_class[name] if name == "roc_auc" else np.nan_to_num(scores._by_class[name])
+        values = (
+            scores._by_class[name] if name == "roc_auc" else np.nan_to_num(scores._by_class[name])
+        )
         if label == DEFAULT_AVERAGE:
             return [(MACRO, values.mean())]
         if isinstance(label, int):
             return [(UNDEFINED, values[label])]
         steps = [(SPREAD, weighted_average(values, actual))]
         if name == "mcc":
-            steps.append((ONE_MCC, 0.0 if self._has_no_spread(label) else _matrix_mcc(scores._confusion)))
+            steps.append(
+                (ONE_MCC, 0.0 if self._has_no_spread(label) else _matrix_mcc(scores._confusion))
+            )
         return steps
 
 

@@ -36,12 +36,16 @@ def _figures(rows: Predictions) -> Figures:
     }
     per_class = metrics.precision_recall_fscore_support(y, called, labels=labels, **weights)
     averages = metrics.precision_recall_fscore_support(y, called, average="weighted", **weights)
-    for name, values, average in zip(("precision", "recall", "f1"), per_class, averages, strict=False):
+    for name, values, average in zip(
+        ("precision", "recall", "f1"), per_class, averages, strict=False
+    ):
         figures |= {(name, label): values[label] for label in labels} | {(name, WEIGHTED): average}
     confusion = metrics.confusion_matrix(y, called, labels=labels, **weights)
     for label in labels:
         truth, score = y == label, rows.scores[:, label]
-        fp_rate, tp_rate, thresholds = metrics.roc_curve(truth, score, drop_intermediate=False, **weights)
+        fp_rate, tp_rate, thresholds = metrics.roc_curve(
+            truth, score, drop_intermediate=False, **weights
+        )
         precision, recall, ascending = metrics.precision_recall_curve(truth, score, **weights)
         figures |= {
             ("confusion", label): confusion[label],
@@ -55,9 +59,14 @@ def _figures(rows: Predictions) -> Figures:
         }
     # As indicator columns, because its multi-class form refuses rows that do not sum to 1.
     occurs = one_hot.any(axis=0)
-    for name, area in (("roc_auc", metrics.roc_auc_score), ("prc_auc", metrics.average_precision_score)):
+    for name, area in (
+        ("roc_auc", metrics.roc_auc_score),
+        ("prc_auc", metrics.average_precision_score),
+    ):
         if occurs.sum() > 1:
-            figures[name, WEIGHTED] = area(one_hot[:, occurs], rows.scores[:, occurs], average="weighted", **weights)
+            figures[name, WEIGHTED] = area(
+                one_hot[:, occurs], rows.scores[:, occurs], average="weighted", **weights
+            )
         if size > 2:
             figures[name, DEFAULT_AVERAGE] = area(one_hot, rows.scores, **weights)
     return figures

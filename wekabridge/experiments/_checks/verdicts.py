@@ -28,7 +28,9 @@ class Verdict(NamedTuple):
     reason: str = ""
 
 
-def judge(toolkit: str, theirs: Figures, native: Figures, conventions: Conventions) -> dict[Key, Verdict]:
+def judge(
+    toolkit: str, theirs: Figures, native: Figures, conventions: Conventions
+) -> dict[Key, Verdict]:
     verdicts = {}
     for key, value in theirs.items():
         gap = difference(value, native[key])
@@ -37,7 +39,9 @@ def judge(toolkit: str, theirs: Figures, native: Figures, conventions: Conventio
         elif reason := conventions.explain(key, value, native[key]):
             verdicts[key] = Verdict(BY_CONVENTION, gap, reason)
         else:
-            verdicts[key] = Verdict(DISAGREES, gap, f"No known convention accounts for {toolkit}'s value.")
+            verdicts[key] = Verdict(
+                DISAGREES, gap, f"No known convention accounts for {toolkit}'s value."
+            )
     return verdicts
 
 
@@ -60,8 +64,16 @@ class Agreement:
     def of(cls, verdicts: dict[Key, Verdict], scores: Scores) -> Agreement:
         gaps = [v.gap for v in verdicts.values() if v.outcome == AGREES]
         reasons = [v.reason for v in verdicts.values() if v.outcome == BY_CONVENTION]
-        wrong = (f"{k[0]} ({subject(k, scores)})" for k, v in verdicts.items() if v.outcome == DISAGREES)
-        return cls(len(gaps), max(gaps, default=0.0), len(reasons), tuple(dict.fromkeys(reasons)), tuple(wrong))
+        wrong = (
+            f"{k[0]} ({subject(k, scores)})" for k, v in verdicts.items() if v.outcome == DISAGREES
+        )
+        return cls(
+            len(gaps),
+            max(gaps, default=0.0),
+            len(reasons),
+            tuple(dict.fromkeys(reasons)),
+            tuple(wrong),
+        )
 
     @classmethod
     def total(cls, parts: Iterable[Agreement]) -> Agreement:
@@ -91,7 +103,10 @@ class Agreement:
             text += f" {self.by_convention:,} differ by convention: {' '.join(self.reasons)}"
         if self.disagreements:
             names = ", ".join(list(dict.fromkeys(self.disagreements))[:5])
-            text += f" {len(self.disagreements):,} DISAGREE, among them {names}. Do not rely on this result."
+            text += (
+                f" {len(self.disagreements):,} DISAGREE, among them {names}. Do not rely on this "
+                "result."
+            )
         return text
 
 

@@ -44,7 +44,9 @@ class Cell:
 
     def key(self, data: Dataset) -> str | None:
         """Identifies everything that decides the predictions; None if something cannot be."""
-        fingerprint = self.learner.fingerprint(data, cross_validation(data._codes, self.subject.folds, self.seed))
+        fingerprint = self.learner.fingerprint(
+            data, cross_validation(data._codes, self.subject.folds, self.seed)
+        )
         if fingerprint is None:
             return None
         parts = [self.subject.digest, self.subject.folds, self.seed, fingerprint]
@@ -67,11 +69,15 @@ def attempt(cell: Cell, bench: Bench, crew: Crew, *, keyed: bool) -> Outcome:
     try:
         splits = cross_validation(bench.data._codes, cell.subject.folds, cell.seed)
         run = run_splits(cell.learner, bench, splits, crew)
-        return Outcome("done", "", run, check(run, cell.subject.costs), cell.key(bench.data) if keyed else None)
+        return Outcome(
+            "done", "", run, check(run, cell.subject.costs), cell.key(bench.data) if keyed else None
+        )
     except Inapplicable as reason:
         return Outcome("skipped", str(reason))
     except Exception as error:
-        cause = str(error) if isinstance(error, WekaBridgeError) else f"{type(error).__name__}: {error}"
+        cause = (
+            str(error) if isinstance(error, WekaBridgeError) else f"{type(error).__name__}: {error}"
+        )
         return Outcome("failed", cause, ran_out_of_memory=isinstance(error, HeapError))
 
 

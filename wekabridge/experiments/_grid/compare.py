@@ -87,10 +87,14 @@ def compare(
     for name, dataset in datasets.items():
         try:
             subject = _subject(name, dataset, folds, costs, positive)
-            learners = _learners(dataset, subject, named_models, base, costs, strict=len(datasets) == 1)
+            learners = _learners(
+                dataset, subject, named_models, base, costs, strict=len(datasets) == 1
+            )
         except InputError as error:
             raise InputError(f"{name}: {error}") if len(datasets) > 1 else error from None
-        cells += [Cell(subject, s, seed + r, each) for s, each in learners.items() for r in range(repeats)]
+        cells += [
+            Cell(subject, s, seed + r, each) for s, each in learners.items() for r in range(repeats)
+        ]
 
     entries: dict[int, Entry] = {}
     positions = {id(cell): position for position, cell in enumerate(cells)}
@@ -103,12 +107,17 @@ def compare(
             if kept is not None:
                 model = name_of(base if named_models is None else named_models[cell.scheme])
                 kept.record(cell, model, position, outcome, is_new=is_new)
-            entries[position] = Entry.of(cell.subject, cell.scheme, cell.seed, outcome, keep=cell.seed == seed)
+            entries[position] = Entry.of(
+                cell.subject, cell.scheme, cell.seed, outcome, keep=cell.seed == seed
+            )
             remarks.update(dict.fromkeys(outcome.run.remarks if outcome.run else ()))
 
         for cell, outcome in _stored(cells, datasets, kept):
             accept(cell, outcome, is_new=False)
-        reused, missing = len(entries), [c for position, c in enumerate(cells) if position not in entries]
+        reused, missing = (
+            len(entries),
+            [c for position, c in enumerate(cells) if position not in entries],
+        )
         if missing:
             work = runners.Work(missing, datasets, timeout, keyed=kept is not None)
             if client is not None:
@@ -118,7 +127,9 @@ def compare(
             else:
                 finished = runners.in_threads(work, threads)
             sizes = {name: dataset.values.size for name, dataset in datasets.items()}
-            advance = stack.enter_context(progress_bar([sizes[c.subject.name] for c in missing], progress))
+            advance = stack.enter_context(
+                progress_bar([sizes[c.subject.name] for c in missing], progress)
+            )
             for cell, outcome in stack.enter_context(closing(finished)):
                 accept(cell, outcome, is_new=True)
                 advance(sizes[cell.subject.name])
@@ -128,7 +139,10 @@ def compare(
     result = Comparison([entries[position] for position in sorted(entries)], only, reused)
     if len(failures := result.failures):
         first = failures.iloc[0]
-        warn(f"{len(failures)} of {len(cells)} cells failed, such as {first.scheme} on {first.dataset}: {first.cause}")
+        warn(
+            f"{len(failures)} of {len(cells)} cells failed, such as {first.scheme} on "
+            f"{first.dataset}: {first.cause}"
+        )
     if not result._agreement.ok:
         warn(result.confirmation)
     return result
@@ -139,7 +153,9 @@ def open_store(path: PathLike) -> Comparison:
     entries, seen = [], set()
     with closing(Store(path, create=False)) as store:
         for subject, scheme, seed, outcome in store.cells():
-            entries.append(Entry.of(subject, scheme, seed, outcome, keep=(subject.name, scheme) not in seen))
+            entries.append(
+                Entry.of(subject, scheme, seed, outcome, keep=(subject.name, scheme) not in seen)
+            )
             seen.add((subject.name, scheme))
     if not entries:
         raise InputError(f"The store {path} has no results yet.")
@@ -152,7 +168,7 @@ def named_datasets(data: Any, loader: Any = load) -> dict[str, Dataset]:
     else:
         named = []
         for given in data if isinstance(data, list | tuple) else [data]:
-            is_folder = isinstance(given, str | os.PathLike) and os.path.isdir(given)  # noqa: PTH112
+            is_folder = isinstance(given, str | os.PathLike) and os.path.isdir(given)
             for source in data_files(Path(given)) if is_folder else [given]:
                 dataset = loader(source)
                 named.append((display_name(source, dataset), dataset))
@@ -165,9 +181,13 @@ def _named_models(models: Any) -> dict[str, Any]:
     if isinstance(models, Mapping):
         named = [(str(name), model) for name, model in models.items()]
     else:
-        named = [(name_of(m), m) for m in (models if isinstance(models, list | tuple) else [models])]
+        named = [
+            (name_of(m), m) for m in (models if isinstance(models, list | tuple) else [models])
+        ]
     if not named:
-        raise InputError("There is no model to compare. Leave models out for the standard remedies.")
+        raise InputError(
+            "There is no model to compare. Leave models out for the standard remedies."
+        )
     return _distinctly_named(named)
 
 
@@ -183,13 +203,25 @@ def _subject(name: str, data: Dataset, folds: int, costs: Any, positive: Any) ->
     positive_index(data, positive, 1)
     check_folds(folds, len(data))
     warn_of_leak(data.relation)
-    matrix = None if costs is None else cost_matrix(costs, data.classes, TrainingRows(data).sizes).tolist()
+    matrix = (
+        None
+        if costs is None
+        else cost_matrix(costs, data.classes, TrainingRows(data).sizes).tolist()
+    )
     index, counts = positive_index(data, positive, folds), data._class_counts.tolist()
-    return Subject(name, data.relation, data._digest, data.classes, counts, index, matrix, int(folds))
+    return Subject(
+        name, data.relation, data._digest, data.classes, counts, index, matrix, int(folds)
+    )
 
 
 def _learners(
-    data: Dataset, subject: Subject, models: dict[str, Any] | None, base: Any, costs: Any, *, strict: bool
+    data: Dataset,
+    subject: Subject,
+    models: dict[str, Any] | None,
+    base: Any,
+    costs: Any,
+    *,
+    strict: bool,
 ) -> dict[str, Learner]:
     learners: dict[str, Learner]
     if models is None:
@@ -219,7 +251,9 @@ def _check_scheme(learner: WekaLearner, data: Dataset, *, strict: bool) -> None:
     build(scheme)
 
 
-def _stored(cells: list[Cell], datasets: dict[str, Dataset], store: Store | None) -> Iterator[tuple[Cell, Outcome]]:
+def _stored(
+    cells: list[Cell], datasets: dict[str, Dataset], store: Store | None
+) -> Iterator[tuple[Cell, Outcome]]:
     for cell in cells if store is not None else ():
         try:
             key = cell.key(datasets[cell.subject.name])
@@ -235,8 +269,10 @@ def _connected(client: Any, stack: ExitStack) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("A cluster needs Dask: install wekabridge with its [dask] extra.") from None
+        raise InputError(
+            "A cluster needs Dask: install wekabridge with its [dask] extra."
+        ) from None
     try:
-        return stack.enter_context(Client(client, timeout=10, set_as_default=False))  # type: ignore[no-untyped-call]
+        return stack.enter_context(Client(client, timeout=10, set_as_default=False))
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot reach a Dask scheduler at {client}: {error}") from None

@@ -50,11 +50,27 @@ class Entry:
         if outcome.run is not None:
             mode = f"{subject.folds}-fold cross-validation, seed {seed}"
             costs = None if subject.costs is None else np.array(subject.costs)
-            result = Evaluation(outcome.run, subject.relation, mode, costs, subject.classes[subject.positive], outcome.agreement)
+            result = Evaluation(
+                outcome.run,
+                subject.relation,
+                mode,
+                costs,
+                subject.classes[subject.positive],
+                outcome.agreement,
+            )
             rows = [result._for_positive(), *result._fold_figures]
             figures = np.array([[row.get(metric, np.nan) for metric in METRICS] for row in rows])
         agreement = outcome.agreement or Agreement()
-        return cls(subject, scheme, seed, outcome.status, outcome.cause, figures, agreement, result if keep else None)
+        return cls(
+            subject,
+            scheme,
+            seed,
+            outcome.status,
+            outcome.cause,
+            figures,
+            agreement,
+            result if keep else None,
+        )
 
 
 class Comparison(Reportable):
@@ -138,23 +154,33 @@ class Comparison(Reportable):
     def _frame(self, *, per_fold: bool) -> pd.DataFrame:
         blocks = [entry.figures[1:] if per_fold else entry.figures[:1] for entry in self._entries]
         labels = [
-            (entry.subject.name, entry.scheme, entry.seed, fold, entry.subject.classes[entry.subject.positive], entry.status, entry.cause)
+            (
+                entry.subject.name,
+                entry.scheme,
+                entry.seed,
+                fold,
+                entry.subject.classes[entry.subject.positive],
+                entry.status,
+                entry.cause,
+            )
             for entry, block in zip(self._entries, blocks, strict=True)
             for fold in range(len(block))
         ]
-        frame = pd.DataFrame(labels, columns=["dataset", "scheme", "seed", "fold", "positive", "status", "cause"])
+        frame = pd.DataFrame(
+            labels, columns=["dataset", "scheme", "seed", "fold", "positive", "status", "cause"]
+        )
         figures = pd.DataFrame(np.concatenate(blocks), columns=METRICS)[self._metrics]
         frame = pd.concat([frame.iloc[:, :5], figures, frame.iloc[:, 5:]], axis=1)
         return frame if per_fold else frame.drop(columns="fold")
 
     @property
     def per_fold(self) -> pd.DataFrame:
-        """One row per fold, as in the Experimenter: dataset, scheme, seed, fold, metrics, status."""
+        """One row per fold, as in the Experimenter, with its metrics and status."""
         return self._frame(per_fold=True)
 
     @property
     def pooled(self) -> pd.DataFrame:
-        """One row per repeat, from the predictions of all its folds together, as in the Explorer."""
+        """One row per repeat, from all its folds together, as in the Explorer."""
         return self._frame(per_fold=False)
 
     @property
@@ -168,7 +194,9 @@ class Comparison(Reportable):
         groups = defaultdict(list)
         for entry in self._entries:
             groups[entry.subject.name, entry.scheme].append(entry)
-        return {(d, s): groups[d, s] for d in self.datasets for s in self.schemes if (d, s) in groups}
+        return {
+            (d, s): groups[d, s] for d in self.datasets for s in self.schemes if (d, s) in groups
+        }
 
     @property
     def table(self) -> pd.DataFrame:
@@ -189,11 +217,17 @@ class Comparison(Reportable):
         entries = self._groups.get(key, [])
         done = entries if entries and _status(entries)[0] == "done" else []
         column = METRICS.index(metric)
-        figures = {(e.seed, fold): value for e in done for fold, value in enumerate(e.figures[1:, column])}
-        return pd.Series(list(figures.values()), pd.Index(figures, tupleize_cols=False), dtype=float)
+        figures = {
+            (e.seed, fold): value for e in done for fold, value in enumerate(e.figures[1:, column])
+        }
+        return pd.Series(
+            list(figures.values()), pd.Index(figures, tupleize_cols=False), dtype=float
+        )
 
-    def significance(self, metric: str = "roc_auc", baseline: str | None = None, alpha: float = 0.05) -> pd.DataFrame:
-        """Weka's corrected resampled t-test of each scheme against a baseline, by default the first.
+    def significance(
+        self, metric: str = "roc_auc", baseline: str | None = None, alpha: float = 0.05
+    ) -> pd.DataFrame:
+        """Weka's corrected resampled t-test of each scheme against a baseline (the first).
 
         Returns the mean and standard deviation over the folds, t, p, and a verdict of "win",
         "tie" or "loss". As in Weka, folds where the metric is undefined are left out, and p is
@@ -204,7 +238,10 @@ class Comparison(Reportable):
             raise unknown("scheme", baseline, self.schemes)
         rows = {}
         for (dataset, scheme), entries in self._groups.items():
-            own, other = self._by_fold((dataset, scheme), metric), self._by_fold((dataset, baseline), metric)
+            own, other = (
+                self._by_fold((dataset, scheme), metric),
+                self._by_fold((dataset, baseline), metric),
+            )
             gaps = (own - other).dropna().to_numpy()
             t = p = np.nan
             if _status(entries)[0] != "done":
@@ -215,25 +252,45 @@ class Comparison(Reportable):
                 verdict = "untested"
             else:
                 t, p = corrected_t_test(gaps, 1 / (self._subjects[dataset].folds - 1))
-                verdict = "tie" if p > alpha else "win" if (t > 0) != (metric in LOWER_IS_BETTER) else "loss"
+                verdict = (
+                    "tie"
+                    if p > alpha
+                    else "win"
+                    if (t > 0) != (metric in LOWER_IS_BETTER)
+                    else "loss"
+                )
             rows[dataset, scheme] = [own.mean(), own.std(), t, p, verdict]
         index = pd.MultiIndex.from_tuples(rows, names=["dataset", "scheme"])
         return pd.DataFrame(rows.values(), index, ["mean", "std", "t", "p", "verdict"])
 
-    def wins(self, metric: str = "roc_auc", baseline: str | None = None, alpha: float = 0.05) -> pd.DataFrame:
+    def wins(
+        self, metric: str = "roc_auc", baseline: str | None = None, alpha: float = 0.05
+    ) -> pd.DataFrame:
         """For each scheme, on how many data sets it wins, ties and loses against the baseline."""
         verdicts = self.significance(metric, baseline, alpha).verdict
-        counts = {name: (verdicts == name).groupby("scheme", sort=False).sum() for name in ("win", "tie", "loss")}
+        counts = {
+            name: (verdicts == name).groupby("scheme", sort=False).sum()
+            for name in ("win", "tie", "loss")
+        }
         return pd.DataFrame(counts).drop(index=self.schemes[0] if baseline is None else baseline)
 
     def ranks(self, metric: str = "roc_auc", alpha: float = 0.05) -> Ranks:
         """Mean ranks across the data sets, with Friedman's test and Wilcoxon-Holm for each pair."""
-        means = self.significance(metric)["mean"].unstack().reindex(self.datasets)[self.schemes].dropna()
+        means = (
+            self.significance(metric)["mean"]
+            .unstack()
+            .reindex(self.datasets)[self.schemes]
+            .dropna()
+        )
         if min(means.shape) < 2:
-            raise InputError("Ranks need two or more schemes with results on two or more data sets.")
+            raise InputError(
+                "Ranks need two or more schemes with results on two or more data sets."
+            )
         return rank(-means if metric in LOWER_IS_BETTER else means, alpha)
 
-    def save_table(self, path: PathLike, metric: str = "roc_auc", baseline: str | None = None) -> None:
+    def save_table(
+        self, path: PathLike, metric: str = "roc_auc", baseline: str | None = None
+    ) -> None:
         """Write the main table, with significance, as ``.csv``, ``.md`` or ``.tex``."""
         from wekabridge.report._output import save_table
 

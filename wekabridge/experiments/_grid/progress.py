@@ -16,7 +16,14 @@ def progress_bar(sizes: list[int], show: bool | None) -> Iterator[Callable[[int]
     if not (console.is_terminal if show is None else show):
         yield lambda size: None
         return
-    columns = (BarColumn(), TextColumn("{task.fields[done]}/" + f"{len(sizes)} cells,"), TimeRemainingColumn(), "left")
-    with Progress(*columns, console=console, transient=console.is_terminal, speed_estimate_period=3600) as bar:
+    columns = (
+        BarColumn(),
+        TextColumn("{task.fields[done]}/" + f"{len(sizes)} cells,"),
+        TimeRemainingColumn(),
+        "left",
+    )
+    with Progress(
+        *columns, console=console, transient=console.is_terminal, speed_estimate_period=3600
+    ) as bar:
         task = bar.add_task("", total=sum(sizes), done=0)
         yield lambda size: bar.update(task, advance=size, done=bar.tasks[0].fields["done"] + 1)

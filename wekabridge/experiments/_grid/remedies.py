@@ -49,7 +49,9 @@ class Remedies:
         return _recipes.cost_sensitive(self.base(rows), cost_matrix(costs, rows.classes, sizes))
 
     def _voted(self, rows: TrainingRows) -> Scheme:
-        return _recipes.voting([self.base(rows), parse("NaiveBayes", "classifier"), parse("IBk", "classifier")])
+        return _recipes.voting(
+            [self.base(rows), parse("NaiveBayes", "classifier"), parse("IBk", "classifier")]
+        )
 
     def _size_for_smote(self, rows: TrainingRows) -> int:
         if rows.counts[self.positive] < 2:
@@ -60,7 +62,9 @@ class Remedies:
         counts = rows.table._class_counts
         if counts[self.positive] == np.max(counts):
             raise Inapplicable("the positive class is already as large as any other")
-        percentage = _recipes.percentage_to_reach(self._size_for_smote(rows), int(rows.counts.max()))
+        percentage = _recipes.percentage_to_reach(
+            self._size_for_smote(rows), int(rows.counts.max())
+        )
         smote = _recipes.smote(self.positive, min(percentage, _MOST_SMOTE_PERCENT))
         return _recipes.filtered(self.base(rows.after(smote)), smote)
 

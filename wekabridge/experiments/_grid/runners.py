@@ -46,7 +46,9 @@ def _spread(cells: Sequence[Cell], hands: Sequence[Callable[[Cell], Outcome]]) -
                 return
             try:
                 outcome = hand(cell)
-            except BaseException as error:  # even sys.exit in a model must not leave the caller waiting
+            except (
+                BaseException
+            ) as error:  # even sys.exit in a model must not leave the caller waiting
                 outcome = Outcome("failed", f"{type(error).__name__}: {error}")
             finished.put((cell, outcome))
 
@@ -79,7 +81,9 @@ def in_threads(work: Work, threads: int) -> Finished:
 
         # Cells share the crew. A spare one keeps it busy while another is being scored.
         folds = work.cells[0].subject.folds
-        for cell, outcome in _spread(work.cells, [hand] * (1 if threads == 1 else 2 + threads // folds)):
+        for cell, outcome in _spread(
+            work.cells, [hand] * (1 if threads == 1 else 2 + threads // folds)
+        ):
             if outcome.ran_out_of_memory:
                 starved.append(cell)
             else:
@@ -94,7 +98,9 @@ def in_processes(work: Work, processes: int) -> Finished:
 
         def hand() -> Callable[[Cell], Outcome]:
             worker = stack.enter_context(closing(Worker()))
-            return lambda cell: worker.run(cell, work.datasets[cell.subject.name], work.timeout, keyed=work.keyed)
+            return lambda cell: worker.run(
+                cell, work.datasets[cell.subject.name], work.timeout, keyed=work.keyed
+            )
 
         yield from _spread(work.cells, [hand() for _ in range(min(processes, len(work.cells)))])
 
@@ -104,8 +110,13 @@ def on_dask(work: Work, client: Any) -> Finished:
 
     needed = {cell.subject.name for cell in work.cells}
     # A task, unlike scattered data, can be run again if the only worker that has it dies.
-    shipped = {name: client.submit(_ship, _Parcel(data), pure=False) for name, data in work.datasets.items() if name in needed}
-    waiting, running = deque(work.cells), {}
+    shipped = {
+        name: client.submit(_ship, _Parcel(data), pure=False)
+        for name, data in work.datasets.items()
+        if name in needed
+    }
+    waiting = deque(work.cells)
+    running: dict[Any, Cell] = {}
     pending = as_completed(loop=client.loop)
     try:
         while waiting or running:

@@ -66,7 +66,9 @@ class Ranks:
         groups: list[list[str]] = []
         for start in range(len(names)):
             end = start + 1
-            while end < len(names) and not any({name, names[end]} in differing for name in names[start:end]):
+            while end < len(names) and not any(
+                {name, names[end]} in differing for name in names[start:end]
+            ):
                 end += 1
             if end - start > 1 and not (groups and names[end - 1] in groups[-1]):
                 groups.append(names[start:end])
@@ -77,7 +79,9 @@ def rank(figures: pd.DataFrame, alpha: float) -> Ranks:
     """``figures`` has a row per data set and a column per scheme; higher is better."""
     from scipy import stats
 
-    mean_ranks = figures.rank(axis=1, ascending=False).mean().sort_values(kind="stable").rename("mean_rank")
+    mean_ranks = (
+        figures.rank(axis=1, ascending=False).mean().sort_values(kind="stable").rename("mean_rank")
+    )
     friedman = np.nan
     if figures.shape[1] > 2:
         all_tied = (figures.nunique(axis=1) == 1).all()

@@ -1,4 +1,4 @@
-"""The result store: a SQLite file that gains each cell as it finishes. docs/experiments.md has the format."""
+"""The result store: a SQLite file that gains each cell as it finishes."""
 
 from __future__ import annotations
 
@@ -27,7 +27,8 @@ FORMAT = 1
 _APPLICATION_ID = 0x574B4252  # "WKBR"
 _ARRAYS = ("actual", "scores", "predicted", "weights", "folds", "rows")
 _SCHEMA = (
-    "CREATE TABLE runs (key TEXT PRIMARY KEY, created TEXT NOT NULL, about TEXT NOT NULL, arrays BLOB NOT NULL)",
+    "CREATE TABLE runs (key TEXT PRIMARY KEY, created TEXT NOT NULL, about TEXT NOT NULL, arrays "
+    "BLOB NOT NULL)",
     """CREATE TABLE cells (
         dataset TEXT, scheme TEXT, seed INTEGER, position INTEGER NOT NULL, subject TEXT NOT NULL,
         model TEXT NOT NULL, status TEXT NOT NULL, cause TEXT NOT NULL, agreement TEXT,
@@ -38,7 +39,7 @@ _SCHEMA = (
 
 
 class Store:
-    """``runs`` keeps all that was ever computed, by key. ``cells`` says which runs the tables show."""
+    """``runs`` keeps all that was ever computed; ``cells`` says which runs the tables show."""
 
     def __init__(self, path: PathLike, *, create: bool) -> None:
         self._path = Path(path).expanduser()
@@ -62,7 +63,10 @@ class Store:
             if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise InputError(f"{self._path} is not a wekabridge result store.")
             if (found := database.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
-                raise InputError(f"{self._path} has format {found}, and this wekabridge reads {FORMAT}. Upgrade it.")
+                raise InputError(
+                    f"{self._path} has format {found}, and this wekabridge reads {FORMAT}. "
+                    "Upgrade it."
+                )
 
     def close(self) -> None:
         self._database.close()
@@ -87,18 +91,26 @@ class Store:
 
     def find(self, key: str | None, subject: Subject) -> Run | None:
         with self._reporting():
-            row = self._database.execute("SELECT about, arrays FROM runs WHERE key = ?", (key,)).fetchone()
+            row = self._database.execute(
+                "SELECT about, arrays FROM runs WHERE key = ?", (key,)
+            ).fetchone()
         if row is None:
             return None
         about = json.loads(row[0])
         with np.load(io.BytesIO(row[1]), allow_pickle=False) as arrays:
             predictions = Predictions(tuple(subject.classes), *(arrays[name] for name in _ARRAYS))
             return Run(
-                predictions, arrays["training_sizes"], about["schemes"], about["versions"],
-                about["remarks"], about["boosting_rounds"],
-            )  # fmt: skip
+                predictions,
+                arrays["training_sizes"],
+                about["schemes"],
+                about["versions"],
+                about["remarks"],
+                about["boosting_rounds"],
+            )
 
-    def record(self, cell: Cell, model: str, position: int, outcome: Outcome, *, is_new: bool) -> None:
+    def record(
+        self, cell: Cell, model: str, position: int, outcome: Outcome, *, is_new: bool
+    ) -> None:
         """Commit one cell. ``model`` tells apart different models that were given one name."""
         run, name = outcome.run, cell.subject.name
         key = None if run is None else outcome.key or f"unkeyed-{uuid.uuid4()}"
@@ -107,25 +119,52 @@ class Store:
         with self._transaction("IMMEDIATE") as database:
             if run is not None and is_new:
                 now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
-                database.execute("INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?)", (key, now, _about(cell, run), _packed(run)))
+                database.execute(
+                    "INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?)",
+                    (key, now, _about(cell, run), _packed(run)),
+                )
             # One table must never mix results of different data, folds or models under one name.
             database.execute(
-                "DELETE FROM cells WHERE dataset = ? AND (subject != ? OR (scheme = ? AND model != ?))",
+                "DELETE FROM cells WHERE dataset = ? AND (subject != ? OR (scheme = ? AND model "
+                "!= ?))",
                 (name, subject, cell.scheme, model),
             )
             database.execute(
                 "INSERT OR REPLACE INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (name, cell.scheme, cell.seed, position, subject, model, outcome.status, outcome.cause, agreement, key),
+                (
+                    name,
+                    cell.scheme,
+                    cell.seed,
+                    position,
+                    subject,
+                    model,
+                    outcome.status,
+                    outcome.cause,
+                    agreement,
+                    key,
+                ),
             )
 
     def cells(self) -> Iterator[tuple[Subject, str, int, Outcome]]:
-        query = "SELECT subject, scheme, seed, status, cause, agreement, key FROM cells ORDER BY position, rowid"
+        query = (
+            "SELECT subject, scheme, seed, status, cause, agreement, key FROM cells ORDER BY "
+            "position, rowid"
+        )
         with self._reporting():
             rows = self._database.execute(query).fetchall()
         for described, scheme, seed, status, cause, tally, key in rows:
             subject = Subject(**json.loads(described))
-            agreement = Agreement(**{k: _frozen(v) for k, v in json.loads(tally).items()}) if tally else None
-            yield subject, scheme, seed, Outcome(status, cause, self.find(key, subject), agreement, key)
+            agreement = (
+                Agreement(**{k: _frozen(v) for k, v in json.loads(tally).items()})
+                if tally
+                else None
+            )
+            yield (
+                subject,
+                scheme,
+                seed,
+                Outcome(status, cause, self.find(key, subject), agreement, key),
+            )
 
 
 def _frozen(value: Any) -> Any:

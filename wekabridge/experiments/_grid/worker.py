@@ -68,9 +68,13 @@ class Worker:
             raise EOFError
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
         command = [sys.executable, "-m", __name__, str(self._threads)]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+        )
         self._replies, self._digest = queue.Queue(), ""
-        threading.Thread(target=_relay, args=(self._process.stdout, self._replies), daemon=True).start()
+        threading.Thread(
+            target=_relay, args=(self._process.stdout, self._replies), daemon=True
+        ).start()
         self._heap = self._exchange(None, None)
 
     def _exchange(self, request: bytes | None, timeout: float | None) -> Any:

@@ -17,7 +17,9 @@ _MOST_READINGS = 300
 def recorded_filters(relation: str) -> list[str]:
     """Each filter's part of the name, such as ``weka.filters...SMOTE-C0-K5-P100.0-S1``."""
     starts = [match.start() for match in _FILTER.finditer(relation)]
-    entries = [relation[start + 1 : end] for start, end in zip(starts, [*starts[1:], None], strict=False)]
+    entries = [
+        relation[start + 1 : end] for start, end in zip(starts, [*starts[1:], None], strict=False)
+    ]
     # A MultiFilter's members record themselves before it does.
     return [entry for entry in entries if not entry.startswith("weka.filters.MultiFilter")]
 
@@ -31,9 +33,13 @@ def recover(entry: str) -> Scheme:
     class_name, dash, rest = entry.partition("-")
     name, joined = _catalogue.resolve(class_name, "filter"), dash + rest
     flags = {option.flag for option in _catalogue.options_of(name)}
-    flags |= {word for word in spelled_out(build(Scheme(name))) if re.fullmatch(r"-[A-Za-z][\w-]*", word)}
+    flags |= {
+        word for word in spelled_out(build(Scheme(name))) if re.fullmatch(r"-[A-Za-z][\w-]*", word)
+    }
     usable = None
-    for arguments in islice(_readings(joined, sorted(flags, key=len, reverse=True), 0), _MOST_READINGS):
+    for arguments in islice(
+        _readings(joined, sorted(flags, key=len, reverse=True), 0), _MOST_READINGS
+    ):
         try:
             scheme = from_arguments([name, *arguments], "filter")
             if "".join(word.strip() for word in spelled_out(build(scheme))) == joined:
@@ -55,7 +61,11 @@ def _readings(joined: str, flags: list[str], depth: int) -> Iterator[list[str]]:
         yield []
     elif depth < 60:
         # A dash after a blank is inside a value that is itself a scheme.
-        cuts = [i for i in range(1, len(joined)) if joined[i - 1] != " " and joined.startswith(tuple(flags), i)]
+        cuts = [
+            i
+            for i in range(1, len(joined))
+            if joined[i - 1] != " " and joined.startswith(tuple(flags), i)
+        ]
         for flag in filter(joined.startswith, flags):
             for end in (cut for cut in [*cuts, len(joined)] if cut >= len(flag)):
                 for rest in _readings(joined[end:], flags, depth + 1):

@@ -27,7 +27,12 @@ from wekabridge.jvm._scheme import Scheme, parse
 from wekabridge.metrics._counts import ratio, weighted_average
 from wekabridge.metrics._figures import WEIGHTED
 
-_MODE_NAMES = {"folds": "cross-validation", "split": "split", "training": "training data", "test": "test set"}
+_MODE_NAMES = {
+    "folds": "cross-validation",
+    "split": "split",
+    "training": "training data",
+    "test": "test set",
+}
 _OLD_ZEROS = (
     "Older Weka prints 0 for a figure that is undefined, and averages it as 0; the text is "
     "compared under that convention."
@@ -49,8 +54,19 @@ class Replay(Reportable):
         What had to be assumed or reapplied.
     """
 
-    def __init__(self, table: pd.DataFrame, evaluation: Evaluation, without_leak: Evaluation | None, notes: list[str]) -> None:
-        self.table, self.evaluation, self.without_leak, self.notes = table, evaluation, without_leak, notes
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        evaluation: Evaluation,
+        without_leak: Evaluation | None,
+        notes: list[str],
+    ) -> None:
+        self.table, self.evaluation, self.without_leak, self.notes = (
+            table,
+            evaluation,
+            without_leak,
+            notes,
+        )
 
     @property
     def ok(self) -> bool:
@@ -62,12 +78,18 @@ class Replay(Reportable):
         wrong = self.table.figure[~self.table.matches]
         text = f"All {len(self.table)} printed figures are reproduced."
         if len(wrong):
-            text = f"{len(wrong)} of {len(self.table)} printed figures are not reproduced: {listed(wrong, most=3)}."
+            text = (
+                f"{len(wrong)} of {len(self.table)} printed figures are not reproduced: "
+                f"{listed(wrong, most=3)}."
+            )
         if self.without_leak is not None:
-            leaky, fair = (r._for_positive()["roc_auc"] for r in (self.evaluation, self.without_leak))
+            leaky, fair = (
+                r._for_positive()["roc_auc"] for r in (self.evaluation, self.without_leak)
+            )
             text += (
-                f" A supervised filter ran before the split: the ROC area of {shown(self.evaluation.positive)} "
-                f"is {leaky:.3f} as it was run, and {fair:.3f} with the filter inside the folds."
+                " A supervised filter ran before the split: the ROC area of "
+                f"{shown(self.evaluation.positive)} is {leaky:.3f} as it was run, and {fair:.3f} "
+                "with the filter inside the folds."
             )
         return text
 
@@ -123,7 +145,9 @@ def replay(
         evaluation = _quietly_leaky(WekaLearner(WrittenScheme(model)), prepared, **options)
         for printed in section.figures:
             value, matches = _compared(printed, evaluation, notes)
-            rows.append([_MODE_NAMES[section.mode or "folds"], printed.title, printed.text, value, matches])
+            rows.append(
+                [_MODE_NAMES[section.mode or "folds"], printed.title, printed.text, value, matches]
+            )
     table = pd.DataFrame(rows, columns=["test", "figure", "printed", "replayed", "matches"])
     if (~table.matches).mean() > 0.25 and "test" not in mode:
         notes.append(
@@ -150,7 +174,9 @@ def _quietly_leaky(model: Any, data: Dataset, **options: Any) -> Evaluation:
 
 def _scheme(text: ResultText, given: str | None) -> Scheme:
     if given is None and "Scheme" not in text.fields:
-        raise InputError("The text does not name its scheme. Give it with --scheme (scheme= in Python).")
+        raise InputError(
+            "The text does not name its scheme. Give it with --scheme (scheme= in Python)."
+        )
     if given is not None and len(given.split()) == 1:
         given += " " + text.fields.get("Options", "")  # all that Weka's command line prints
     return parse(given or text.fields["Scheme"], "classifier")
@@ -160,17 +186,26 @@ def _with_printed_classes(data: Dataset, text: ResultText) -> Dataset:
     """Take the class column and its order from the text, as Weka orders a CSV file's otherwise."""
     printed = text.sections[-1].classes
     columns = [data._class_index, *range(len(data.attributes))]
-    found = next((i for i in columns if printed and sorted(data.attributes[i].labels) == sorted(printed)), None)
-    if found is None or recorded_filters(text.fields.get("Relation", "")) != recorded_filters(data.relation):
+    found = next(
+        (i for i in columns if printed and sorted(data.attributes[i].labels) == sorted(printed)),
+        None,
+    )
+    if found is None or recorded_filters(text.fields.get("Relation", "")) != recorded_filters(
+        data.relation
+    ):
         return data
     attribute, cells = data.attributes[found], data._column(found)
-    codes = np.array([*map(printed.index, attribute.labels), np.nan])[np.nan_to_num(cells, nan=-1).astype(int)]
+    codes = np.array([*map(printed.index, attribute.labels), np.nan])[
+        np.nan_to_num(cells, nan=-1).astype(int)
+    ]
     reordered = replace(attribute, labels=tuple(printed), originals=None)
     return data._with_target(found)._with_columns({found: (reordered, codes)})
 
 
-def _refiltered(data: Dataset, text: ResultText, notes: list[str]) -> tuple[Dataset, Dataset, list[Scheme]]:
-    """The data as Weka had it; the same before the first leaking filter; the filters from there on."""
+def _refiltered(
+    data: Dataset, text: ResultText, notes: list[str]
+) -> tuple[Dataset, Dataset, list[Scheme]]:
+    """The data as Weka had it, the same before any leak, and the filters from the leak on."""
     wanted = list(map(comparable, recorded_filters(text.fields.get("Relation", ""))))
     done = list(map(comparable, recorded_filters(data.relation)))
     if "Relation" in text.fields and wanted[: len(done)] != done:
@@ -178,7 +213,8 @@ def _refiltered(data: Dataset, text: ResultText, notes: list[str]) -> tuple[Data
             f"This is not the result's data: it went through other filters. Its relation is "
             f"{data.relation}, and the text's is {text.fields['Relation']}."
         )
-    before_leak, leaking = data, []
+    before_leak = data
+    leaking: list[Scheme] = []
     for entry in wanted[len(done) :]:
         filter = recover(entry)
         if leaking or leaking_filters(entry):
@@ -188,11 +224,21 @@ def _refiltered(data: Dataset, text: ResultText, notes: list[str]) -> tuple[Data
         data = data if data.target_index is not None else data._with_target("last")
         before_leak = before_leak if leaking else data
         notes.append(f"Applied again, from the relation name: {filter}")
-    return _with_printed_classes(data, replace(text, fields={"Relation": data.relation})), before_leak, leaking
+    return (
+        _with_printed_classes(data, replace(text, fields={"Relation": data.relation})),
+        before_leak,
+        leaking,
+    )
 
 
 def _check_shape(data: Dataset, text: ResultText) -> None:
-    whole = [f for s in text.sections if s.mode in ("folds", "training") for f in s.figures if f.metric == "total"]
+    whole = [
+        f
+        for s in text.sections
+        if s.mode in ("folds", "training")
+        for f in s.figures
+        if f.metric == "total"
+    ]
     rows, columns = text.number("Instances"), text.number("Attributes")
     if rows is None and whole and whole[0].text.isdecimal() and not data._is_weighted:
         rows = int(whole[0].text) + int((data._codes < 0).sum())
@@ -208,15 +254,25 @@ def _check_shape(data: Dataset, text: ResultText) -> None:
         faults.append(f"the text has the column {shown(printed)} where the data has {shown(given)}")
     classes, labels = text.sections[-1].classes, [label.strip() for label in data._target.labels]
     if classes and classes != labels:
-        faults.append(f"the text has the classes {listed(classes)} and the data {listed(labels) or 'none'}")
+        faults.append(
+            f"the text has the classes {listed(classes)} and the data {listed(labels) or 'none'}"
+        )
     if faults:
         raise InputError(f"This is not the result's data: {'; '.join(faults)}.")
 
 
 def _test_mode(
-    section: Section, text: ResultText, data: Dataset, folds: int | None, split: float | None, test: Any, notes: list[str]
+    section: Section,
+    text: ResultText,
+    data: Dataset,
+    folds: int | None,
+    split: float | None,
+    test: Any,
+    notes: list[str],
 ) -> dict[str, Any]:
-    mode = section.mode or ("test" if test is not None else "split" if split is not None else "folds")
+    mode = section.mode or (
+        "test" if test is not None else "split" if split is not None else "folds"
+    )
     section.mode = mode
     if mode == "training":
         return {"test": data}
@@ -246,7 +302,11 @@ def _compared(printed: Printed, result: Evaluation, notes: list[str]) -> tuple[f
     value = _replayed(printed, result)
     if np.isnan(value) and printed.metric in result._by_counts and not matches(value):
         zeroed = np.nan_to_num(result._by_counts[printed.metric])
-        old = weighted_average(zeroed, result._confusion.sum(axis=1)) if printed.place == WEIGHTED else 0.0
+        old = (
+            weighted_average(zeroed, result._confusion.sum(axis=1))
+            if printed.place == WEIGHTED
+            else 0.0
+        )
         if matches(old):
             notes.append(_OLD_ZEROS)
             return old, True
@@ -263,13 +323,21 @@ def _replayed(printed: Printed, result: Evaluation) -> float:
         return result.weighted[printed.metric]
     if printed.metric in result._overall:
         return result._overall[printed.metric]
-    total, correct, everything = result._total_weight, np.trace(result._confusion), result.predictions
+    total, correct, everything = (
+        result._total_weight,
+        np.trace(result._confusion),
+        result.predictions,
+    )
     counts = {
         "correct": correct,
         "incorrect": result._confusion.sum() - correct,
         "unclassified": total - result._classified_weight,
     }
-    figures = counts | {f"percent_{name}": 100 * ratio(count, total) for name, count in counts.items()}
+    figures = counts | {
+        f"percent_{name}": 100 * ratio(count, total) for name, count in counts.items()
+    }
     figures |= {"total": total, "ignored": everything.weights[everything.actual < 0].sum()}
-    figures["relative_mae"], figures["relative_rmse"] = result._relative_errors(result._run.training_sizes)
+    figures["relative_mae"], figures["relative_rmse"] = result._relative_errors(
+        result._run.training_sizes
+    )
     return float(figures[printed.metric])

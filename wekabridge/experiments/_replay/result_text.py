@@ -29,7 +29,13 @@ _SUMMARY_LINES = {
     "Total Number of Instances": ("total",),
     "Ignored Class Unknown Instances": ("ignored",),
 }
-_UNCHECKED_LINES = ("K&B ", "Class complexity", "Complexity improvement", "Coverage of cases", "Mean rel. region")
+_UNCHECKED_LINES = (
+    "K&B ",
+    "Class complexity",
+    "Complexity improvement",
+    "Coverage of cases",
+    "Mean rel. region",
+)
 _MODES: dict[str, Mode] = {
     "cross-validation": "folds",
     "split": "split",
@@ -37,7 +43,11 @@ _MODES: dict[str, Mode] = {
     "test set": "test",
     "test data": "test",
 }
-_HEADING = re.compile(r"=== (?:Stratified |Error on |Evaluation on )?(cross-validation|test split|training (?:set|data)|test (?:set|data)) ===", re.IGNORECASE)
+_HEADING = re.compile(
+    r"=== (?:Stratified |Error on |Evaluation on )?"
+    r"(cross-validation|test split|training (?:set|data)|test (?:set|data)) ===",
+    re.IGNORECASE,
+)
 _FIELD = re.compile(r"(Scheme|Relation|Instances|Attributes|Test mode|Options):(.*)")
 _MATRIX_ROW = re.compile(r"([^|]*)\| *[a-z]+ = (.*)")
 _CLASS_HEADINGS = re.compile("|".join(CLASS_COLUMNS))
@@ -175,7 +185,9 @@ class _Parser:
         label = "Weighted Avg." if is_average else "".join(cells[len(numbers) :])
         for heading, text in zip(self._columns, numbers, strict=True):
             place = WEIGHTED if is_average else self._row
-            self._section.figures.append(Printed(f"{heading} of {label}", CLASS_COLUMNS[heading], place, text, 3))
+            self._section.figures.append(
+                Printed(f"{heading} of {label}", CLASS_COLUMNS[heading], place, text, 3)
+            )
         if not is_average:
             self._note_class(label)
 

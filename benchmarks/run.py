@@ -1,0 +1,141 @@
+"""Time wekabridge beside each peer, check that the answers agree, and print ratios and memory.
+
+    python benchmarks/run.py [NAME ...] [--smote-jar SMOTE-1.0.3.jar] [--skip-tenfold]
+
+Each side runs in a process of its own. Its time is the best of up to 12 runs, or of as many as fit
+in 12 seconds; its memory is the peak of that process, preparation included. It needs Linux or macOS.
+"""
+
+import argparse
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+#: Workload: its title, its peer, and how many times faster we aim to be.
+RATIOS = {
+    "to_instances": ("Array to Instances, 100,000 × 20", "python-weka-wrapper3", 100),
+    "from_instances": ("Instances to array", "python-weka-wrapper3", 100),
+    "predict_proba": ("J48 predict_proba, 100,000 × 20", "sklearn-weka-plugin", 500),
+    "smote_filter": ("SMOTE 100%, 10,000 of 100,000 × 20", "Weka's SMOTE package", 300),
+    "smote_resample": ("The same through fit_resample", "imbalanced-learn", 1),
+    "smote_many_rows": ("SMOTE, 100,000 minority rows × 6", "imbalanced-learn", 1),
+    "cross_validation": ("10-fold J48, 5,000 × 20", "crossValidateModel", 1.7),
+    "experiment": ("A grid of 120 fits", "Weka's Experimenter", 1.7),
+    "arff_read": ("ARFF read, 100,000 × 20", "liac-arff", 8),
+    "arff_write": ("ARFF write, 100,000 × 20", "liac-arff", 4),
+    "roc_area": ("ROC area, 1,000,000 rows", "scikit-learn", 8),
+    "whole_process": ("evaluate credit-g, whole process", "a wrapper script", 1),
+}
+#: Workload: its title, and the most memory that it should take, in MB.
+CEILINGS = {
+    "million_rows": ("1,000,000 × 20 from ARFF through a cross-checked NaiveBayes", 3000),
+    "sparse_table": ("Sparse 20,000 × 50,000 at 0.1%: load, train, save", 1000),
+}
+
+
+def measure_here(name, scale, ours):
+    import workloads
+
+    work, answer = getattr(workloads, name)(scale, ours)
+    times, result = [], None
+    while len(times) < (1 if name in CEILINGS else 12 if scale == 1 else 3) and sum(times) < 12:
+        del result
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    who = resource.RUSAGE_CHILDREN if name == "whole_process" else resource.RUSAGE_SELF
+    peak = resource.getrusage(who).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    report = {"seconds": min(times), "first": times[0], "mb": peak, "answer": answer(result)}
+    Path("report.json").write_text(json.dumps(report))
+
+
+def measure(name, folder, *, scale=1, ours=True):
+    command = [sys.executable, Path(__file__).resolve(), "--child", json.dumps([name, scale, ours])]
+    child = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if child.returncode:
+        raise SystemExit(f"{name} failed:\n{child.stderr[-3000:]}")
+    return json.loads(Path(folder, "report.json").read_text())
+
+
+def ratio_row(name, folder, *, tenfold):
+    title, peer, target = RATIOS[name]
+    if name == "smote_filter" and "SMOTE_JAR" not in os.environ:
+        return [title, peer, "not run: give --smote-jar"], True
+    ours, theirs = measure(name, folder), measure(name, folder, ours=False)
+    ratio, agree = theirs["seconds"] / ours["seconds"], ours["answer"] == theirs["answer"]
+    verdict = "ANSWERS DIFFER" if not agree else "met" if ratio >= target else "MISSED"
+    cells = [
+        title,
+        peer,
+        f"{ours['seconds']:.3g} ({ours['first']:.2g})",
+        f"{theirs['seconds']:.3g}",
+    ]
+    cells += [
+        f"{ratio:,.{0 if ratio > 30 else 2}f}×",
+        f"{target}× {verdict}",
+        f"{ours['mb']:,.0f} / {theirs['mb']:,.0f}",
+    ]
+    if tenfold:
+        large = measure(name, folder, scale=10)
+        cells.append(f"{large['seconds'] / ours['seconds']:.1f}×, {large['mb'] / ours['mb']:.1f}×")
+    return cells, agree
+
+
+def print_row(cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*RATIOS, *CEILINGS]))
+    parser.add_argument("--smote-jar", type=Path, help="the jar of Weka's SMOTE package")
+    parser.add_argument(
+        "--skip-tenfold", action="store_true", help="leave out the runs at ten times the size"
+    )
+    parser.add_argument("--child", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.child:
+        return measure_here(*json.loads(arguments.child))
+    if unknown := set(arguments.names) - {*RATIOS, *CEILINGS}:
+        parser.error(f"there is no workload {', '.join(unknown)}")
+    if arguments.smote_jar:
+        os.environ["SMOTE_JAR"] = str(arguments.smote_jar.resolve())
+    names, all_agree = arguments.names or [*RATIOS, *CEILINGS], True
+    header = [
+        "Work",
+        "Peer",
+        "Ours, s (first call)",
+        "Peer, s",
+        "Ratio",
+        "Target",
+        "Peak MB, ours / peer",
+    ]
+    header += ["Tenfold: time, memory"] * (not arguments.skip_tenfold)
+    print_row(header)
+    print_row(["---"] * len(header))
+    for name in filter(RATIOS.__contains__, names):
+        with tempfile.TemporaryDirectory() as folder:
+            cells, agree = ratio_row(name, folder, tenfold=not arguments.skip_tenfold)
+        print_row(cells)
+        all_agree &= agree
+    print("\n| Work | Seconds | Peak MB | Target |\n| --- | --- | --- | --- |")
+    for name in filter(CEILINGS.__contains__, names):
+        with tempfile.TemporaryDirectory() as folder:
+            ours, (title, ceiling) = measure(name, folder), CEILINGS[name]
+        verdict = (
+            "WRONG ANSWER" if not ours["answer"] else "met" if ours["mb"] < ceiling else "MISSED"
+        )
+        print_row([title, f"{ours['seconds']:.3g}", f"{ours['mb']:,.0f}", f"{ceiling:,} {verdict}"])
+        all_agree &= ours["answer"]
+    return int(not all_agree)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

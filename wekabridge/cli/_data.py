@@ -1,0 +1,128 @@
+"""profile, convert and resample."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import wekabridge as wb
+from wekabridge._errors import InputError
+from wekabridge.cli import _options as shared
+from wekabridge.cli._options import Reading, Showing, command
+from wekabridge.cli._printing import picked
+from wekabridge.report._document import Block, Document, Paragraph, Table, amount
+
+Source = Annotated[str, Argument(metavar="IN", help=shared.DATA_HELP)]
+Destination = Annotated[str, Argument(metavar="OUT", help="An .arff, .csv, .tsv or .parquet file.")]
+
+
+@command
+def profile(reading: Reading, showing: Showing, data: shared.Data) -> None:
+    """Measure imbalance, overlap and disjuncts, and say what follows."""
+    result = wb.profile(reading.load(data), positive=reading.positive)
+    names = (
+        "counts ratio base peak mean std majority_baseline positive missing overlap disjuncts "
+        "sampling advice"
+    )
+    showing.show(result, lambda: picked(result, names))
+
+
+@command
+def convert(
+    reading: Reading,
+    source: Source,
+    destination: Destination,
+    verify: Annotated[
+        bool, Option("--verify", help="Have Weka and liac-arff read the ARFF side.")
+    ] = False,
+    json: shared.Json = False,
+) -> None:
+    """Convert between ARFF, KEEL, CSV, xlsx and Parquet."""
+    from wekabridge.data._formats import check_destination, format_of
+
+    check_destination(destination)
+    arff = next(
+        (Path(p).expanduser() for p in (destination, source) if format_of(p) == "arff"), None
+    )
+    if verify and arff is None:
+        raise InputError("--verify needs an ARFF file on one side.")
+    data = reading.load(source)
+    data.save(destination)
+    blocks: list[Block] = [
+        Paragraph(
+            f"Wrote {len(data):,} rows and {len(data.attributes):,} columns to {destination}."
+        )
+    ]
+    opinions = []
+    if verify and arff is not None:
+        from wekabridge.experiments._checks.readers import second_opinions
+
+        # The written file is held against what was read; a source file, against its plain reading.
+        expected = (
+            data if format_of(destination) == "arff" else wb.load(arff, encoding=reading.encoding)
+        )
+        opinions = second_opinions(arff, expected)
+        verbs = {
+            "same": "sees the same cells",
+            "different": "sees OTHER cells",
+            "cannot read": "cannot read it",
+        }
+        blocks += [
+            Paragraph(f"{o.reader} {verbs[o.outcome]}: {o.detail}.", "note") for o in opinions
+        ]
+    values = {
+        "rows": len(data),
+        "columns": len(data.attributes),
+        "readers": [o._asdict() for o in opinions],
+    }
+    Showing(json).show(
+        Document("", blocks), lambda: values, ok=all(o.outcome != "different" for o in opinions)
+    )
+
+
+@command
+def resample(
+    reading: Reading,
+    source: Source,
+    destination: Destination,
+    filter: Annotated[
+        list[str],
+        Option(
+            help=(
+                "A Weka filter, such as 'SMOTE -P 200', 'SpreadSubsample -M 1' or TomekLinks. "
+                "Repeatable."
+            )
+        ),
+    ],
+    json: shared.Json = False,
+) -> None:
+    """Write resampled rows, for training only: never test on them."""
+    from wekabridge.data._attribute import find_label
+    from wekabridge.data._formats import check_destination
+    from wekabridge.jvm._filters import apply_filter
+    from wekabridge.jvm._recipes import TrainingRows
+    from wekabridge.jvm._scheme import parse
+
+    check_destination(destination)
+    data = result = reading.load(source)
+    before = TrainingRows(data).sizes
+    for scheme in [parse(text, "filter") for text in filter]:
+        if scheme.is_smote and reading.positive is not None and scheme.value_of("-C") is None:
+            scheme = scheme.with_option("C", find_label(reading.positive, result.classes) + 1)
+        result = apply_filter(scheme, result)
+    sizes = {
+        "before": dict(zip(map(str, data.classes), before, strict=True)),
+        "after": dict(zip(map(str, result.classes), TrainingRows(result).sizes, strict=True)),
+    }
+    result.save(destination)
+    rows = [
+        [label, *(amount(side.get(label, 0)) for side in sizes.values())]
+        for label in sizes["before"] | sizes["after"]
+    ]
+    unit = "weights" if result._is_weighted else "rows"
+    table = Table(
+        ["Class", "Before", "After"],
+        rows,
+        f"These are {unit}. Wrote {len(result):,} rows to {destination}.",
+    )
+    Showing(json).show(Document("", [table]), lambda: sizes)

@@ -1,0 +1,137 @@
+"""train, predict and schemes."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from wekabridge._errors import InputError
+from wekabridge._files import check_writable
+from wekabridge.cli import _options as shared
+from wekabridge.cli._options import Reading, Showing, command
+from wekabridge.cli._printing import print_json, tell
+from wekabridge.report._document import Block, Code, Document, Heading, Paragraph, Table
+
+
+@command
+def train(
+    reading: Reading,
+    data: shared.Data,
+    out: Annotated[
+        str,
+        Option(
+            metavar="MODEL",
+            help="The model file. A name ending in .model gets the Explorer's format.",
+        ),
+    ],
+    scheme: shared.Scheme = "J48",
+    costs: Annotated[
+        str | None, Option(help="For a CostSensitiveClassifier that has none of its own.")
+    ] = None,
+    json: shared.Json = False,
+) -> None:
+    """Train a classifier on all rows, and save it."""
+    from wekabridge.experiments._learners import WrittenScheme
+    from wekabridge.experiments._runs import positive_index
+    from wekabridge.jvm._model import Model
+    from wekabridge.jvm._model_files import save_model
+    from wekabridge.jvm._recipes import COST_SENSITIVE, TrainingRows
+    from wekabridge.jvm._scheme import parse
+
+    check_writable(out)
+    training, written = reading.load(data), parse(scheme, "classifier")
+    positive_index(training, reading.positive, 1)
+    if costs is not None and not any(part.name == COST_SENSITIVE for part in written.walk()):
+        raise InputError(
+            "Costs change training only inside --scheme 'CostSensitiveClassifier -W "
+            f"{written.short_name}'."
+        )
+    model = Model.fit(WrittenScheme(written, costs)(TrainingRows(training)), training)
+    save_model(model, out)
+    text = model.text()
+    Showing(json).show(
+        Document("", [Code(model.scheme), Code(text)]),
+        lambda: {"scheme": model.scheme, "model": text},
+    )
+    tell(f"Wrote {out}")
+
+
+@command
+def predict(
+    reading: Reading,
+    model: Annotated[
+        str, Argument(metavar="MODEL", help="From `train`, or a .model file from Weka.")
+    ],
+    data: shared.Data,
+    out: Annotated[
+        str | None, Option(metavar="FILE.csv", help="Write here in place of printing.")
+    ] = None,
+    json: shared.Json = False,
+) -> None:
+    """Predict each row, as CSV. Columns are matched by name, and no class is needed."""
+    import numpy as np
+    import pandas as pd
+
+    from wekabridge.data._loading import load_like
+    from wekabridge.jvm._model_files import read_model
+    from wekabridge.metrics._predictions import decide
+    from wekabridge.report._output import frame_as_csv, save_frame
+
+    if out is not None:
+        check_writable(out)
+    fitted = read_model(model)
+    scores, classes = (
+        fitted.scores(load_like(data, fitted.header, reading.options)),
+        fitted.header.classes,
+    )
+    frame = pd.DataFrame(scores, columns=[f"p_{label}" for label in classes])
+    frame.insert(0, "predicted", np.array([*classes, None], dtype=object)[decide(scores)])
+    frame.insert(0, "row", range(len(frame)))
+    if out is not None:
+        save_frame(frame, out)
+        tell(f"Wrote {len(frame):,} predictions to {out}")
+    if json:
+        print_json(frame)
+    elif out is None:
+        print(frame_as_csv(frame), end="")
+
+
+@command
+def schemes(
+    name: Annotated[
+        str | None, Argument(help="A classifier or filter, to see its options.")
+    ] = None,
+    json: shared.Json = False,
+) -> None:
+    """List Weka's classifiers and filters, or the options of one."""
+    from wekabridge.jvm import _catalogue
+
+    blocks: list[Block] = []
+    if name is None:
+        listing = {
+            "classifiers": _catalogue.names("classifier"),
+            "filters": _catalogue.names("filter"),
+        }
+        packages: dict[str, list[str]] = {}
+        for full_name in (*listing["classifiers"], *listing["filters"]):
+            packages.setdefault(full_name.rpartition(".")[0], []).append(
+                _catalogue.short_name(full_name)
+            )
+        for package, members in packages.items():
+            blocks += [Heading(package), Paragraph(", ".join(members))]
+        blocks.append(Paragraph(f"SMOTE stands for {_catalogue.resolve('SMOTE', 'filter')}."))
+        Showing(json).show(Document("", blocks), lambda: listing)
+        return
+    found = _catalogue.matches(name, "classifier") + _catalogue.matches(name, "filter")
+    described = []
+    for full_name in found or [_catalogue.resolve(name, "scheme")]:
+        about, options = _catalogue.about(full_name), _catalogue.options_of(full_name)
+        described.append(
+            {"name": full_name, "about": about, "options": [o._asdict() for o in options]}
+        )
+        rows = [[option.synopsis, option.description] for option in options]
+        blocks += [
+            Heading(full_name),
+            Paragraph(" ".join(about.split())),
+            Table(["Option", "Meaning"], rows, text_columns=(0, 1)),
+        ]
+    Showing(json).show(Document("", blocks), lambda: described)

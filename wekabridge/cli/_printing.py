@@ -1,0 +1,57 @@
+"""Results go to stdout, as text or as strict JSON; everything else goes to stderr."""
+
+from __future__ import annotations
+
+import json
+import math
+import shutil
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from wekabridge.report._document import printable
+
+if TYPE_CHECKING:
+    from wekabridge.experiments._checks.verdicts import Agreement
+
+
+def tell(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def print_text(result: Any) -> None:
+    from wekabridge.report._output import plain_text
+
+    print(
+        plain_text(result, shutil.get_terminal_size().columns if sys.stdout.isatty() else None),
+        flush=True,
+    )
+
+
+def print_json(values: Any) -> None:
+    print(json.dumps(_strict(values), indent=2, allow_nan=False), flush=True)
+
+
+def _strict(value: Any) -> Any:
+    if hasattr(value, "columns"):
+        value = (value.reset_index() if any(value.index.names) else value).to_dict("records")
+    elif hasattr(value, "iloc"):
+        value = value.to_dict()
+    elif hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+def picked(source: Any, names: str) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in names.split()}
+
+
+def agreement_values(agreement: Agreement) -> dict[str, Any]:
+    return {"ok": agreement.ok, "figures": agreement.figures, **asdict(agreement)}

@@ -1,0 +1,74 @@
+"""doctor and plugin."""
+
+import os
+import platform
+from typing import Annotated
+
+from typer import Argument, Option
+
+import wekabridge as wb
+from wekabridge.cli import _options as shared
+from wekabridge.cli._options import Showing, command
+from wekabridge.cli._printing import tell
+from wekabridge.report._document import Document, Paragraph, Table
+
+#: "More Data Mining with Weka", lesson 4.5: J48 on credit-g with these costs.
+_PUBLISHED = ("[0 1; 5 0]", 1027)
+
+
+@command
+def doctor(
+    class_path: Annotated[
+        bool, Option("--class-path", help="Print only Java's class path, for running Weka by hand.")
+    ] = False,
+    json: shared.Json = False,
+) -> None:
+    """Say which Java, Weka and SMOTE are in use, and run a self-check."""
+    from wekabridge.jvm import _catalogue, _runtime, _settings
+
+    if class_path:
+        print(os.pathsep.join(_runtime.full_class_path()))
+        return
+    running = _runtime.describe()
+    facts = {
+        "wekabridge": wb.__version__,
+        "Python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
+        "Java": f"{running['java']} in {running['java_home']}",
+        "Heap": running["heap"],
+        "Weka": running["weka"],
+        "SMOTE": _catalogue.resolve("SMOTE", "filter"),
+        "Packages": str(_settings.package_home() or "off"),
+        "Extra jars": ", ".join(_settings.extra_jars()) or "none",
+    }
+    data = wb.load("credit-g")
+    plain = wb.evaluate("J48", data, costs=_PUBLISHED[0])
+    sampled = wb.evaluate("FilteredClassifier -F SMOTE -W J48", data)
+    checks = {
+        "The data reaches Java and returns unchanged": wb.Dataset.from_instances(
+            data.to_instances()
+        )
+        == data,
+        f"J48 on credit-g has the published total cost of {_PUBLISHED[1]}": plain.total_cost
+        == _PUBLISHED[1],
+        "SMOTE raises the minority's recall": sampled._for_positive()["recall"]
+        > plain._for_positive()["recall"],
+        "Native Python confirms Weka's figures": plain.ok and sampled.ok,
+    }
+    lines = [
+        Paragraph(f"{'ok' if passed else 'FAILED'}: {what}", "note")
+        for what, passed in checks.items()
+    ]
+    document = Document(
+        "", [Table(["Part", "In use"], list(facts.items()), text_columns=(0, 1)), *lines]
+    )
+    ok = all(checks.values())
+    Showing(json).show(document, lambda: {"ok": ok, **facts, "checks": checks}, ok=ok)
+
+
+@command
+def plugin(out: Annotated[str, Argument(metavar="FILE.zip")]) -> None:
+    """Write our filters as a package for Weka's package manager."""
+    from wekabridge.jvm._plugin import write_package
+
+    write_package(out)
+    tell(f"Wrote {out}. In Weka: Tools, Package manager, File/URL.")

@@ -1,0 +1,1 @@
+"""How imbalanced data is, and why it is hard: ratio, overlap and disjuncts. No Java."""

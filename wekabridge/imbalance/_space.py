@@ -1,0 +1,81 @@
+"""Mixed columns as points, so that overlap and disjuncts can be measured on any data."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from wekabridge._arrays import Floats
+from wekabridge.data._attribute import Attribute
+from wekabridge.data._dataset import Dataset
+
+_MOST_LABELS = 30
+_MOST_WORDS = 300
+_MOST_COORDINATES = 200
+_REDUCED_COORDINATES = 50
+
+
+class Space(NamedTuple):
+    points: Floats
+    #: For each coordinate, the usual step between its distinct values.
+    steps: Floats
+
+
+def embed(data: Dataset) -> Space:
+    """Numbers are divided by four standard deviations, and different labels are 1 apart.
+
+    Those are the scales of Wilson and Martinez's heterogeneous distances. A missing number is the
+    column's median, and a missing label is one more label. Text becomes tf-idf of unit length.
+    """
+    if data.is_sparse and len(data._features) > _MOST_COORDINATES:
+        cells = data.values[:, data._features].copy()
+        cells.data = np.nan_to_num(cells.data, posinf=0, neginf=0)
+        return _reduced(cells)
+    blocks = [_coordinates(data.attributes[i], data._column(i)) for i in data._features]
+    if sum(block.shape[1] for block in blocks) > _MOST_COORDINATES:
+        return _reduced(sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr"))
+    points = np.column_stack([np.zeros(len(data)), *blocks])
+    points = points[:, np.ptp(points, axis=0) > 0]
+    return Space(points, np.array([np.median(np.diff(np.unique(column))) for column in points.T]))
+
+
+def _reduced(cells: sparse.csr_array) -> Space:
+    from sklearn.utils.extmath import randomized_svd
+
+    left, strengths, _ = randomized_svd(cells, _REDUCED_COORDINATES, random_state=0)
+    return Space(left * strengths, np.zeros(len(strengths)))
+
+
+def _coordinates(attribute: Attribute, cells: Floats) -> Floats:
+    known = np.isfinite(cells)
+    if attribute.kind == "relational" or not known.any():
+        return np.empty((len(cells), 0))
+    if attribute.kind in ("numeric", "date"):
+        filled = np.where(known, cells, np.median(cells[known]))
+        filled = filled / (np.abs(filled).max() or 1)  # or the variance of huge values overflows
+        return np.asarray(((filled - filled.mean()) / (4 * filled.std() or 1))[:, None])
+    codes = np.where(known, cells, -1).astype(int)
+    if attribute.kind == "string":
+        return _word_weights(np.array([*attribute.labels, ""], dtype=object)[codes].tolist())
+    labels, counts = np.unique(codes, return_counts=True)
+    if len(labels) == 2:
+        return np.asarray(codes[:, None] == labels[1], dtype=float)
+    commonest = labels[np.argsort(-counts, kind="stable")[:_MOST_LABELS]]
+    return np.asarray((codes[:, None] == commonest) / np.sqrt(2))
+
+
+def _word_weights(texts: list[str]) -> Floats:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    if not any(text.strip() for text in texts):
+        return np.empty((len(texts), 0))
+    words = TfidfVectorizer(max_features=_MOST_WORDS, token_pattern=r"\w+|\S", dtype=np.float64)
+    return np.asarray(words.fit_transform(texts).toarray())
+
+
+def principal_directions(points: Floats, count: int) -> Floats:
+    """The directions of most variance, as columns."""
+    centred = points - points.mean(axis=0)
+    return np.asarray(np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count])

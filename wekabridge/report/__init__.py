@@ -1,0 +1,1 @@
+"""Results as terminal text, tables, plots and HTML pages."""

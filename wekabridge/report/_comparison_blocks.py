@@ -1,0 +1,290 @@
+"""What reports say of a comparison. No scheme is called better unless a test supports it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from wekabridge._errors import InputError
+from wekabridge.report._data_blocks import imbalance_text, profile_section
+from wekabridge.report._document import (
+    TITLES,
+    Block,
+    Heading,
+    Paragraph,
+    Plot,
+    Table,
+    figure,
+    joined,
+    number,
+)
+from wekabridge.report._result_blocks import agreement_blocks, note_blocks, provenance_blocks
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from wekabridge.experiments._grid.comparison import Comparison
+    from wekabridge.experiments._grid.significance import Ranks
+
+_MARKS = {"win": " +", "loss": " -"}
+_UNFINISHED = ("skipped", "failed")
+
+
+@dataclass
+class ComparisonView:
+    """A comparison, judged by one metric against one baseline."""
+
+    result: Comparison
+    metric: str = "roc_auc"
+    baseline: str | None = None
+
+    @cached_property
+    def _tests(self) -> pd.DataFrame:
+        return self.result.significance(self.metric, self.baseline)
+
+    @property
+    def _baseline(self) -> str:
+        return self.baseline or self.result.schemes[0]
+
+    @property
+    def _design(self) -> str:
+        seeds = sorted({entry.seed for entry in self.result._entries})
+        folds = joined([str(n) for n in sorted({s.folds for s in self.result._subjects.values()})])
+        if len(seeds) == 1:
+            return f"{folds}-fold cross-validation, seed {seeds[0]}"
+        return (
+            f"{len(seeds)} repeats of {folds}-fold cross-validation, seeds {seeds[0]} to "
+            f"{seeds[-1]}"
+        )
+
+    @property
+    def _marks_explained(self) -> str:
+        if len(self.result.schemes) == 1:
+            return ""
+        return (
+            f" + and - mark significantly better and worse than {self._baseline} (corrected "
+            "t-test over the folds, p at most 0.05)."
+        )
+
+    @cached_property
+    def _ranks(self) -> Ranks | None:
+        try:
+            return self.result.ranks(self.metric)
+        except InputError:
+            return None
+
+    def main_table(self) -> Table:
+        return self._metrics_table() if len(self.result.datasets) == 1 else self._datasets_table()
+
+    def _metrics_table(self) -> Table:
+        table, (name,) = self.result.table, self.result.datasets
+        metrics = list(table.columns.drop(["status", "cause"]))
+        verdicts = {m: self.result.significance(m, self.baseline).verdict[name] for m in metrics}
+        rows = []
+        for scheme, row in table.iterrows():
+            cells = [figure(m, row[m]) + _MARKS.get(verdicts[m][scheme], "  ") for m in metrics]
+            rows.append(
+                [
+                    scheme,
+                    *(cells if row.status == "done" else [row.status, *[""] * (len(metrics) - 1)]),
+                ]
+            )
+        caption = (
+            f"Pooled predictions of {self._design}. Precision to PRC area are for the class "
+            f"{self.result.positive[name]}."
+        )
+        return Table(
+            ["Scheme", *(TITLES[m] for m in metrics)], rows, caption + self._marks_explained
+        )
+
+    def _datasets_table(self) -> Table:
+        schemes, tests = self.result.schemes, self._tests
+
+        def cell(key: tuple[str, str]) -> str:
+            if key not in tests.index:
+                return "not run"
+            mean, verdict = tests.loc[key, ["mean", "verdict"]]
+            return (
+                verdict
+                if verdict in _UNFINISHED
+                else figure(self.metric, mean) + _MARKS.get(verdict, "  ")
+            )
+
+        rows = [
+            [name, *(cell((name, scheme)) for scheme in schemes)] for name in self.result.datasets
+        ]
+        wins = self.result.wins(self.metric, self.baseline)
+        rows.append(
+            [
+                "Win/tie/loss",
+                *(
+                    "/".join(map(str, wins.loc[s])) + "  " if s in wins.index else ""
+                    for s in schemes
+                ),
+            ]
+        )
+        if self._ranks is not None:
+            rows.append(
+                ["Mean rank", *(number(self._ranks.mean_ranks[s], 2) + "  " for s in schemes)]
+            )
+        long = {s: f"({i})" for i, s in enumerate(schemes, 1) if len(s) > 24}
+        key = "".join(f" {short} is {scheme}." for scheme, short in long.items())
+        caption = (
+            f"{TITLES[self.metric]}: the mean over the folds of {self._design}. Class metrics are "
+            "the positive class's."
+        )
+        return Table(
+            ["Data set", *(long.get(s, s) for s in schemes)],
+            rows,
+            caption + self._marks_explained + key,
+        )
+
+    def tests_table(self, *, exact: bool = False) -> Table:
+        rows = [
+            [
+                *key,
+                *(_exact(v) if exact else _short(v) for v in row[["mean", "std", "t", "p"]]),
+                row.verdict,
+            ]
+            for key, row in self._tests.iterrows()
+        ]
+        caption = (
+            f"{TITLES[self.metric]} over the folds, and the corrected t-test against "
+            f"{self._baseline}."
+        )
+        return Table(
+            ["Data set", "Scheme", "Mean", "Std. dev.", "t", "p", "Verdict"],
+            rows,
+            caption,
+            (0, 1, 6),
+        )
+
+    def finding(self) -> str:
+        title = TITLES[self.metric]
+        if len(self.result.schemes) == 1:
+            return "There is only one scheme, so nothing is tested for significance."
+        if len(self.result.datasets) > 1:
+            return f"{title}: {self._finding_across()}"
+        verdicts = self._tests.verdict.droplevel("dataset")
+        if not verdicts.isin(["win", "tie", "loss"]).any():
+            return f"{title}: no scheme could be tested against {self._baseline}."
+        claims = [
+            f"{joined(names)} {'is' if len(names) == 1 else 'are'} significantly {word}"
+            for verdict, word in (("win", "better"), ("loss", "worse"))
+            if (names := list(verdicts.index[verdicts == verdict]))
+        ]
+        if not claims:
+            return f"{title}: no scheme differs significantly from {self._baseline}."
+        return f"{title}: {', and '.join(claims)} than {self._baseline}."
+
+    def _finding_across(self) -> str:
+        ranks = self._ranks
+        if ranks is None:
+            return "too few data sets have results for every scheme to rank them."
+        friedman = "" if math.isnan(ranks.friedman_p) else f"Friedman p = {ranks.friedman_p:.2g}; "
+        basis = f"over {len(ranks.datasets)} data sets ({friedman}Wilcoxon with Holm's correction)"
+        beaten: dict[str, list[str]] = {}
+        for pair, winner in ranks.pairs.better[ranks.pairs.better != ""].items():
+            beaten.setdefault(winner, []).append(pair[pair[0] == winner])
+        if not beaten:
+            return f"no pair of schemes differs significantly {basis}."
+        return (
+            f"{basis}, "
+            + "; ".join(f"{winner} beats {joined(losers)}" for winner, losers in beaten.items())
+            + "."
+        )
+
+    def _unfinished(self) -> Iterator[Block]:
+        for (dataset, scheme), entries in self.result._groups.items():
+            for status, cause in dict.fromkeys(
+                (e.status, e.cause) for e in entries if e.status in _UNFINISHED
+            ):
+                where = f" on {dataset}" * (len(self.result.datasets) > 1)
+                yield Paragraph(
+                    f"{scheme} {status}{where}: {cause}", "alert" if status == "failed" else "note"
+                )
+
+    def _data_blocks(self, *, page: bool) -> Iterator[Block]:
+        subjects, data = list(self.result._subjects.values()), self.result._data
+        if page and data is not None:
+            yield from profile_section(data, self.result.positive[subjects[0].name])
+        elif len(subjects) == 1:
+            only = subjects[0]
+            yield Paragraph(
+                imbalance_text(only.name, only.classes, only.counts, only.classes[only.positive])
+            )
+        else:
+            yield from [Heading("The data")] * page
+            rows = [
+                [
+                    s.name,
+                    f"{sum(s.counts):,}",
+                    f"1:{max(s.counts) / min(filter(None, s.counts)):.1f}",
+                    f"{s.counts[s.positive]:,}",
+                    str(s.classes[s.positive]),
+                ]
+                for s in subjects
+            ]
+            yield Table(
+                ["Data set", "Rows", "Imbalance", "Positives", "Positive class"],
+                rows,
+                text_columns=(0, 4),
+            )
+
+    def _plots(self) -> Iterator[Block]:
+        result = self.result
+        if self._ranks is not None:
+            caption = (
+                f"Mean ranks by {TITLES[self.metric]}. A bar joins schemes that do not differ "
+                "significantly."
+            )
+            yield Plot(
+                partial(result.plot_ranks, metric=self.metric),
+                caption,
+                (8.5, 1.6 + 0.3 * len(result.schemes)),
+            )
+        elif len(result.datasets) == 1 and result._evaluations(None):
+            (positive,) = result.positive.values()
+            yield Plot(result.plot_roc, f"ROC curves of {positive}, from the first repeat.")
+            yield Plot(
+                result.plot_precision_recall,
+                f"Precision-recall curves of {positive}, from the first repeat.",
+            )
+
+    def blocks(self, *, page: bool) -> Iterator[Block]:
+        result, finding = self.result, Paragraph(self.finding(), "finding")
+        yield from [finding] * page
+        yield from self._data_blocks(page=page)
+        yield from [Heading("Results")] * page
+        yield self.main_table()
+        yield from self._unfinished()
+        if (
+            len(result.datasets) == 1
+            and len(result.schemes) > 1
+            and (page or len(result._entries) > len(result.schemes))
+        ):
+            tests = self.tests_table()
+            yield Table(tests.header[1:], [row[1:] for row in tests.rows], tests.caption, (0, 5))
+        yield from [finding] * (not page)
+        yield from self._plots()
+        yield from note_blocks(result.notes, page=page)
+        yield from agreement_blocks(result._agreement, page=page)
+        if page:
+            yield from provenance_blocks(
+                {
+                    f"{s} on {d}": r
+                    for d in result.datasets
+                    for s, r in result._evaluations(d).items()
+                }
+            )
+
+
+def _short(value: float) -> str:
+    return "" if math.isnan(value) else number(value)
+
+
+def _exact(value: float) -> str:
+    return "" if math.isnan(value) else repr(float(value))

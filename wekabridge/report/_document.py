@@ -1,0 +1,86 @@
+"""What a report says, apart from how it is shown. All text in it is plain."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+TITLES = {
+    "accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1",
+    "roc_auc": "ROC area", "prc_auc": "PRC area", "fp_rate": "FP rate",
+    "specificity": "Specificity", "mcc": "MCC", "kappa": "Kappa", "balanced_accuracy": "Balanced accuracy",
+    "g_mean": "G-mean", "macro_f1": "Macro F1", "mae": "MAE", "rmse": "RMSE",
+    "total_cost": "Total cost", "average_cost": "Average cost",
+}  # fmt: skip
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@dataclass
+class Heading:
+    text: str
+
+
+@dataclass
+class Paragraph:
+    text: str
+    #: "finding" stands out; "alert" is something that went wrong; "note" is an aside.
+    tone: str = ""
+
+
+@dataclass
+class Code:
+    text: str
+
+
+@dataclass
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    caption: str = ""
+    #: The columns of words, which align left. The rest hold numbers.
+    text_columns: Sequence[int] = (0,)
+
+
+@dataclass
+class Plot:
+    draw: Callable[[Any], Any]
+    caption: str
+    #: Width and height in inches.
+    size: tuple[float, float] = (5.4, 4.4)
+
+
+Block = Heading | Paragraph | Code | Table | Plot
+
+
+@dataclass
+class Document:
+    title: str
+    blocks: list[Block] = field(default_factory=list)
+    language: str = "en"
+
+
+def number(value: Any, decimals: int = 3) -> str:
+    """As in Weka, ? is undefined."""
+    return "" if value is None else "?" if math.isnan(value) else f"{value:.{decimals}f}"
+
+
+def amount(value: float) -> str:
+    """A count or a cost, without decimals that it does not need."""
+    return number(value, 2).rstrip("0").rstrip(".") if value else "0"
+
+
+def figure(metric: str, value: float) -> str:
+    return amount(value) if metric == "total_cost" else number(value)
+
+
+def printable(text: str) -> str:
+    """Control characters could steer a terminal or spoil an SVG file."""
+    return _CONTROL.sub(lambda match: repr(match.group())[1:-1], text)
+
+
+def joined(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,0 +1,264 @@
+"""The plots. Each draws on ``ax``, or on a new figure, and returns the axes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from wekabridge.metrics._counts import f_score, ratio
+from wekabridge.metrics._scores import Scores
+from wekabridge.report._document import TITLES, amount, number
+from wekabridge.report._style import (
+    COLOURS,
+    GREY,
+    MARKERS,
+    axes,
+    legend,
+    line_style,
+    literal,
+    named_rows,
+    unit_square,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from wekabridge.experiments._grid.significance import Ranks
+    from wekabridge.experiments._sweep import Sweep
+
+_FP_RATE, _TP_RATE = "False positive rate", "True positive rate (recall)"
+
+
+def balance(counts: pd.Series, positive: Any, ax: Axes | None) -> Axes:
+    ax = axes(ax, "Rows")
+    bars = ax.barh(
+        range(len(counts)),
+        counts,
+        color=[COLOURS[int(label == positive)] for label in counts.index],
+    )
+    labels = [f"{count:,} ({count / counts.sum():.1%})" for count in counts]
+    ax.bar_label(bars, labels, padding=3, fontsize=min(9, 170 / len(counts)))
+    ax.set_xlim(0, 1.45 * counts.max())
+    named_rows(ax, counts.index)
+    return ax
+
+
+def overlap(shares: pd.DataFrame, ax: Axes | None) -> Axes:
+    ax = axes(ax, "Share of the class")
+    starts = shares.cumsum(axis=1) - shares
+    for kind, colour, hatch in zip(
+        shares, ("#0072B2", "#56B4E9", "#E69F00", "#D55E00"), ("", "", "//", "xx"), strict=True
+    ):
+        ax.barh(
+            range(len(shares)),
+            shares[kind],
+            left=starts[kind],
+            color=colour,
+            hatch=hatch,
+            edgecolor="white",
+            label=kind,
+        )
+    named_rows(ax, shares.index)
+    ax.set_xlim(0, 1)
+    ax.legend(
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        ncols=4,
+        fontsize=8,
+        frameon=False,
+        columnspacing=0.8,
+    )
+    return ax
+
+
+def confusion(scores: Scores, ax: Axes | None) -> Axes:
+    ax, matrix, labels = (
+        axes(ax, "Predicted", "Actual"),
+        scores._confusion,
+        scores.predictions.classes,
+    )
+    shares = np.nan_to_num(ratio(matrix, matrix.sum(axis=1, keepdims=True)))
+    ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    size = min(11, 110 / len(labels))
+    for (row, column), value in np.ndenumerate(matrix) if len(labels) <= 30 else ():
+        if value or len(labels) <= 5:
+            colour = "white" if shares[row, column] > 0.6 else "black"
+            ax.text(
+                column, row, amount(value), ha="center", va="center", color=colour, fontsize=size
+            )
+    named_rows(ax, labels)
+    names = [literal(label) for label in labels]
+    slanted: dict[str, Any] = (
+        {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+        if sum(map(len, names)) > 30
+        else {}
+    )
+    ax.set_xticks(range(len(labels)), names, fontsize=min(10, 170 / len(labels)), **slanted)
+    return ax
+
+
+def roc(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
+    ax = unit_square(axes(ax, _FP_RATE, _TP_RATE))
+    drawn = len(ax.get_legend_handles_labels()[0])
+    ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
+    for index, (name, scores) in enumerate(results.items(), drawn):
+        ranking = scores._ranking(scores._positive)
+        ax.plot(
+            *ranking.roc_curve()[:2],
+            label=f"{literal(name)} ({number(ranking.roc_auc())})",
+            **line_style(index),
+        )
+    return legend(ax, "ROC area", "lower right")
+
+
+def precision_recall(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
+    ax = unit_square(axes(ax, "Recall", "Precision"))
+    drawn = len(ax.get_legend_handles_labels()[0])
+    ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
+    for index, (name, scores) in enumerate(results.items(), drawn):
+        ranking, style = scores._ranking(scores._positive), line_style(index)
+        precision, recall, _ = ranking.precision_recall_curve()
+        label = f"{literal(name)} ({number(ranking.prc_auc())})"
+        ax.step(
+            np.append(0, recall),
+            np.append(precision[:1], precision),
+            where="pre",
+            label=label,
+            **style,
+        )
+        ax.plot(
+            *[ranking.breakeven().value] * 2,
+            "o",
+            color=style["color"],
+            markeredgecolor="white",
+            zorder=3,
+        )
+    return legend(ax, "PRC area; ● breakeven")
+
+
+def thresholds(scores: Scores, ax: Axes | None) -> Axes:
+    ax = unit_square(axes(ax, "Threshold"))
+    precision, recall, cuts = scores.precision_recall_curve()
+    curves = {"Precision": precision, "Recall": recall, "F1": f_score(precision, recall)}
+    for index, (name, values) in enumerate(curves.items()):
+        ax.step(
+            np.append(cuts, 0),
+            np.append(values, values[-1:]),
+            where="post",
+            label=name,
+            **line_style(index),
+        )
+    return legend(ax)
+
+
+def cost(scores: Scores, ax: Axes | None) -> Axes:
+    """Below the threshold, a row gets the best of the other classes."""
+    rows, positive, size = scores._rows, scores._positive, len(scores._sizes)
+    costs = 1 - np.eye(size) if scores._costs is None else scores._costs
+    otherwise = np.where(np.arange(size) == positive, -1, rows.scores).argmax(axis=1)
+    below, above = (rows.weights * costs[rows.actual, called] for called in (otherwise, positive))
+    cuts, places = np.unique(-rows.scores[:, positive], return_inverse=True)
+    cuts, totals = -cuts, below.sum() + np.cumsum(np.bincount(places, above - below))
+    ax = axes(ax, "Threshold", "Errors" if scores._costs is None else "Total cost")
+    ax.step(
+        [max(1, cuts[0]), *cuts, 0],
+        [below.sum(), *totals, totals[-1]],
+        where="post",
+        color=COLOURS[0],
+    )
+    best = int(np.argmin(totals))
+    ax.plot(
+        cuts[best],
+        totals[best],
+        "o",
+        color=COLOURS[1],
+        label=f"{amount(totals[best])} @ {cuts[best]:.3g}",
+    )
+    ax.set_ylim(bottom=min(0, totals[best]))
+    ax.grid(alpha=0.25)
+    return legend(ax, "Least on these rows")
+
+
+def sweep_roc(sweep: Sweep, ax: Axes | None) -> Axes:
+    ax = unit_square(axes(ax, _FP_RATE, _TP_RATE))
+    ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
+    ax.plot(*sweep.curve.to_numpy().T, label=f"Curve ({number(sweep.roc_auc)})", **line_style(0))
+    ax.plot(
+        *sweep.hull.to_numpy().T, label=f"Convex hull ({number(sweep.hull_auc)})", **line_style(1)
+    )
+    ax.plot(sweep.points.fp_rate, sweep.points.recall, "o", color=COLOURS[0], markersize=5)
+    named: list[tuple[float, float]] = []
+    for value, x, y in sweep.points[["fp_rate", "recall"]].itertuples():
+        if all(abs(x - other_x) > 0.08 or abs(y - other_y) > 0.04 for other_x, other_y in named):
+            ax.annotate(
+                literal(_setting(value), 12),
+                (x, y),
+                (6, -9),
+                textcoords="offset points",
+                fontsize=8,
+            )
+            named.append((x, y))
+    return legend(ax, "ROC area", "lower right")
+
+
+def _setting(value: Any) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def sweep_metrics(sweep: Sweep, ax: Axes | None) -> Axes:
+    ax, points = axes(ax, literal(sweep.parameter, 50)), sweep.points
+    for index, metric in enumerate(("precision", "recall", "f1")):
+        ax.plot(
+            points[metric].to_numpy(),
+            marker=MARKERS[index],
+            markersize=4,
+            label=TITLES[metric],
+            **line_style(index),
+        )
+    ax.axvline(points.total_cost.argmin(), color=GREY, linewidth=5, alpha=0.3, label="Cheapest")
+    names = [literal(_setting(value), 12) for value in points.index]
+    ax.set_xticks(range(len(names)), names, rotation=60 * (sum(map(len, names)) > 30), fontsize=8)
+    ax.set_ylim(-0.02, 1.02)
+    ax.grid(alpha=0.25)
+    return legend(ax)
+
+
+def critical_difference(ranks: Ranks, ax: Axes | None) -> Axes:
+    ax, means, groups = axes(ax), ranks.mean_ranks, ranks._groups()
+    count, half = len(means), (len(means) + 1) // 2
+    for position, (name, value) in enumerate(means.items()):
+        is_left = position < half
+        depth = 0.4 * len(groups) + 1 + (position if is_left else count - 1 - position)
+        end = 0.9 if is_left else count + 0.1
+        ax.plot([value, value, end], [0, depth, depth], color="black", linewidth=0.8)
+        ax.annotate(
+            f"{literal(name)} ({value:.2f})",
+            (end, depth),
+            (-4 if is_left else 4, 0),
+            textcoords="offset points",
+            ha="right" if is_left else "left",
+            va="center",
+            fontsize=9,
+            annotation_clip=False,
+        )
+    for level, group in enumerate(groups, 1):
+        ax.plot(
+            [means[group[0]] - 0.04, means[group[-1]] + 0.04],
+            [0.4 * level] * 2,
+            color=COLOURS[0],
+            linewidth=4,
+        )
+    ax.set(
+        xlim=(0.9, count + 0.1),
+        ylim=(0.4 * len(groups) + half + 0.6, 0),
+        xticks=range(1, count + 1),
+        yticks=[],
+    )
+    ax.set_xlabel("Mean rank (1 is best)")
+    ax.xaxis.set(ticks_position="top", label_position="top")
+    ax.spines[["left", "bottom"]].set_visible(False)
+    ax.spines["top"].set_visible(True)
+    return ax

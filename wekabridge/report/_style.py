@@ -1,0 +1,68 @@
+"""What all plots share: colours that colour-blind eyes tell apart, and labels that stay text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from wekabridge.report._document import printable
+
+#: Okabe and Ito's palette. Dashes and markers differ too, so colour is never the only cue.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+GREY = "#8c959f"
+MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*")
+_DASHES = ("-", "--", "-.", ":")
+
+
+def line_style(index: int) -> dict[str, Any]:
+    return {"color": COLOURS[index % len(COLOURS)], "linestyle": _DASHES[index % len(_DASHES)]}
+
+
+def literal(value: Any, most: int = 28) -> str:
+    """Text that Matplotlib will not take for a formula. A long one keeps both of its ends."""
+    text = printable(" ".join(str(value).split()))
+    if len(text) > most:
+        text = text[: most * 2 // 3] + "…" + text[-(most // 3 - 1) :]
+    # A legend hides entries that start with an underscore.
+    return " " * text.startswith("_") + text.replace("$", r"\$")
+
+
+def axes(ax: Axes | None, x: str = "", y: str = "") -> Axes:
+    if ax is None:
+        import matplotlib.pyplot as plt
+
+        ax = plt.subplots(layout="constrained")[1]
+    ax.set(xlabel=x, ylabel=y)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def unit_square(ax: Axes) -> Axes:
+    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    ax.grid(alpha=0.25)
+    return ax
+
+
+def legend(ax: Axes, title: str | None = None, where: Any = "best") -> Axes:
+    """Many entries go below the plot, where they hide nothing."""
+    if len(ax.get_legend_handles_labels()[0]) > 6:
+        ax.legend(
+            title=title,
+            loc="upper center",
+            bbox_to_anchor=(0.5, -0.16),
+            ncols=2,
+            fontsize=7,
+            frameon=False,
+        )
+    else:
+        ax.legend(title=title, loc=where, fontsize=8, title_fontsize=8)
+    return ax
+
+
+def named_rows(ax: Axes, names: Sequence[Any]) -> None:
+    ax.set_yticks(
+        range(len(names)), [literal(name) for name in names], fontsize=min(10, 170 / len(names))
+    )
+    ax.set_ylim(len(names) - 0.5, -0.5)
