@@ -3,7 +3,8 @@
     python benchmarks/run.py [NAME ...] [--smote-jar SMOTE-1.0.3.jar] [--skip-tenfold]
 
 Each side runs in a process of its own. Its time is the best of up to 12 runs, or of as many as fit
-in 12 seconds; its memory is the peak of that process, preparation included. It needs Linux or macOS.
+in 12 seconds; its memory is the peak of that process, preparation included.
+It needs Linux or macOS.
 """
 
 import argparse

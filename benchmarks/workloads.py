@@ -183,6 +183,7 @@ def experiment(scale, ours):
 
 def arff_read(scale, ours):
     import arff
+
     import wekabridge as wb
 
     if ours:
@@ -198,6 +199,7 @@ def arff_read(scale, ours):
 
 def arff_write(scale, ours):
     import arff
+
     import wekabridge as wb
 
     data = dataset(100_000 * scale)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -38,6 +38,10 @@ class Attribute:
     #: The Python values behind ``labels`` and the pandas dtype, so that both come back as given.
     originals: tuple[Any, ...] | None = field(default=None, compare=False, repr=False)
     dtype: Any = field(default=None, compare=False, repr=False)
+
+    def declaration(self) -> Attribute:
+        """Without the strings or bags, which belong to the rows."""
+        return self if self.kind == "nominal" else replace(self, labels=(), bags=())
 
     @property
     def choices(self) -> tuple[Any, ...]:

@@ -141,7 +141,7 @@ def _encode_objects(name: str, series: pd.Series, is_text: TextRule) -> Column:
     if distinct and all(isinstance(value, datetime.date) for value in distinct):
         return _encode_dates(name, pd.to_datetime(series, utc=True).dt.tz_localize(None))
     if distinct and all(isinstance(value, Dataset) for value in distinct):
-        children = distinct[0].attributes
+        children = tuple(child.declaration() for child in distinct[0].attributes)
         return Attribute(name, "relational", children=children, bags=tuple(distinct)), _cells(codes)
     if content not in ("string", "boolean", "empty"):
         kinds = sorted({type(value).__name__ for value in distinct})

@@ -116,7 +116,8 @@ def locate(values: NDArray[Any], declared: list[Any]) -> Ints:
         return np.array([declared.index(value) for value in given])
     are_codes = values.dtype.kind in "iu" and given[0] >= 0
     if are_codes and given[-1] == len(declared) - 1:
-        return np.asarray(sorted(range(len(declared)), key=declared.__getitem__)).take(given)
+        by_code = sorted(range(len(declared)), key=declared.__getitem__)
+        return np.array([by_code[code] for code in given])
     texts = list(map(label_text, declared))
     if all(label_text(value) in texts for value in given):
         return np.array([texts.index(label_text(value)) for value in given])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wekabridge._errors import listed
 from wekabridge.metrics._curves import Ranking
 from wekabridge.metrics._scores import Scores
 
@@ -24,10 +25,7 @@ _TRAPEZOID = (
     "auc(recall, precision), give another figure."
 )
 _NO_BETTER = "Accuracy is no better than always naming the largest class."
-_FEW_ROWS = (
-    "The positive class has fewer rows than there are folds, so some folds cannot measure it. "
-    "Use fewer folds."
-)
+_FEW_ROWS = "A class has fewer rows than there are folds, so some folds cannot measure it."
 _NEVER = "The model never predicts the positive class: its recall is 0 and its precision undefined."
 _ONE_ROUND = (
     "AdaBoostM1 stopped after one round, as it does at an error of 0, or of 0.5 and above. "
@@ -59,8 +57,9 @@ def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[No
     majority = scores._sizes.max() / scores._sizes.sum()
     if scores.accuracy <= majority + 1e-12:
         yield Note(_NO_BETTER, f"Here: {scores.accuracy:.3f} against {majority:.3f}.")
-    if is_positive.sum() < len(folds):
-        yield Note(_FEW_ROWS, f"Here: {is_positive.sum()} rows and {len(folds)} folds.")
+    counts = np.bincount(rows.actual)
+    if len(scarce := np.flatnonzero((counts > 0) & (counts < len(folds)))):
+        yield Note(_FEW_ROWS, f"Here: {listed(rows.classes[i] for i in scarce)}.")
     if 1 in boosting_rounds:
         yield Note(
             _ONE_ROUND, f"Here: in {boosting_rounds.count(1)} of {len(boosting_rounds)} fits."

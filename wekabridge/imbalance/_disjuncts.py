@@ -29,7 +29,7 @@ def disjuncts_of(space: Space, rows: Ints) -> Ints:
         np.random.default_rng(0).uniform(-0.5, 0.5, (len(rows), len(space.steps))) * space.steps
     )
     points = space.points[rows] + spread * (np.ptp(space.points[rows], axis=0) > 0)
-    waiting = [np.arange(len(rows))]
+    waiting: list[Ints] = [np.arange(len(rows))]
     parts: list[Ints] = []
     while waiting:
         members = waiting.pop(0)

@@ -37,8 +37,11 @@ def embed(data: Dataset) -> Space:
     if sum(block.shape[1] for block in blocks) > _MOST_COORDINATES:
         return _reduced(sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr"))
     points = np.column_stack([np.zeros(len(data)), *blocks])
-    points = points[:, np.ptp(points, axis=0) > 0]
-    return Space(points, np.array([np.median(np.diff(np.unique(column))) for column in points.T]))
+    # Three or more labels lie at the corners of a simplex, and need a longer step to merge.
+    stretch = np.concatenate([[1], *([1 + (b.shape[1] > 2)] * b.shape[1] for b in blocks)])
+    varies = np.ptp(points, axis=0) > 0
+    steps = [np.median(np.diff(np.unique(column))) for column in points.T[varies]]
+    return Space(points[:, varies], steps * stretch[varies])
 
 
 def _reduced(cells: sparse.csr_array) -> Space:

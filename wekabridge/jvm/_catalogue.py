@@ -55,7 +55,9 @@ def _load(name: str) -> Any:
 
 @cache
 def _by_short_name() -> dict[str, list[str]]:
-    found = java("java.lang.String").join("\n", java("weka.core.ClassDiscovery").find(""))
+    discovery = java("weka.core.ClassDiscovery")
+    discovery.clearCache()  # this is also what fills it
+    found = java("java.lang.String").join("\n", discovery.find(""))
     index = defaultdict(list)
     for name in found.split("\n"):
         if "$" not in name and not name.startswith(

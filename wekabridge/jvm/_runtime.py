@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import faulthandler
+import gc
 import logging
 import os
 import shutil
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import jpype
+import jpype.config
 
 from wekabridge._errors import WekaBridgeError
 from wekabridge.data._samples import wrapper_jars
@@ -48,7 +50,9 @@ def _after_fork() -> None:
     _lock = threading.Lock()
     if jpype.isJVMStarted():
         _forked = True
-        jpype.config.onexit = False  # shutting down would wait for threads that are gone
+        # Shutting down, and JPype's calls to Java's collector, would wait for lost threads.
+        jpype.config.onexit = False
+        gc.callbacks[:] = [hook for hook in gc.callbacks if "jpype" not in str(hook.__module__)]
 
 
 if hasattr(os, "register_at_fork"):

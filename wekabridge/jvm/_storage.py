@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 import jpype
@@ -62,10 +61,7 @@ class Fitted:
     """A trained Java object, the header of its training data, and its command line."""
 
     def __init__(self, java_object: Any, training: Dataset, scheme: str) -> None:
-        attributes = tuple(
-            replace(a, labels=(), bags=()) if a.kind in ("string", "relational") else a
-            for a in training.attributes
-        )
+        attributes = tuple(attribute.declaration() for attribute in training.attributes)
         self.java_object = java_object
         self.header = _header(attributes, training.target_index, training.relation)
         self.scheme = scheme

@@ -139,10 +139,7 @@ def _attributes(instances: Any) -> tuple[Attribute, ...]:
         elif attribute.kind == "relational":
             own = instances.attribute(index)
             bags = tuple(from_instances(own.relation(i)) for i in range(own.numValues()))
-            children = tuple(
-                replace(child, labels=() if child.kind == "string" else child.labels, bags=())
-                for child in _attributes(own.relation())
-            )
+            children = tuple(child.declaration() for child in _attributes(own.relation()))
             attribute = replace(attribute, children=children, bags=bags)
         elif attribute.kind != "numeric":
             attribute = replace(

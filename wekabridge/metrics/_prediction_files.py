@@ -77,6 +77,10 @@ def _from_table(table: Dataset, positive: Any) -> Predictions:
         attribute, cells = table.attributes[roles[role]], table._column(roles[role])
         if attribute.kind == "numeric":
             return cells
+        if role == "weight" or attribute.kind == "date":
+            raise InputError(f"Column {shown(attribute.name)} cannot be {attribute.kind}.")
+        if role == "fold":
+            return cells
         pool = np.array([*attribute.labels, None], dtype=object)
         return pool[np.nan_to_num(cells, nan=-1).astype(int)]
 

@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 
 
 def default_positive(counts: Any, folds: int) -> int:
-    """The smallest class with a row for every fold; failing that, the smallest with any row."""
-    usable = counts >= folds if (counts >= folds).any() else counts > 0
-    return int(np.argmin(np.where(usable, counts, np.inf)))
+    """The smallest minority class with a row for every fold; failing that, with any row."""
+    usable = counts >= folds
+    usable[np.argsort(counts, kind="stable")[-1]] = False
+    return int(np.argmin(np.where(usable if usable.any() else counts > 0, counts, np.inf)))
 
 
 class Scores:

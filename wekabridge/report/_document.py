@@ -11,8 +11,9 @@ from typing import Any
 TITLES = {
     "accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1",
     "roc_auc": "ROC area", "prc_auc": "PRC area", "fp_rate": "FP rate",
-    "specificity": "Specificity", "mcc": "MCC", "kappa": "Kappa", "balanced_accuracy": "Balanced accuracy",
-    "g_mean": "G-mean", "macro_f1": "Macro F1", "mae": "MAE", "rmse": "RMSE",
+    "specificity": "Specificity", "mcc": "MCC", "kappa": "Kappa",
+    "balanced_accuracy": "Balanced accuracy", "g_mean": "G-mean", "macro_f1": "Macro F1",
+    "mae": "MAE", "rmse": "RMSE",
     "total_cost": "Total cost", "average_cost": "Average cost",
 }  # fmt: skip
 

@@ -63,7 +63,8 @@ def plain_text(result: Any, width: int | None = 100) -> str:
 def notebook_html(result: Any) -> str:
     from wekabridge.report._html import as_html
 
-    blocks = document_of(result, page=False).blocks
+    # A replay's short form lists only the figures that differ.
+    blocks = document_of(result, page=type(result).__name__ == "Replay").blocks
     if type(result).__name__ == "Evaluation":
         blocks[:1] = [
             Paragraph(f"{result.scheme}, by {result.test_mode}"),

@@ -12,7 +12,7 @@ import numpy as np
 from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge.data._arff.header import Header, HeaderParser
 from wekabridge.data._arff.rows import RowCollector
-from wekabridge.data._arff.tokens import Malformed, tokenize
+from wekabridge.data._arff.tokens import Malformed, has_empty_field, tokenize
 from wekabridge.data._attribute import LARGEST_EXACT_INTEGER
 from wekabridge.data._dataset import Dataset
 from wekabridge.data._limits import MOST_LINE_BYTES
@@ -76,7 +76,9 @@ def read_arff(stream: BinaryIO, name: str, *, keel: bool = False) -> Dataset:
         header = HeaderParser(source.lines(), keel=keel).parse()
         rows = RowCollector(header.attributes, keel=keel)
         if remarks := _read_rows(source, rows, header):
-            others = f" So it is on {len(remarks) - 1} more lines." if len(remarks) > 1 else ""
+            others = (
+                f" {len(remarks) - 1} more line(s) are doubtful too." if len(remarks) > 1 else ""
+            )
             warn(f"{name}, line {remarks[0]}{others}")
         data = rows.finish(header.relation)
     except Malformed as fault:
@@ -89,8 +91,16 @@ def read_arff(stream: BinaryIO, name: str, *, keel: bool = False) -> Dataset:
 def _read_rows(source: _Source, rows: RowCollector, header: Header) -> list[str]:
     remarks = []
 
-    def add(tokens: list[str]) -> None:
-        if tokens and (remark := rows.add(tokens)):
+    def add(tokens: list[str], line: str = "") -> None:
+        if not tokens:
+            return
+        remark = rows.add(tokens)
+        if has_empty_field(line):
+            remark = (
+                "an empty field is skipped, as in Weka, so the values after it move left. A "
+                "missing value is ?."
+            )
+        if remark:
             remarks.append(f"{source.line_number}: {remark}")
 
     add(header.first_row)
@@ -101,8 +111,8 @@ def _read_rows(source: _Source, rows: RowCollector, header: Header) -> list[str]
             if bulk.add_block(block, rows):
                 source.line_number += int(np.count_nonzero(np.frombuffer(block, np.uint8) == 10))
                 continue
-        for line in block.splitlines():
-            add(tokenize(source.decode(line)))
+        for line in map(source.decode, block.splitlines()):
+            add(tokenize(line), line)
     return remarks
 
 

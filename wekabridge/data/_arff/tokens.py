@@ -33,6 +33,7 @@ _TOKEN = re.compile(
       | (?P<unclosed>['"])""",
     re.VERBOSE | re.DOTALL,
 )
+_EMPTY_FIELD = re.compile(r"(?:^|,)[ \t]*+,")
 _ESCAPE = re.compile(r"\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "a": "\a", "v": "\v"}
 _DECIMAL = re.compile(r"([+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?)[dDfF]?")
@@ -75,6 +76,14 @@ def tokenize(line: str) -> list[str]:
                 "Put a value that holds a quote in the other kind of quotes."
             )
     return tokens
+
+
+def has_empty_field(line: str) -> bool:
+    """Whether a comma has no value before it, as in ``1,,2``."""
+    if not _EMPTY_FIELD.search(line):
+        return False
+    bare = _TOKEN.sub(lambda match: "q" if match.lastgroup == "quoted" else match.group(), line)
+    return bool(_EMPTY_FIELD.search(bare.partition("%")[0].rstrip(" \t,")))
 
 
 def _unescape(match: re.Match[str]) -> str:

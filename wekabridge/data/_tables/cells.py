@@ -21,7 +21,7 @@ from wekabridge.data._arff.dates import DatePattern
 from wekabridge.data._arff.tokens import Malformed
 from wekabridge.data._attribute import EXACT_DATE_FORMAT, LARGEST_EXACT_INTEGER, Attribute
 from wekabridge.data._kinds import chosen_kinds, looks_like_prose
-from wekabridge.data._losses import unguard_formula
+from wekabridge.data._losses import guard_formula, unguard_formula
 from wekabridge.data._tables.options import ReadOptions
 
 Column = tuple[Attribute, Floats]
@@ -71,7 +71,7 @@ _TIMES = ("", " H:mm", " H:mm:ss", " h:mm a", " h:mm:ss a")
 def plain_text(cell: str) -> str:
     """A cell without the single quotes that Weka writes, or the guard against formulas."""
     text = cell.strip()
-    if len(text) > 1 and text[0] == text[-1] == "'" and unguard_formula(text) == text:
+    if len(text) > 1 and text[0] == text[-1] == "'" and guard_formula(text[1:-1]) == text[1:-1]:
         return text[1:-1].replace("\\'", "'")
     return unguard_formula(text)
 

@@ -21,7 +21,7 @@ from wekabridge.data._dataset import Dataset
 from wekabridge.data._limits import MOST_LINE_BYTES, open_inflated
 from wekabridge.data._losses import guard_formula, refuse_relational, warn_of_losses
 from wekabridge.data._rendering import Texts, dense_lines
-from wekabridge.data._tables.cells import LABEL_GAPS, is_number
+from wekabridge.data._tables.cells import LABEL_GAPS, is_number, plain_text
 from wekabridge.data._tables.layout import Row, read_table
 from wekabridge.data._tables.options import ReadOptions
 
@@ -114,14 +114,17 @@ def _losses(data: Dataset) -> Iterator[str]:
         on_reading = sorted(used, key=float) if all_numbers else sorted(used)
         if attribute.kind == "nominal" and on_reading != list(attribute.labels):
             reordered.append(attribute.name)
-        if any(text != text.strip() or text.casefold() in LABEL_GAPS for text in used):
+        if any(plain_text(guard_formula(t)) != t or t.casefold() in LABEL_GAPS for t in used):
             blurred.append(attribute.name)
         if used and all_numbers and index != data.target_index:
             numeric.append(attribute.name)
     if reordered:
         yield f"the order of the labels, or the unused ones, of {listed(reordered, most=4)}"
     if blurred:
-        yield f"outer blanks, or text that looks like a missing value, in {listed(blurred, most=4)}"
+        yield (
+            "outer blanks or quotes, or text that looks like a missing value, in "
+            f"{listed(blurred, most=4)}"
+        )
     if numeric:
         yield f"that the numbers in {listed(numeric, most=4)} are labels"
     if data.target_index not in (None, len(data.attributes) - 1):

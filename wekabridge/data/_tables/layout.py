@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from statistics import multimode
 from typing import Any
 
 import numpy as np
@@ -80,8 +81,7 @@ def _filled(cells: list[str]) -> int:
 
 def _without_titles(sample: list[Row], path: Path) -> list[Row]:
     """Drop the opening rows that are much emptier than the table, if a header follows them."""
-    body = sorted(_filled(cells) for _, cells in sample[len(sample) // 2 :])
-    usual = body[len(body) * 3 // 4]
+    usual = max(multimode(_filled(cells) for _, cells in sample))
     for start, (line, cells) in enumerate(sample):
         # A header may lack one name: that of the index column which pandas and R write.
         if _filled(cells) + (not cells[0].strip() and _filled(cells) > 1) >= usual:

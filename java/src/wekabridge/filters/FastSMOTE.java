@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import weka.core.Attribute;
 import weka.core.DenseInstance;
 import weka.core.Instance;
@@ -51,7 +52,7 @@ public class FastSMOTE extends FirstBatchFilter {
     if (size * (percentage / 100) > Integer.MAX_VALUE - output.size()) {
       throw new IllegalArgumentException("SMOTE cannot make " + percentage + "% more rows.");
     }
-    if (minority.stream().anyMatch(Instance::hasMissingValue)) {
+    if (minority.stream().anyMatch(Instance::hasMissingValue) || hasMissingLabel(training)) {
       System.err.println(
           "SMOTE met missing values. As in Weka's SMOTE package, a missing number makes a row's"
               + " neighbours arbitrary, and a missing label counts as the first label."
@@ -73,6 +74,13 @@ public class FastSMOTE extends FirstBatchFilter {
       }
     }
     return output;
+  }
+
+  /** In any class, since label frequencies are counted over all rows. */
+  private static boolean hasMissingLabel(Instances data) {
+    return IntStream.range(0, data.numAttributes())
+        .filter(column -> data.attribute(column).isNominal())
+        .anyMatch(column -> data.stream().anyMatch(row -> row.isMissing(column)));
   }
 
   private int usableNeighbours(int size, String label) {

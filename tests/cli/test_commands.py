@@ -1,0 +1,189 @@
+import io
+
+import pandas as pd
+import pytest
+
+import wekabridge as wb
+from support import write
+
+HEAD = "@relation r\n@attribute x numeric\n"
+
+
+def test_the_main_job(cli):
+    run = cli("compare", "credit-g")
+    lines = run.out.splitlines()
+    assert (run.code, run.err) == (0, "")
+    assert (
+        "good 700 (70.0%), bad 300 (30.0%). Imbalance 1:2.3. The positive class is bad." in lines[0]
+    )
+    assert lines[2].split() == "Scheme Accuracy Precision Recall F1 ROC area PRC area".split()
+    assert lines[4].split() == "Baseline 0.705 0.511 0.390 0.442 0.639 0.449".split()
+    assert lines[-1].startswith(
+        "Native Python confirmed 198 of Weka's 198 figures; the largest difference was"
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("compare missing.arff", "There is no file missing.arff"),
+        ("compare broken.arff", "broken.arff, line 4: column 'x'"),
+        ("compare numeric.arff", "'x' is numeric"),
+        ("compare single.arff", "only one class"),
+        ("compare iris --folds 151", "more folds"),
+        ("compare iris --metric auc", "no metric 'auc'"),
+        ("compare iris --report nowhere/a.html", "does not exist"),
+        ("compare", "Name the data"),
+        ("evaluate iris --scheme NaiveBaise", "Did you mean 'NaiveBayes'"),
+        ("evaluate iris --costs [0;1]", "2 row(s), but 3 are needed"),
+        ("evaluate iris --positive setosa", "Did you mean 'Iris-setosa'"),
+        ("evaluate iris --plot a.bmp", ".png or .svg or .pdf"),
+        ("evalute iris", "Did you mean 'evaluate'"),
+        ("sweep iris --vary cost", "NAME=A,B,C"),
+        ("crosscheck", "--predictions"),
+        ("demo rock", "Did you mean 'roc'"),
+        ("demo --lang fr", "'en', 'es'"),
+        ("predict broken.arff iris", "neither a model"),
+        ("train iris --out m --costs balanced", "CostSensitiveClassifier"),
+        ("convert iris a.csv --verify", "needs an ARFF file"),
+    ],
+)
+def test_bad_input_gets_one_plain_message_and_exit_2(words, message, cli, tmp_path):
+    write(tmp_path, "broken.arff", HEAD + "@data\nabc\n")
+    write(tmp_path, "numeric.arff", HEAD + "@data\n1.5\n")
+    write(tmp_path, "single.arff", HEAD + "@attribute c {a,b}\n@data\n" + "1,a\n" * 20)
+    run = cli(*words.split())
+    assert (run.code, run.out, len(run.err.splitlines())) == (2, "", 1)
+    assert message in run.err
+
+
+def test_usage_errors_exit_2(cli):
+    run = cli("evaluate", "iris", "--fold", 3)
+    assert (run.code, "--folds" in run.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "pick", "expected"),
+    [
+        (
+            "evaluate credit-g --scheme ZeroR --costs bad=5",
+            lambda j: (j["total_cost"], j["per_class"][1]["precision"]),
+            (1500, None),
+        ),
+        (
+            "compare screening --scheme ZeroR --scheme J48 --folds 2",
+            lambda j: (j["table"][0]["accuracy"], len(j["per_fold"])),
+            (0.95, 4),
+        ),
+        (
+            "sweep credit-g --vary cost=1,5 --costs bad=5",
+            lambda j: (j["cheapest"], j["points"][1]["total_cost"]),
+            (5, 658),
+        ),
+        (
+            "crosscheck screening --scheme ZeroR",
+            lambda j: (j["ok"], j["table"][0]["sklearn"]),
+            (True, 0.95),
+        ),
+        ("crosscheck iris --methods --folds 2", lambda j: (j["ok"], len(j["table"])), (True, 4)),
+        (
+            "profile screening",
+            lambda j: (j["ratio"], j["counts"]),
+            (19, {"negative": 950, "positive": 50}),
+        ),
+        ("demo accuracy", lambda j: j[0]["facts"]["recall"], 0),
+        ("demo", len, 16),
+        ("schemes", lambda j: "weka.classifiers.trees.J48" in j["classifiers"], True),
+        ("schemes smote", lambda j: [o["flag"] for o in j[0]["options"]], ["-C", "-K", "-P", "-S"]),
+        (
+            "doctor",
+            lambda j: (j["ok"], j["Weka"], j["SMOTE"]),
+            (True, "3.9.7", "wekabridge.filters.FastSMOTE"),
+        ),
+        (
+            "resample screening a.arff --filter SMOTE",
+            lambda j: j["after"],
+            {"negative": 950, "positive": 100},
+        ),
+    ],
+)
+def test_text_and_strict_json(words, pick, expected, cli):
+    assert pick(cli(*words.split(), "--json").json) == expected
+    run = cli(*words.split())
+    assert (run.code, len(run.out.splitlines()) > 3) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("ending", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
+)
+def test_plot_files(ending, start, cli, tmp_path):
+    cli("profile", "iris", "--plot", f"a.{ending}")
+    assert (tmp_path / f"a.{ending}").read_bytes().startswith(start)
+
+
+def test_train_then_predict_rows_without_a_class(cli, credit):
+    credit.X.iloc[:, ::-1].to_csv("new.csv", index=False)
+    expected = wb.WekaClassifier("J48").fit(credit.X, credit.y).predict(credit.X)
+    for model in ("a.wbm", "a.model"):
+        assert "J48 pruned tree" in cli("train", "credit-g", "--scheme", "J48", "--out", model).out
+        assert (
+            pd.read_csv(io.StringIO(cli("predict", model, "new.csv").out)).predicted.tolist()
+            == expected.tolist()
+        )
+
+
+def test_exported_predictions_can_be_cross_checked(cli):
+    cli("evaluate", "credit-g", "--predictions", "p.csv")
+    table = cli("crosscheck", "--predictions", "p.csv", "--costs", "bad=5", "--json").json["table"]
+    assert [row["weka"] for row in table if row["metric"] == "total_cost"] == [1027]
+
+
+def test_a_store_resumes_and_reopens(cli, tmp_path):
+    words = [
+        "compare",
+        "iris",
+        "screening",
+        "--scheme",
+        "J48",
+        "--scheme",
+        "ZeroR",
+        "--repeats",
+        2,
+        "--store",
+        "r.db",
+    ]
+    first, second = cli(*words), cli(*words, "--table", "t.tex", "--per-fold", "f.csv")
+    assert (first.out, second.err) == (second.out, "0 cell(s) computed, and 8 taken from r.db.\n")
+    assert cli("compare", "--store", "r.db").out == first.out
+    assert len(pd.read_csv(tmp_path / "f.csv")) == 80
+
+
+def test_convert_verifies_with_both_readers(cli, tmp_path):
+    def outcomes(*words):
+        run = cli("convert", *words, "--verify", "--json")
+        return run.code, [(reader["outcome"], reader["detail"]) for reader in run.json["readers"]]
+
+    assert outcomes("credit-g", "a.arff") == (0, [("same", "all 1,000 rows and 21 columns")] * 2)
+    write(tmp_path, "dates.csv", "d;x;c\n2020-01-31;1,5e-8;a\n")
+    assert outcomes("dates.csv", "a.arff")[1][1] == (
+        "cannot read",
+        "it does not support date columns",
+    )
+    write(
+        tmp_path,
+        "whole.arff",
+        "@relation r\n@attribute i integer\n@attribute c {a}\n@data\n1.5,a\n",
+    )
+    code, (weka, liac) = outcomes("whole.arff", "a.csv")
+    assert (code, weka[0], liac) == (
+        1,
+        "same",
+        ("different", "in row 1, column 'i', it sees '1.0' for '1.5'"),
+    )
+
+
+def test_labels_cannot_steer_the_terminal(cli):
+    wb.Dataset.from_arrays([[0], [1]] * 5, ["\x1b[2J", "[bold]b"] * 5).save("a.arff")
+    out = cli("profile", "a.arff").out
+    assert "\x1b" not in out
+    assert "[bold]b" in out

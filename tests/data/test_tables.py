@@ -1,0 +1,196 @@
+import datetime
+import re
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import wekabridge as wb
+from support import lenient, write
+
+CLEAN = (
+    "size,town,when,class\n1.5,Logroño,2020-01-13,sí\n"
+    "2000.25,Cádiz,2021-03-04,no\n3,Logroño,2021-05-06,no\n"
+)
+SPANISH = (
+    "size;town;when;class\r\n1,5;Logroño;13/01/2020;sí\r\n"
+    "2.000,25;Cádiz;04/03/2021;no\r\n3;Logroño;06/05/2021;no\r\n"
+)
+
+
+def assert_is_the_clean_table(data):
+    assert [a.kind for a in data.attributes] == ["numeric", "nominal", "date", "nominal"]
+    assert data.X["size"].tolist() == [1.5, 2000.25, 3]
+    assert data.X.town.tolist() == ["Logroño", "Cádiz", "Logroño"]
+    assert data.X.when.dt.strftime("%F").tolist() == ["2020-01-13", "2021-03-04", "2021-05-06"]
+    assert (data.classes, data.y.tolist()) == (["no", "sí"], ["sí", "no", "no"])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        SPANISH.encode("cp1252"),
+        "sep=;\r\n" + SPANISH,
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", ", ").replace("\n", " \n\n"),
+        CLEAN.replace("\n", ",\n") + ",,,,\n",
+        CLEAN.replace("2000.25", '"2,000.25"').replace("1.5", "15E-1"),
+        CLEAN.replace("2020-01-13", "13 Jan 2020")
+        .replace("2021-03-04", "4 Mar 2021")
+        .replace("2021-05-06", "6 May 2021"),
+        CLEAN.replace("no\n", "'no'\n"),
+    ],
+)
+def test_files_as_people_save_them(content, tmp_path):
+    assert_is_the_clean_table(wb.load(write(tmp_path, "a.CSV", content)))
+
+
+@pytest.mark.parametrize(
+    "title", ["Loans, 2024\n\n", "Loans,,,\n,,,\n", "Exported:,today\nBy:,desk 3\n"]
+)
+def test_titles_are_left_out_with_a_warning(title, tmp_path):
+    with pytest.warns(wb.WekaBridgeWarning, match="start on line 3"):
+        assert_is_the_clean_table(wb.load(write(tmp_path, "a.csv", title + CLEAN)))
+
+
+def test_workbooks(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    sheet = book.create_sheet("Loans")
+    sheet.append(["size", "town", "when", "class"])
+    for line in CLEAN.splitlines()[1:]:
+        size, town, when, label = line.split(",")
+        sheet.append([float(size), town, datetime.date.fromisoformat(when), label])
+    book.save(tmp_path / "a.xlsx")
+    assert_is_the_clean_table(wb.load(tmp_path / "a.xlsx", sheet="Loans"))
+    with pytest.warns(wb.WekaBridgeWarning, match="The largest, 'Loans'"):
+        assert_is_the_clean_table(wb.load(tmp_path / "a.xlsx"))
+    sheet["XFD1000000"] = 1
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(wb.InputError, match="reaches cell XFD1000000"):
+        wb.load(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "remedy", "first_column"),
+    [
+        (
+            "x;c\n1,234;a\n2,500;b\n",
+            "line 2, column 'x': '1,234' could be 1.234 or 1234",
+            {"decimal": ","},
+            [1.234, 2.5],
+        ),
+        ("x;c\n1.234;a\n2.500;b\n", "could be 1234 or 1.234", {"decimal": ","}, [1234, 2500]),
+        (
+            "x,c\n01/02/1970,a\n03/01/1970,b\n",
+            "--date-format",
+            {"date_format": "dd/MM/yyyy"},
+            [31 * 864e5, 2 * 864e5],
+        ),
+        (
+            "x,c\n1.5,a\nabout 2,b\n3,a\n",
+            "line 3, column 'x': 'about 2' is not a number",
+            {"missing": ["about 2"]},
+            [1.5, np.nan, 3],
+        ),
+        ("x,c\n1,a\n2,5,b\n3,a\n", "line 3 has 3 values", None, None),
+        ('x,c\n1,"a\n2,b\n', "line 2: a double quote", None, None),
+        ("x,x,c\n1,2,a\n", "'x' repeats", None, None),
+        ("\n\n", "is empty", None, None),
+    ],
+)
+def test_ambiguity_and_faults_are_named_and_options_settle_them(
+    content, message, remedy, first_column, tmp_path
+):
+    path = write(tmp_path, "a.csv", content)
+    with pytest.raises(wb.InputError, match=re.escape(message)):
+        wb.load(path)
+    if remedy:
+        np.testing.assert_array_equal(wb.load(path, **remedy).values[:, 0], first_column)
+
+
+def test_another_column_can_settle_the_decimal_mark(tmp_path):
+    data = wb.load(write(tmp_path, "a.csv", "x;y;c\n1.234;0,5;a\n2.500;1,25;b\n"))
+    assert data.X.to_numpy().tolist() == [[1234, 0.5], [2500, 1.25]]
+
+
+def test_files_without_a_header_and_with_whole_number_classes(tmp_path):
+    path = write(tmp_path, "a.csv", "1.5,2,'-1'\n0.5,,'10'\n2.5,7,'2'\n")
+    data = wb.load(path)
+    assert (list(data.X), data.classes, data.y.tolist()) == (["x0", "x1"], [-1, 2, 10], [-1, 10, 2])
+    assert list(wb.load(path, header=True).X) == ["1.5", "2"]
+    assert len(wb.load(write(tmp_path, "b.csv", "u,a\nv,b\nu,a\nv,a\nu,b\n"))) == 5
+    assert len(wb.load(write(tmp_path, "c.csv", "0,1,class\n1.5,2,a\n3,4,a\n5,6,b\n7,8,b\n"))) == 4
+
+
+def test_apostrophes_and_leading_zeros_can_be_kept(tmp_path):
+    path = write(tmp_path, "a.csv", "word,zip,c\nit's,007,p\nits,010,q\n")
+    frame = wb.load(path, types={"ZIP": "nominal"}).X
+    assert frame.to_numpy().tolist() == [["it's", "007"], ["its", "010"]]
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        (lambda i: i, "looks like an identifier"),
+        (lambda i: f"p{i}", "looks like an identifier"),
+        (lambda i: 2**53 + 1 + i % 2 * 2, "2\\^53"),
+        (lambda i: ["EU", "NA"][i % 2], "'NA' is read as missing"),
+        (lambda i: ["Yes", "yes"][i % 2], "differ only in letter case"),
+    ],
+)
+def test_suspicious_columns_are_reported_unless_ignored(cell, message, tmp_path):
+    path = write(
+        tmp_path, "a.csv", "k,x,c\n" + "".join(f"{cell(i)},{i % 4}.5,{i % 2}\n" for i in range(30))
+    )
+    with pytest.warns(wb.WekaBridgeWarning, match=message):
+        wb.load(path)
+    assert list(wb.load(path, types={"k": "ignore"}).X) == ["x"]
+
+
+def test_prose_is_text_and_survives_csv(tmp_path):
+    mail = wb.load("mail")
+    with pytest.warns(wb.WekaBridgeWarning, match="order of the labels"):
+        mail.save(tmp_path / "a.tsv")
+    assert wb.load(tmp_path / "a.tsv").X.equals(mail.X)
+
+
+@lenient
+@given(
+    st.lists(st.floats(), min_size=1, max_size=6), st.text('ñé東,;"\n=x', min_size=1, max_size=5)
+)
+def test_csv_round_trip(tmp_path_factory, numbers, word):
+    path = tmp_path_factory.mktemp("csv") / "a.csv"
+    data = wb.Dataset.from_frame(pd.DataFrame({"x": numbers, "c": f"={word}z"}), relation="a")
+    data.save(path)
+    assert wb.load(path) == data
+
+
+def test_csv_says_what_it_cannot_hold_and_disarms_formulas(tmp_path):
+    frame = pd.DataFrame({"x": [-1.5, 2], "c": ["+", "=1+1"]})
+    with pytest.warns(wb.WekaBridgeWarning) as caught:
+        wb.Dataset.from_frame(frame, weights=[1, 2]).save(tmp_path / "a.csv")
+    assert "row weights" in str(caught[0].message)
+    assert (tmp_path / "a.csv").read_text() == "x,c\n-1.5,+\n2,'=1+1\n"
+
+
+def test_parquet_keeps_types_order_and_the_class(tmp_path, credit):
+    frame = pd.DataFrame(
+        {
+            "c": pd.Categorical([3, 1], [3, 2, 1]),
+            "t": pd.array(["a b", None], "string"),
+            "d": pd.to_datetime(["2020-01-01", None]),
+            "b": [True, False],
+        }
+    )
+    for data in (credit, wb.Dataset.from_frame(frame, "c")):
+        data.save(tmp_path / "a.parquet")
+        assert wb.load(tmp_path / "a.parquet") == data
+    with pytest.raises(wb.InputError, match="not a Parquet file"):
+        wb.load(write(tmp_path, "b.parquet", "text"))

@@ -1,0 +1,42 @@
+import pytest
+from sklearn.utils.estimator_checks import check_estimator
+
+import wekabridge as wb
+from support import lenient
+
+NOT_REPEATED_ROWS = "Weka does not treat a weight as repeated rows: {}."
+WEIGHT_CHECKS = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
+
+
+def weights_differ(why):
+    return dict.fromkeys(WEIGHT_CHECKS, NOT_REPEATED_ROWS.format(why))
+
+
+@lenient
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.parametrize(
+    ("estimator", "expected_failures"),
+    [
+        (wb.WekaClassifier("J48"), {}),
+        (wb.WekaClassifier("NaiveBayes"), {}),
+        (wb.AdaBoostM1("J48"), {}),
+        (wb.CostSensitiveClassifier("J48"), {}),
+        (wb.Vote(), weights_differ("IBk smooths its vote by the number of rows")),
+        (wb.FilteredClassifier("J48", [wb.ClassBalancer()]), {}),
+        (wb.PositiveOnlyClassifier(), {}),
+        (wb.WekaFilter("Standardize"), {}),
+        (
+            wb.WekaFilter("PrincipalComponents"),
+            {"check_fit2d_1sample": "Weka refuses one row in its own words."},
+        ),
+        (wb.InfoGainSelector(k=2), {}),
+    ],
+    ids=lambda value: repr(value) if not isinstance(value, dict) else "",
+)
+def test_scikit_learns_checks(estimator, expected_failures):
+    results = check_estimator(estimator, expected_failed_checks=expected_failures, on_fail=None)
+    assert len(results) > 40
+    assert {
+        r["check_name"]: str(r["exception"])[:300] for r in results if r["status"] == "failed"
+    } == {}
+    assert {r["check_name"] for r in results if r["status"] == "xfail"} == set(expected_failures)

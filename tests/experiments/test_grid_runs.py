@@ -1,0 +1,238 @@
+"""Stores, failures and the places where cells run."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import threading
+import time
+from contextlib import closing
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+import wekabridge as wb
+from support import FIXTURES, blobs, in_child, lenient, posix_only, python_command, write
+
+DATA = {name: wb.Dataset.from_arrays(*blobs((80, 20), seed=seed)) for seed, name in enumerate("ab")}
+MODELS = {
+    "tree": "J48",
+    "smote": wb.FilteredClassifier("RandomTree", [wb.SMOTE(ratio=1)]),
+    "forest": RandomForestClassifier(3),
+}
+GRID = {"folds": 3, "repeats": 2}
+ENDLESS = "MultilayerPerceptron -N 100000000"
+
+
+@pytest.fixture(scope="module")
+def serial():
+    return wb.compare(DATA, MODELS, n_jobs=1, **GRID).per_fold
+
+
+def assert_same(result, expected):
+    pd.testing.assert_frame_equal(result.per_fold, expected, check_exact=True)
+
+
+def acting(action):
+    """A model that does something unusual when it is fitted."""
+    return make_pipeline(FunctionTransformer(lambda X: (action(), X)[1]), GaussianNB())
+
+
+@pytest.mark.parametrize("where", [{"n_jobs": 3}, {"n_jobs": 2, "processes": True}])
+def test_threads_and_processes_equal_a_serial_run(where, serial):
+    assert_same(wb.compare(DATA, MODELS, **where, **GRID), serial)
+
+
+def test_a_store_runs_only_what_is_missing(serial, tmp_path):
+    store = tmp_path / "results.db"
+    wb.compare(DATA, {"tree": "J48"}, store=store, folds=3)
+    resumed = wb.compare(DATA, MODELS, store=store, **GRID)
+    again = wb.compare(DATA, MODELS, store=store, **GRID)
+    assert [(r.reused, r.computed) for r in (resumed, again)] == [(2, 10), (12, 0)]
+    for result in (resumed, again, wb.open_store(store)):
+        assert_same(result, serial)
+    code = (
+        "import jpype; print(wb.open_store('results.db')['a', 'smote'].versions['smote'], "
+        "jpype.isJVMStarted())"
+    )
+    assert in_child(code, cwd=tmp_path).stdout == "wekabridge.filters.FastSMOTE False\n"
+
+
+def test_nothing_stale_is_reused_or_shown(tmp_path, screening):
+    store, data = tmp_path / "results.db", DATA["a"]
+    nudged = data.values.copy()
+    nudged[0, 0] = np.nextafter(nudged[0, 0], 9)
+    stop_words = write(tmp_path, "stop.txt", "the\n")
+    reads_file = wb.FilteredClassifier(
+        "ZeroR",
+        [
+            'StringToWordVector -stopwords-handler "WordsFromFile -stopwords '
+            f'{stop_words.as_posix()}"'
+        ],
+    )
+    runs = [
+        (data, "J48", {}, 0),
+        (data, "weka.classifiers.trees.J48", {"costs": "balanced"}, 1),
+        (data, "J48 -U", {}, 0),
+        (data, "J48", {"seed": 2}, 0),
+        (data, "J48", {"folds": 4}, 0),
+        (wb.Dataset(data.attributes, nudged, data.weights, 3), "J48", {}, 0),
+        (data, GaussianNB(), {}, 0),
+        (data, GaussianNB(), {}, 1),
+        (data, GaussianNB(var_smoothing=0.1), {}, 0),
+        *[(data, acting(int), {}, 0)] * 2,
+        *[(data, reads_file, {}, 0)] * 2,
+    ]
+    for dataset, model, options, reused in runs:
+        result = wb.compare({"d": dataset}, {"m": model}, store=store, **options)
+        assert (result.reused, result.ok) == (reused, True)
+        if "seed" not in options:
+            assert_same(wb.open_store(store), result.per_fold)
+
+
+@posix_only
+def test_a_killed_run_resumes_and_two_processes_share_a_store(tmp_path):
+    store, models = tmp_path / "results.db", ["J48", "RandomTree"]
+    script = "wb.compare('screening', {}, folds=3, repeats=4, n_jobs=1, store='results.db')"
+    children = [
+        subprocess.Popen(python_command(script.format([first, ENDLESS])), cwd=tmp_path)
+        for first in models
+    ]
+    try:
+        deadline = time.monotonic() + 90
+        while time.monotonic() < deadline and stored_runs(store) < 8:
+            time.sleep(0.2)
+        assert [child.poll() for child in children] == [None, None]
+    finally:
+        for child in children:
+            child.kill()
+            child.wait()
+    resumed = wb.compare("screening", [*models, "ZeroR"], folds=3, repeats=4, store=store)
+    assert (resumed.reused, resumed.computed) == (8, 4)
+    assert_same(resumed, wb.compare("screening", [*models, "ZeroR"], folds=3, repeats=4).per_fold)
+
+
+def stored_runs(store):
+    with closing(sqlite3.connect(store, timeout=30)) as database:
+        has_table = database.execute("SELECT 1 FROM sqlite_master").fetchone()
+        return database.execute("SELECT count(*) FROM runs").fetchone()[0] if has_table else 0
+
+
+@posix_only
+def test_a_full_disk_loses_nothing_that_was_stored(tmp_path):
+    code = """
+        import resource
+        resource.setrlimit(resource.RLIMIT_FSIZE, (80_000, 80_000))
+        try:
+            wb.compare("screening", ["NaiveBayes"], repeats=8, store="results.db")
+        except wb.WekaBridgeError as error:
+            print(error)
+    """
+    assert "cells stored so far are kept" in in_child(code, cwd=tmp_path).stdout
+    resumed = wb.compare("screening", ["NaiveBayes"], repeats=8, store=tmp_path / "results.db")
+    assert 0 < resumed.reused < 8
+    assert_same(resumed, wb.compare("screening", ["NaiveBayes"], repeats=8).per_fold)
+
+
+def test_format_1_still_opens_and_other_files_are_refused(tmp_path):
+    store = shutil.copy(FIXTURES / "store-1.sqlite", tmp_path)
+    expected = wb.compare(
+        "screening", ["J48", "NaiveBayes"], folds=3, repeats=2, costs={"positive": 5}
+    )
+    pd.testing.assert_frame_equal(wb.open_store(store).per_fold, expected.per_fold)
+    with closing(sqlite3.connect(store)) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(wb.InputError, match="has format 2"):
+        wb.open_store(store)
+    notes = write(tmp_path, "notes.txt", "my notes " * 50)
+    with pytest.raises(wb.InputError, match="not a wekabridge result store"):
+        wb.compare(DATA, MODELS, store=notes)
+    assert notes.read_text() == "my notes " * 50
+
+
+def test_an_exception_fails_one_cell_visibly():
+    with pytest.warns(wb.WekaBridgeWarning, match="2 of 3 cells failed"):
+        result = wb.compare(
+            DATA["a"],
+            {"raises": acting(lambda: 1 / 0), "numeric": "LinearRegression", "fine": "J48"},
+        )
+    assert (result.ok, result.table.status.tolist()) == (False, ["failed", "failed", "done"])
+    assert "raises failed: ZeroDivisionError" in str(result)
+    assert set(result.significance().verdict) == {"failed", "untested"}
+
+
+@lenient
+def test_timeouts_and_dead_workers_fail_one_cell_each():
+    models = {
+        "slow": ENDLESS,
+        "asleep": acting(lambda: time.sleep(99)),
+        "dies": acting(lambda: os._exit(7)),
+        "fine": "ZeroR",
+    }
+    before = set(psutil.Process().children())
+    causes = wb.compare(DATA["a"], models, folds=2, timeout=5, n_jobs=2).table.cause.tolist()
+    assert causes == ["It was stopped after the timeout of 5 s."] * 2 + [
+        "Its worker process died, with exit code 7.",
+        "",
+    ]
+    assert set(psutil.Process().children()) <= before
+
+
+def test_an_exhausted_heap_fails_only_its_cell():
+    code = """
+        from wekabridge.cli import main
+        schemes = ["--scheme=RandomForest -I 20000", "--scheme=AdaBoostM1 -W J48"]
+        try:
+            main(["compare", "credit-g", "--folds", "2", *schemes])
+        except SystemExit as stop:
+            print(stop.code)
+    """
+    lines = in_child(code, WEKABRIDGE_HEAP="48m").stdout.splitlines()
+    (failure,) = [line for line in lines if line.startswith("!")]
+    assert failure.startswith("! RandomForest -I 20000 failed: Java ran out of memory")
+    assert lines[-1] == "1"
+
+
+@posix_only
+def test_dask_equals_a_serial_run_although_a_worker_is_killed(serial):
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "silence_logs": 50,
+    }
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        killed = []
+
+        def kill_a_busy_worker():
+            pids, deadline = client.run(os.getpid), time.monotonic() + 60
+            while not killed and time.monotonic() < deadline:
+                for address, tasks in client.processing().items():
+                    if not killed and any("run_shipped" in str(task) for task in tasks):
+                        psutil.Process(pids[address]).kill()
+                        killed.append(address)
+                time.sleep(0.05)
+
+        killer = threading.Thread(target=kill_a_busy_worker)
+        killer.start()
+        assert_same(wb.compare(DATA, MODELS, client=client, **GRID), serial)
+        killer.join()
+        assert killed
+
+        client.wait_for_workers(2)
+        before = client.run(lambda dask_worker: len(dask_worker.transfer_incoming_log))
+        assert_same(wb.compare(DATA, MODELS, client=cluster.scheduler_address, **GRID), serial)
+        logs = client.run(
+            lambda dask_worker: [list(entry["keys"]) for entry in dask_worker.transfer_incoming_log]
+        )
+        for address, log in logs.items():
+            received = [key for keys in log[before[address] :] for key in keys]
+            assert len(received) == len(set(received)) <= len(DATA)

@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+from scipy.spatial import ConvexHull
+from sklearn.naive_bayes import GaussianNB
+
+import wekabridge as wb
+from support import REFERENCE, assert_close, lenient, needs_reference
+
+UNDER_SAMPLING = [
+    10,
+    15,
+    25,
+    50,
+    75,
+    100,
+    125,
+    150,
+    175,
+    200,
+    300,
+    400,
+    500,
+    600,
+    700,
+    800,
+    1000,
+    2000,
+]
+
+
+@pytest.mark.parametrize(
+    ("model", "parameter", "value", "same_as"),
+    [
+        ("J48", "cost", 4, 'CostSensitiveClassifier -cost-matrix "[0 1; 4 0]" -W J48'),
+        (
+            "CostSensitiveClassifier -M -W J48",
+            "cost",
+            4,
+            'CostSensitiveClassifier -cost-matrix "[0 1; 4 0]" -M -W J48',
+        ),
+        ("J48", "smote", 300, 'FilteredClassifier -F "SMOTE -P 300" -W J48'),
+        (
+            'FilteredClassifier -F "SMOTE -K 2"',
+            "smote",
+            300,
+            'FilteredClassifier -F "SMOTE -K 2 -P 300"',
+        ),
+        ("J48", "undersample", 50, 'FilteredClassifier -F "ClassSubsample -N 90" -W J48'),
+        ("Bagging -W J48", "W__M", 9, "Bagging -W J48 -- -M 9"),
+        (
+            wb.FilteredClassifier("J48", [wb.SMOTE()]),
+            "filters__0__percentage",
+            300,
+            'FilteredClassifier -F "SMOTE -P 300" -W J48',
+        ),
+        (GaussianNB(), "var_smoothing", 0.1, GaussianNB(var_smoothing=0.1)),
+    ],
+)
+def test_each_point_is_the_model_at_that_setting(model, parameter, value, same_as, screening):
+    swept = wb.sweep(model, screening, parameter, [value])
+    assert_close(
+        swept.evaluations[value].predictions.scores,
+        wb.evaluate(same_as, screening).predictions.scores,
+        0,
+    )
+
+
+def test_a_threshold_sweep_over_every_score_is_the_roc_curve(screening):
+    result = wb.evaluate("J48", screening, costs={"positive": 9})
+    swept = wb.sweep(
+        "J48", screening, "threshold", result.roc_curve().thresholds[1:], costs={"positive": 9}
+    )
+    fp_rate, recall, thresholds = result.roc_curve()
+    assert swept.curve.iloc[[0, -1]].to_numpy().tolist() == [[0, 0], [1, 1]]
+    assert_close(
+        [swept.roc_auc, swept.breakeven],
+        [result.per_class.roc_auc["positive"], result.breakeven().value],
+    )
+    assert_close(swept.hull_auc, ConvexHull([*swept.curve.to_numpy(), (1, 0)]).volume)
+    assert swept.cheapest == thresholds[np.argmin(np.round(950 * fp_rate + 9 * 50 * (1 - recall)))]
+    assert swept.ok
+    assert "inside the folds" in str(swept)
+
+
+@pytest.mark.parametrize(
+    ("model", "parameter", "values", "message"),
+    [
+        ("J48", "costs", [1], "does not take the option -costs"),
+        ("J48", "threshold", [50], "from 0 to 1"),
+        ("J48", "cost", ["high"], "must be a number"),
+        ("J48", "cost", [], "no values"),
+        (GaussianNB(), "smote", [100], "only 'threshold'"),
+    ],
+)
+def test_bad_sweeps(model, parameter, values, message, screening):
+    with pytest.raises(wb.InputError, match=message):
+        wb.sweep(model, screening, parameter, values)
+
+
+@needs_reference
+@lenient
+@pytest.mark.parametrize(
+    ("file", "percentage", "published"),
+    [
+        ("pima-indians-diabetes", 100, (0.7242, 0.7307)),
+        ("phoneme", 200, (0.8622, 0.8661)),
+        ("oil-spill", 500, (0.8524, 0.8537)),
+        ("mammography", 400, (0.9260, 0.9330)),
+    ],
+)
+def test_the_smote_papers_areas(file, percentage, published):
+    """Chawla et al. (2002), Table 3. Their area starts at the raw data's point."""
+    data = wb.load(REFERENCE / "data" / "smote-paper" / f"{file}.csv")
+    raw = wb.evaluate("J48", data).per_class.loc[1, ["fp_rate", "recall"]]
+    areas = []
+    for model in ("J48", wb.FilteredClassifier("J48", [wb.SMOTE(percentage)])):
+        points = wb.sweep(model, data, "undersample", UNDER_SAMPLING).points
+        x, y = np.array(
+            sorted([tuple(raw), *zip(points.fp_rate, points.recall, strict=True), (1, 1)])
+        ).T
+        areas.append(np.sum(np.diff(x) * (y[1:] + y[:-1]) / 2))
+    assert_close(areas, published, 0.03)

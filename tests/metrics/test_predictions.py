@@ -1,0 +1,88 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import wekabridge as wb
+from support import REFERENCE, assert_close, lenient, needs_reference, weka_command_line, write
+from wekabridge.metrics import Scores
+
+
+@lenient
+def test_csv_round_trip(tmp_path):
+    classes = ["z, last", "=a", "NA"]
+    scores = np.random.default_rng(0).dirichlet([1, 1, 1], 6)
+    scores[0] = 0
+    ours = wb.Predictions.from_arrays(
+        [*classes, None, "=a", "NA"],
+        scores,
+        classes,
+        weights=[1, 2, 0.1, 1, 1, 1],
+        folds=[0, 0, 1, 1, 2, 2],
+    )
+    ours.to_csv(tmp_path / "p.csv")
+    pd.testing.assert_frame_equal(
+        wb.Predictions.from_csv(tmp_path / "p.csv").to_frame(), ours.to_frame(), check_exact=True
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "positive"),
+    [
+        ("actual,p_good,p_bad\ngood,0.8,0.2\nbad,0.4,0.6\ngood,0.3,0.7\n", None),
+        ("bad;good;Outcome\n0,2;0,8;good\n0,6;0,4;bad\n0,7;0,3;good\n", None),
+        ("y_true,prob_bad\ngood,0.2\nbad,0.6\ngood,0.7\n", None),
+        ("label,score\ngood,0.2\nbad,0.6\ngood,0.7\n", "bad"),
+    ],
+)
+def test_plain_tables(content, positive, tmp_path):
+    frame = wb.Predictions.from_csv(write(tmp_path, "p.csv", content), positive=positive).to_frame()
+    assert frame.p_bad.tolist() == [0.2, 0.6, 0.7]
+    assert frame.predicted.tolist() == ["good", "bad", "bad"]
+
+
+def test_unclear_columns_are_refused(tmp_path):
+    with pytest.raises(wb.InputError, match="positive one named"):
+        wb.Predictions.from_csv(write(tmp_path, "p.csv", "actual,score\na,0.2\nb,0.6\n"))
+    with pytest.raises(wb.InputError, match="named like 'p_a'"):
+        wb.Predictions.from_csv(write(tmp_path, "p.csv", "actual,s1,s2\na,0.2,0.8\nb,0.6,0.4\n"))
+    with pytest.raises(wb.InputError, match="classes="):
+        wb.Predictions.from_arrays(
+            pd.Series(pd.Categorical(["b", "a"], ["b", "a"])), [[0.2, 0.8]] * 2
+        )
+
+
+@pytest.mark.parametrize("option", ["-distribution", ""])
+def test_wekas_csv_brackets_the_true_area(option, tmp_path, credit):
+    credit.save(tmp_path / "a.arff")
+    output = f"weka.classifiers.evaluation.output.prediction.CSV {option}"
+    text = weka_command_line(
+        "weka.classifiers.bayes.NaiveBayes",
+        "-t",
+        tmp_path / "a.arff",
+        "-classifications",
+        output,
+        home=tmp_path,
+    )
+    read, exact = (
+        wb.Predictions.from_csv(write(tmp_path, "p.csv", text)),
+        wb.evaluate("NaiveBayes", credit),
+    )
+    assert (read.classes, read.folds.tolist()) == (
+        ("good", "bad"),
+        exact.predictions.folds.tolist(),
+    )
+    assert Scores(read).confusion.equals(exact.confusion)
+    assert_close(read.scores, exact.predictions.scores, 5.001e-4)
+    check = wb.crosscheck(read)
+    low, high = (float(word.rstrip(".")) for word in check.notes[-1].split()[-3::2])
+    assert check.ok
+    assert low <= exact.per_class.roc_auc["bad"] <= high
+
+
+@needs_reference
+def test_reference_predictions_file():
+    read = wb.Predictions.from_csv(
+        REFERENCE / "reference" / "explorer" / "breast-cancer-predictions.csv"
+    )
+    assert (np.bincount(read.actual).tolist(), read.folds.max()) == ([201, 85], 9)
+    assert wb.crosscheck(read).ok

@@ -1,0 +1,112 @@
+"""Helpers that tests share."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import wekabridge as wb
+from wekabridge.jvm._runtime import full_class_path, java
+
+ROOT = Path(__file__).resolve().parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+REFERENCE = Path(os.environ.get("WEKABRIDGE_REFERENCE") or ROOT.parent / "shared")
+
+needs_reference = pytest.mark.skipif(
+    not (REFERENCE / "reference").is_dir(),
+    reason="the reference folder is absent; set WEKABRIDGE_REFERENCE",
+)
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, fork or a shell")
+lenient = pytest.mark.filterwarnings("ignore::wekabridge.WekaBridgeWarning")
+
+
+def reference(name, key):
+    """Part of a reference file; empty if the folder is absent, and the tests are skipped anyway."""
+    path = REFERENCE / "reference" / name
+    return json.loads(path.read_text(encoding="utf-8"))[key] if path.exists() else {}
+
+
+def public_data(name):
+    return wb.load(REFERENCE / "data" / "weka" / f"{name.removesuffix('.arff')}.arff")
+
+
+def assert_close(actual, expected, tolerance=1e-12):
+    """None stands for NaN."""
+    np.testing.assert_allclose(
+        np.array(actual, dtype=float), np.array(expected, dtype=float), rtol=0, atol=tolerance
+    )
+
+
+def write(folder, name, content):
+    path = folder / name
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def blobs(counts=(60, 15), columns=3, seed=0):
+    """Overlapping Gaussian classes named c0, c1, ..."""
+    generator = np.random.default_rng(seed)
+    codes = generator.permutation(np.repeat(np.arange(len(counts)), counts))
+    X = generator.normal(size=(len(codes), columns)) + 1.2 * codes[:, None]
+    return X, np.array([f"c{code}" for code in codes])
+
+
+def weka_object(line):
+    """Built by Weka's own parsing, with none of ours."""
+    name, *options = java("weka.core.Utils").splitOptions(line)
+    return java("weka.core.Utils").forName(None, name, options)
+
+
+def weka_cross_validation(line, data, folds=10, seed=1):
+    instances = data.to_instances().jobject
+    evaluation = java("weka.classifiers.Evaluation")(instances)
+    evaluation.crossValidateModel(
+        weka_object(line), instances, folds, java("java.util.Random")(seed)
+    )
+    return evaluation
+
+
+def weka_scores(evaluation):
+    return np.array([list(prediction.distribution()) for prediction in evaluation.predictions()])
+
+
+def java_program():
+    return Path(java("java.lang.System").getProperty("java.home"), "bin", "java")
+
+
+def weka_command_line(*words, class_path=None, home):
+    """The output of Weka in a Java process of its own."""
+    flags = [f"-DWEKA_HOME={home}", "-Dweka.packageManager.offline=true", "-Duser.language=en"]
+    flags += [
+        "--add-opens=java.base/java.lang=ALL-UNNAMED",
+        "-cp",
+        os.pathsep.join(map(str, class_path or full_class_path())),
+    ]
+    command = [java_program(), *flags, *map(str, words)]
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", check=True, timeout=120
+    ).stdout
+
+
+def python_command(code):
+    return [sys.executable, "-c", "import wekabridge as wb\n" + textwrap.dedent(code)]
+
+
+def in_child(code, *, cwd=None, **environment):
+    """Run code in a new Python, which must end well and in time."""
+    child = subprocess.run(
+        python_command(code),
+        cwd=cwd,
+        env={**os.environ, **environment},
+        capture_output=True,
+        encoding="utf-8",
+        timeout=180,
+        check=False,
+    )
+    assert child.returncode == 0, child.stderr
+    return child
