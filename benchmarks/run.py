@@ -3,7 +3,7 @@
     python benchmarks/run.py [NAME ...] [--smote-jar SMOTE-1.0.3.jar] [--skip-tenfold]
 
 Each side runs in a process of its own. Its time is the best of up to 12 runs, or of as many as fit
-in 12 seconds; its memory is the peak of that process, preparation included.
+in 16 seconds; its memory is the peak of that process, preparation included.
 It needs Linux or macOS.
 """
 
@@ -44,7 +44,7 @@ def measure_here(name, scale, ours):
 
     work, answer = getattr(workloads, name)(scale, ours)
     times, result = [], None
-    while len(times) < (1 if name in CEILINGS else 12 if scale == 1 else 3) and sum(times) < 12:
+    while len(times) < (1 if name in CEILINGS else 12 if scale == 1 else 2) and sum(times) < 16:
         del result
         start = time.perf_counter()
         result = work()

@@ -2,6 +2,7 @@
 the one to time, and one that reduces its result to an answer that both sides must share.
 """
 
+import compileall
 import hashlib
 import logging
 import os
@@ -161,9 +162,9 @@ def experiment(scale, ours):
 
     files = [f"{name}.arff" for name in ("a", "b")]
     for file, separation in zip(files, (1.0, 1.5), strict=True):
-        dataset(1500 * scale, minority=0.2, separation=separation).save(file)
+        dataset(1500, minority=0.2, separation=separation).save(file)
     if ours:
-        return lambda: wb.compare(files, GRID_SCHEMES, repeats=3), lambda r: sorted(
+        return lambda: wb.compare(files, GRID_SCHEMES, repeats=3 * scale), lambda r: sorted(
             r.per_fold.kappa.round(6)
         )
     start_wrapper()
@@ -173,7 +174,7 @@ def experiment(scale, ours):
     def run():
         schemes = [Classifier(name) for name in GRID_SCHEMES]
         grid = SimpleCrossValidationExperiment(
-            files, schemes, runs=3, folds=10, result="results.arff"
+            files, schemes, runs=3 * scale, folds=10, result="results.arff"
         )
         grid.setup()
         grid.run()
@@ -233,6 +234,7 @@ def whole_process(scale, ours):
 
     import wekabridge as wb
 
+    compileall.compile_dir(Path(wb.__file__).parent, quiet=1)  # as pip does, unless it is editable
     data = wb.load("credit-g")
     wb.Dataset.from_frame(data.to_frame().iloc[list(range(len(data))) * scale]).save(
         "credit-g.arff"

@@ -71,6 +71,9 @@ def test_reference_case(case):
 def test_areas_equal_the_slow_formula_and_scikit_learn(rows, weighted):
     truth, scores, weights = map(np.array, zip(*rows, strict=True))
     weights = weights if weighted else np.ones(len(rows))
+    assert wb.metrics.roc_auc(truth, scores) == wb.metrics.roc_auc(
+        truth, scores, np.ones(len(rows))
+    )
     pairs = list(itertools.product(np.flatnonzero(truth), np.flatnonzero(~truth)))
     wins = [(scores[i] > scores[j]) + 0.5 * (scores[i] == scores[j]) for i, j in pairs]
     assert_close(

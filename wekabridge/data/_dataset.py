@@ -278,11 +278,17 @@ class Dataset:
             self, values=self.values[rows], weights=self.weights[rows], _dense_rows=dense
         )
 
+    def _cells(self, columns: list[int]) -> Any:
+        """A copy of some columns. A slice copies several times faster than a list of them."""
+        if columns == list(range(len(columns))):
+            return self.values[:, : len(columns)].copy()
+        return self.values[:, columns] if self.is_sparse else self.values.take(columns, axis=1)
+
     def _select(self, columns: list[int]) -> Dataset:
         return replace(
             self,
             attributes=tuple(self.attributes[i] for i in columns),
-            values=self.values[:, columns] if self.is_sparse else self.values.take(columns, axis=1),
+            values=self._cells(columns),
             target_index=columns.index(self.target_index) if self.target_index in columns else None,
         )
 

@@ -223,7 +223,7 @@ def to_frame(data: Dataset, columns: list[int]) -> pd.DataFrame:
     attributes = [data.attributes[i] for i in columns]
     if not data.is_sparse and all(a.kind == "numeric" and a.dtype is None for a in attributes):
         names = [attribute.name for attribute in attributes]
-        return pd.DataFrame(data.values.take(columns, axis=1), columns=names, copy=False)
+        return pd.DataFrame(data._cells(columns), columns=names, copy=False)
     series = {}
     for index, attribute in zip(columns, attributes, strict=True):
         if data.is_sparse and attribute.kind == "numeric":

@@ -10,9 +10,9 @@ from pathlib import Path
 from wekabridge._errors import WekaBridgeError
 from wekabridge.data._arff.reader import read_arff
 from wekabridge.data._dataset import Dataset
-from wekabridge.data._synthetic import GENERATORS
 
-SAMPLE_NAMES = ("credit-g", "iris", *GENERATORS)
+_IN_WEKAS_JAR = ("credit-g", "iris")
+SAMPLE_NAMES = (*_IN_WEKAS_JAR, "screening", "vehicles", "mail")
 
 
 def wrapper_jars() -> Path:
@@ -27,7 +27,9 @@ def wrapper_jars() -> Path:
 
 
 def load_sample(name: str) -> Dataset:
-    if name in GENERATORS:
+    if name not in _IN_WEKAS_JAR:
+        from wekabridge.data._synthetic import GENERATORS
+
         return GENERATORS[name]()
     with zipfile.ZipFile(wrapper_jars() / "weka.jar") as jar:
         content = jar.read(f"weka/gui/knowledgeflow/templates/{name}.arff")

@@ -26,6 +26,11 @@ _FLAGS = [
     "-Xrs",  # leaves signals to Python
     "-XX:+UseParallelGC",
     "-XX:-UsePerfData",
+    # Twenty times the defaults: in a short run, optimising would take a core from the folds.
+    "-XX:Tier4InvocationThreshold=100000",
+    "-XX:Tier4MinInvocationThreshold=12000",
+    "-XX:Tier4CompileThreshold=300000",
+    "-XX:Tier4BackEdgeThreshold=800000",
     "-Djava.awt.headless=true",
     "--enable-native-access=ALL-UNNAMED",
     "-Dweka.packageManager.offline=true",
@@ -95,12 +100,12 @@ def full_class_path() -> list[str]:
 
 
 def _launch(extra_flags: tuple[str, ...]) -> None:
-    library, heap = _settings.java_library(), _settings.heap_flag()
+    library, heap = _settings.java_library(), _settings.heap_flags()
     class_path, packages = full_class_path(), _settings.package_home()
     flags = [
         *_FLAGS,
         *extra_flags,
-        heap,
+        *heap,
         f"-DWEKA_HOME={packages or _scratch_home()}",
         f"-Dweka.packageManager.loadPackages={str(packages is not None).lower()}",
     ]

@@ -101,9 +101,11 @@ def _library_in(home: str) -> str:
     raise InputError(f"{home} is not the home folder of Java 17 or later.")
 
 
-def heap_flag() -> str:
-    heap = _setting("HEAP")
-    return f"-Xmx{_checked_heap(heap)}" if heap else "-XX:MaxRAMPercentage=50"
+def heap_flags() -> list[str]:
+    if heap := _setting("HEAP"):
+        return [f"-Xmx{_checked_heap(heap)}"]
+    # A small young generation, or short-lived garbage alone would take a third of that limit.
+    return ["-XX:MaxRAMPercentage=50", "-XX:NewRatio=39", "-XX:NewSize=96m"]
 
 
 def java_library() -> str:

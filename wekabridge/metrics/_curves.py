@@ -110,8 +110,10 @@ def area_under(x: Floats, y: Floats) -> float:
     return float((np.diff(x) * (y[1:] + y[:-1]) / 2).sum())
 
 
-def _ranking(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None) -> Ranking:
-    truth, values = np.asarray(is_positive), np.asarray(scores, dtype=float)
+def _checked(
+    is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None
+) -> tuple[Bools, Floats, Floats | None]:
+    truth, values = np.asarray(is_positive), np.asarray(scores, dtype=float, order="C")
     if truth.ndim != 1 or truth.shape != values.shape:
         raise InputError(
             f"Expected two flat arrays of one length, not {truth.shape} and {values.shape}."
@@ -121,7 +123,7 @@ def _ranking(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | Non
     if np.isnan(values).any():
         raise InputError("The scores hold NaN, which cannot be ranked.")
     checked = None if weights is None else checked_weights(weights, len(truth))
-    return Ranking(truth.astype(bool, copy=False), values, checked)
+    return truth.astype(bool, copy=False), values, checked
 
 
 def roc_auc(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> float:
@@ -130,30 +132,42 @@ def roc_auc(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None
     >>> roc_auc([True, False, True, False], [0.9, 0.8, 0.7, 0.1])
     0.75
     """
-    return _ranking(is_positive, scores, weights).roc_auc()
+    truth, values, checked = _checked(is_positive, scores, weights)
+    if checked is not None:
+        return Ranking(truth, values, checked).roc_auc()
+    # Without weights, counting the pairs gives the same digits without building the table.
+    positives, negatives = values.compress(truth), values.compress(~truth)
+    if not len(positives) or not len(negatives):
+        return np.nan
+    positives.sort()
+    negatives.sort()
+    below = np.searchsorted(negatives, positives)
+    tied = negatives.take(below, mode="clip") == positives
+    ties = np.searchsorted(negatives, positives[tied], "right") - below[tied]
+    return float((below.sum() + ties.sum() / 2) / (len(positives) * len(negatives)))
 
 
 def prc_auc(is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> float:
     """Weka's PRC area: the step sum also called average precision. NaN without positives."""
-    return _ranking(is_positive, scores, weights).prc_auc()
+    return Ranking(*_checked(is_positive, scores, weights)).prc_auc()
 
 
 def roc_curve(
     is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None
 ) -> RocCurve:
     """``(fp_rate, tp_rate, thresholds)``: (0, 0), then one point per distinct score."""
-    return _ranking(is_positive, scores, weights).roc_curve()
+    return Ranking(*_checked(is_positive, scores, weights)).roc_curve()
 
 
 def precision_recall_curve(
     is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None
 ) -> PrecisionRecallCurve:
     """``(precision, recall, thresholds)``: one point per distinct score, from the highest down."""
-    return _ranking(is_positive, scores, weights).precision_recall_curve()
+    return Ranking(*_checked(is_positive, scores, weights)).precision_recall_curve()
 
 
 def breakeven(
     is_positive: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None
 ) -> Breakeven:
     """``(value, threshold)`` where precision equals recall. Tied scores are shared out evenly."""
-    return _ranking(is_positive, scores, weights).breakeven()
+    return Ranking(*_checked(is_positive, scores, weights)).breakeven()

@@ -3,13 +3,15 @@ package wekabridge.filters;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
  * Exact nearest neighbours of every point, on all cores.
  *
- * <p>The points of one leaf walk the k-d tree together, so each block they scan stays in cache.
- * With few axes the tree prunes nearly everything; with many, this becomes a blocked full scan.
+ * <p>With few axes, the points of each leaf walk a k-d tree together, and it prunes nearly
+ * everything. With many it prunes little, so large leaves meet in pairs, and each distance serves
+ * both of its points.
  */
 final class Neighbours {
   private final Space space;
@@ -32,11 +34,16 @@ final class Neighbours {
     int[] finite = IntStream.range(0, size).filter(row -> isFinite(space.points[row])).toArray();
     Thread caller = Thread.currentThread();
     if (finite.length > 0) {
-      int leafSize = space.axes.length > 0 && space.axes.length <= 10 ? 48 : 1024;
+      boolean prunesWell = space.axes.length > 0 && space.axes.length <= 10;
+      int leafSize = prunesWell ? 48 : 1024;
       List<Box> leaves = new ArrayList<>();
       Box root = new Box(space, finite, leafSize, leaves);
-      leaves.parallelStream()
-          .forEach(leaf -> new Neighbours(space, found, leafSize).search(root, leaf, caller));
+      Supplier<Neighbours> searcher = () -> new Neighbours(space, found, leafSize);
+      if (prunesWell) {
+        leaves.parallelStream().forEach(leaf -> searcher.get().search(root, leaf, caller));
+      } else {
+        meetInPairs(leaves, searcher, caller);
+      }
     }
     if (finite.length < size) {
       new Neighbours(space, found, size).completeNonFinite(caller);
@@ -45,6 +52,54 @@ final class Neighbours {
       throw new InterruptedException();
     }
     return Arrays.stream(found).map(nearest -> nearest.rows).toArray(int[][]::new);
+  }
+
+  /** In round r, leaf i meets leaf i XOR r: near leaves first, and no leaf twice in one round. */
+  private static void meetInPairs(List<Box> leaves, Supplier<Neighbours> searcher, Thread caller) {
+    int rounds = Integer.highestOneBit(2 * leaves.size() - 1);
+    for (int r = 0; r < rounds && !caller.isInterrupted(); r++) {
+      int round = r;
+      int[] firsts =
+          IntStream.range(0, leaves.size())
+              .filter(i -> i <= (i ^ round) && (i ^ round) < leaves.size())
+              .toArray();
+      Arrays.stream(firsts)
+          .parallel()
+          .forEach(i -> searcher.get().meet(leaves.get(i), leaves.get(i ^ round)));
+    }
+  }
+
+  private void meet(Box first, Box second) {
+    double[] reaches = Arrays.stream(second.rows).mapToDouble(row -> found[row].reach).toArray();
+    double farthest = Arrays.stream(reaches).max().orElse(0);
+    for (int row : first.rows) {
+      if (first == second) {
+        scan(row, second.rows, second.block);
+      } else if (second.lowerBound(space.points[row]) <= Math.max(farthest, found[row].reach)) {
+        scanBothWays(row, second, reaches);
+      }
+    }
+  }
+
+  private void scanBothWays(int row, Box box, double[] reaches) {
+    space.squaredDistances(space.points[row], box.block, reaches.length, sums, spare);
+    double reach = found[row].reach;
+    for (int i = nextInReach(0, reach, reaches); i >= 0; i = nextInReach(i + 1, reach, reaches)) {
+      found[row].offer(sums[i], box.rows[i]);
+      found[box.rows[i]].offer(sums[i], row);
+      reach = found[row].reach;
+      reaches[i] = found[box.rows[i]].reach;
+    }
+  }
+
+  /** A loop of its own, with no call inside, so that the JIT keeps it tight. */
+  private int nextInReach(int from, double reach, double[] reaches) {
+    for (int i = from; i < reaches.length; i++) {
+      if (sums[i] <= reach || sums[i] <= reaches[i]) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   private static boolean isFinite(double[] point) {
