@@ -23,15 +23,14 @@ if TYPE_CHECKING:
     )
     from wekabridge.estimators._positive_only import PositiveOnlyClassifier
     from wekabridge.estimators._samplers import (
-        SMOTE,
         ClassBalancer,
         EditedNeighbours,
         Resample,
-        SMOTEUnderSampler,
         SpreadSubsample,
         TomekLinks,
         WekaSampler,
     )
+    from wekabridge.estimators._smote import SMOTE, SMOTEUnderSampler
     from wekabridge.estimators._splitter import WekaKFold
     from wekabridge.estimators._transformers import InfoGainSelector, WekaFilter
     from wekabridge.experiments._checks.counterparts import SideBySide, side_by_side
@@ -53,15 +52,14 @@ _MODULES = {
     "estimators._meta": ["AdaBoostM1", "CostSensitiveClassifier", "FilteredClassifier", "Vote"],
     "estimators._positive_only": ["PositiveOnlyClassifier"],
     "estimators._samplers": [
-        "SMOTE",
         "ClassBalancer",
         "EditedNeighbours",
         "Resample",
-        "SMOTEUnderSampler",
         "SpreadSubsample",
         "TomekLinks",
         "WekaSampler",
     ],
+    "estimators._smote": ["SMOTE", "SMOTEUnderSampler"],
     "estimators._splitter": ["WekaKFold"],
     "estimators._transformers": ["InfoGainSelector", "WekaFilter"],
     "experiments._checks.counterparts": ["SideBySide", "side_by_side"],

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import wekabridge as wb
-from support import write
+from support import blobs, write
 
 HEAD = "@relation r\n@attribute x numeric\n"
 
@@ -119,6 +119,21 @@ def test_text_and_strict_json(words, pick, expected, cli):
 def test_plot_files(ending, start, cli, tmp_path):
     cli("profile", "iris", "--plot", f"a.{ending}")
     assert (tmp_path / f"a.{ending}").read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("words", "counts"),
+    [
+        (["--filter", "SMOTE ratio=0.5 label=all"], [100, 50, 50]),
+        (["--filter", "SMOTEUnderSampler"], [20, 30, 20]),
+        (["--filter", "SMOTE -P 50", "--positive", "c1"], [100, 45, 10]),
+        (["--filter", "Resample -B 1", "--filter", "SpreadSubsample -X 7"], [7, 7, 7]),
+    ],
+)
+def test_resample_takes_weka_filters_and_our_samplers(words, counts, cli):
+    wb.Dataset.from_arrays(*blobs((100, 30, 10))).save("in.arff")
+    assert cli("resample", "in.arff", "out.arff", *words).code == 0
+    assert wb.profile("out.arff").counts.tolist() == counts
 
 
 def test_train_then_predict_rows_without_a_class(cli, credit):

@@ -177,6 +177,12 @@ def test_ranks_name_a_winner_only_with_support():
     assert set(rank(figures[:4], 0.05).pairs.better) == {""}
 
 
+def test_progress_goes_to_stderr_with_the_time_left(screening, capsys):
+    wb.compare(screening, ["ZeroR"], repeats=3, progress=True)
+    printed = capsys.readouterr()
+    assert (printed.out, "3/3 cells, 0:00:00 left" in printed.err) == ("", True)
+
+
 def test_a_folder_gives_tidy_tables(tmp_path):
     for seed in range(3):
         wb.Dataset.from_arrays(*blobs(seed=seed)).save(tmp_path / f"set{seed}.csv")

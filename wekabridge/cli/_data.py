@@ -1,16 +1,20 @@
 """profile, convert and resample."""
 
+import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import wekabridge as wb
-from wekabridge._errors import InputError
+from wekabridge._errors import InputError, unknown
 from wekabridge.cli import _options as shared
 from wekabridge.cli._options import Reading, Showing, command
 from wekabridge.cli._printing import picked
 from wekabridge.report._document import Block, Document, Paragraph, Table, amount
+
+_SAMPLERS = ("SMOTE", "SMOTEUnderSampler", "Resample", "SpreadSubsample", "EditedNeighbours")
+_PARAMETER = re.compile(r"\w+=")
 
 Source = Annotated[str, Argument(metavar="IN", help=shared.DATA_HELP)]
 Destination = Annotated[str, Argument(metavar="OUT", help="An .arff, .csv, .tsv or .parquet file.")]
@@ -88,28 +92,21 @@ def resample(
     filter: Annotated[
         list[str],
         Option(
-            help=(
-                "A Weka filter, such as 'SMOTE -P 200', 'SpreadSubsample -M 1' or TomekLinks. "
-                "Repeatable."
-            )
+            help="A Weka filter, such as 'SMOTE -P 200', or one of our samplers with its "
+            "parameters, such as 'SMOTE ratio=1 label=all'. Repeatable."
         ),
     ],
     json: shared.Json = False,
 ) -> None:
     """Write resampled rows, for training only: never test on them."""
-    from wekabridge.data._attribute import find_label
     from wekabridge.data._formats import check_destination
-    from wekabridge.jvm._filters import apply_filter
     from wekabridge.jvm._recipes import TrainingRows
-    from wekabridge.jvm._scheme import parse
 
     check_destination(destination)
     data = result = reading.load(source)
     before = TrainingRows(data).sizes
-    for scheme in [parse(text, "filter") for text in filter]:
-        if scheme.is_smote and reading.positive is not None and scheme.value_of("-C") is None:
-            scheme = scheme.with_option("C", find_label(reading.positive, result.classes) + 1)
-        result = apply_filter(scheme, result)
+    for text in filter:
+        result = _sampler(text, result, reading.positive).resample(result)
     sizes = {
         "before": dict(zip(map(str, data.classes), before, strict=True)),
         "after": dict(zip(map(str, result.classes), TrainingRows(result).sizes, strict=True)),
@@ -126,3 +123,23 @@ def resample(
         f"These are {unit}. Wrote {len(result):,} rows to {destination}.",
     )
     Showing(json).show(Document("", [table]), lambda: sizes)
+
+
+def _sampler(text: str, data: "wb.Dataset", positive: str | None) -> Any:
+    """One of our samplers if the text gives NAME=VALUE parameters, or else Weka's filter."""
+    from wekabridge.data._attribute import find_label
+    from wekabridge.jvm._scheme import parse
+
+    name, *words = text.split() or [""]
+    if name == "SMOTEUnderSampler" or (words and all(_PARAMETER.match(word) for word in words)):
+        if name not in _SAMPLERS:
+            raise unknown("sampler with NAME=VALUE parameters called", name, _SAMPLERS)
+        sampler = getattr(wb, name)()
+        if positive is not None and "label" in sampler.get_params():
+            sampler.set_params(label=positive)
+        pairs = (word.partition("=") for word in words)
+        return sampler.set_params(**{key: shared.typed_value(value) for key, _, value in pairs})
+    scheme = parse(text, "filter")
+    if scheme.is_smote and positive is not None and scheme.value_of("-C") is None:
+        return wb.WekaSampler(text, options={"C": find_label(positive, data.classes) + 1})
+    return wb.WekaSampler(text)

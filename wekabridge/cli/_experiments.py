@@ -183,7 +183,7 @@ def sweep(
     parameter, equals, texts = vary.partition("=")
     if not equals or not parameter.strip():
         raise InputError("Write --vary as NAME=A,B,C, such as --vary cost=1,2,5,10.")
-    values = [_value(text.strip()) for text in texts.split(",") if text.strip()]
+    values = [shared.typed_value(text.strip()) for text in texts.split(",") if text.strip()]
     result = wb.sweep(
         scheme,
         reading.load(data),
@@ -197,12 +197,3 @@ def sweep(
     )
     names = "ok parameter positive points curve hull roc_auc hull_auc breakeven cheapest notes"
     showing.show(result, lambda: picked(result, names), ok=result.ok)
-
-
-def _value(text: str) -> Any:
-    for kind in (int, float):
-        try:
-            return kind(text)
-        except ValueError:
-            pass
-    return {"true": True, "false": False}.get(text.lower(), text)

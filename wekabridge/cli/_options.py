@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import contextlib
 import dataclasses
 import functools
 import inspect
@@ -169,6 +170,14 @@ class Showing:
             tell(f"Wrote {self.plot}")
         if not ok:
             raise SystemExit(1)
+
+
+def typed_value(text: str) -> Any:
+    """A number or a truth value if the text is one."""
+    for kind in (int, float):
+        with contextlib.suppress(ValueError):
+            return kind(text)
+    return {"true": True, "false": False}.get(text.lower(), text)
 
 
 def command(function: Callable[..., None]) -> Callable[..., None]:

@@ -121,12 +121,11 @@ def locate(values: NDArray[Any], declared: list[Any]) -> Ints:
     texts = list(map(label_text, declared))
     if all(label_text(value) in texts for value in given):
         return np.array([texts.index(label_text(value)) for value in given])
-    advice = (
-        " If these are scikit-learn's codes, it is unclear which class has no rows: list only the "
-        "classes that occur."
-    )
+    advice = ""
+    if are_codes:
+        advice = " If these are scikit-learn's codes, list only the classes that have rows."
     raise InputError(
-        f"y has the labels {listed(given)}, but classes is {listed(declared)}.{advice * are_codes}"
+        f"y has the labels {listed(given)}, but classes is {listed(declared)}.{advice}"
     )
 
 

@@ -31,7 +31,9 @@ _WIDTHS = (9, 9, 11, 9, 11, 9, 10, 10)
 
 def summary_of(result: Evaluation) -> str:
     labels = [label_text(label) for label in result.predictions.classes]
-    varies = " (first fold; settings follow each fold's rows)" * (len(set(result.schemes)) > 1)
+    varies = (
+        " (first fold; settings follow each fold's rows)" if len(set(result.schemes)) > 1 else ""
+    )
     lines = [
         "=== Run information ===",
         "",

@@ -46,7 +46,7 @@ def translate(thrown: Any) -> WekaBridgeError:
         if name.endswith("NumberFormatException"):
             message = f"expected a number. {message}"
         error: WekaBridgeError = InputError(
-            message + _TEXT_ADVICE * ("string attributes" in message)
+            message + (_TEXT_ADVICE if "string attributes" in message else "")
         )
     else:
         error = WekaBridgeError(f"Weka failed with {name}: {message}".removesuffix(": "))

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 import jpype
 
-from wekabridge._errors import InputError, listed, shown, suggestion
+from wekabridge._errors import InputError, shown, suggestion
 from wekabridge.jvm._calls import calls_java
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._wrapper import wrapper_module
@@ -24,6 +24,7 @@ OUR_SMOTE = OUR_FILTERS + "FastSMOTE"
 PACKAGE_PREFIX = re.compile(r"\bweka(?:bridge)?(?:\.[a-z]\w*)+\.")
 
 _SUPERVISED_RESAMPLE = "weka.filters.supervised.instance.Resample"
+_NOT_SCHEMES = ("weka.gui.", "weka.knowledgeflow.", "weka.classifiers.pmml.")
 _TYPES = {
     "classifier": "weka.classifiers.Classifier",
     "filter": "weka.filters.Filter",
@@ -60,9 +61,7 @@ def _by_short_name() -> dict[str, list[str]]:
     found = java("java.lang.String").join("\n", discovery.find(""))
     index = defaultdict(list)
     for name in found.split("\n"):
-        if "$" not in name and not name.startswith(
-            ("weka.gui.", "weka.knowledgeflow.", "weka.classifiers.pmml.")
-        ):
+        if "$" not in name and not name.startswith(_NOT_SCHEMES):
             index[short_name(name).casefold()].append(name)
     return dict(index)
 
@@ -74,9 +73,9 @@ def is_a(name: str, parent: str) -> bool:
 
 @cache
 def _can_build(name: str, role: Role) -> bool:
-    if not is_a(name, _TYPES[role]) or java("java.lang.reflect.Modifier").isAbstract(
-        _load(name).getModifiers()
-    ):
+    if not is_a(name, _TYPES[role]):
+        return False
+    if java("java.lang.reflect.Modifier").isAbstract(_load(name).getModifiers()):
         return False
     return any(maker.getParameterCount() == 0 for maker in _load(name).getConstructors())
 
@@ -132,9 +131,7 @@ def resolve(name: str, role: Role) -> str:
             "or wekabridge.configure(packages=True)."
         )
     roles: list[Role] = ["classifier", "filter"] if role == "scheme" else [role]
-    known = [short_name(n) for each in roles for n in names(each)] + ["SMOTE"] * (
-        role != "classifier"
-    )
+    known = ["SMOTE" if n == OUR_SMOTE else short_name(n) for each in roles for n in names(each)]
     advice = suggestion(short_name(name), known) or " `wekabridge schemes` lists them."
     raise InputError(f"Weka has no {role} called {shown(name)}.{advice}")
 
@@ -185,13 +182,10 @@ def about(name: str) -> str:
 
 
 def option_advice(name: str) -> str:
-    flags = list(dict.fromkeys(option.flag for option in options_of(name)))
+    flags = ", ".join(dict.fromkeys(option.flag for option in options_of(name)))
     if not flags:
         return "It takes no options."
-    return (
-        f"Its options are {listed(flags, most=40)}; `wekabridge schemes {short_name(name)}` "
-        "explains them."
-    ).replace("'", "")
+    return f"Its options are {flags}; `wekabridge schemes {short_name(name)}` explains them."
 
 
 @cache

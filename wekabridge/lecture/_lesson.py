@@ -133,7 +133,7 @@ class Demo:
         )
         body = textwrap.dedent(inspect.getsource(self.experiment).partition(":\n")[2])
         start, _, returned = body.rpartition("return ")
-        imports = "import numpy as np\n" * ("np." in body) + "import wekabridge as wb"
+        imports = ("import numpy as np\n" if "np." in body else "") + "import wekabridge as wb"
         return (
             f"{imports}\n\ndata = wb.load({arguments})\npositive = {positive!r}\n{start}found = "
             f"{returned.rstrip()}"

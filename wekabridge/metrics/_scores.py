@@ -221,7 +221,7 @@ class Scores:
     @property
     def _overall(self) -> dict[str, float]:
         names = ["accuracy", "kappa", "balanced_accuracy", "g_mean", "macro_f1", "mae", "rmse"]
-        names += ["total_cost", "average_cost"] * (self._costs is not None)
+        names += ["total_cost", "average_cost"] if self._costs is not None else []
         return {name: getattr(self, name) for name in names}
 
     def _for_positive(self) -> dict[str, float]:

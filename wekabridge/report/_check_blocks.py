@@ -73,7 +73,8 @@ def side_by_side_blocks(result: SideBySide, *, page: bool) -> Iterator[Block]:
         if result.ok
         else Paragraph("A recomputed combination DISAGREES with Weka.", "alert")
     )
-    yield from [verdict] * page
+    if page:
+        yield verdict
     metrics = [name.removesuffix("_gap") for name in result.table if name.endswith("_gap")]
     rows = [
         [
@@ -98,7 +99,8 @@ def side_by_side_blocks(result: SideBySide, *, page: bool) -> Iterator[Block]:
 
 def replay_blocks(result: Replay, *, page: bool) -> Iterator[Block]:
     verdict = Paragraph(result.summary(), "finding" if result.ok else "alert")
-    yield from [verdict] * page
+    if page:
+        yield verdict
     yield Paragraph(f"Replayed {result.evaluation.scheme} by {result.evaluation.test_mode}.")
     shown = result.table if page else result.table[~result.table.matches]
     if len(shown):

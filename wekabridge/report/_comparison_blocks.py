@@ -202,7 +202,7 @@ class ComparisonView:
             for status, cause in dict.fromkeys(
                 (e.status, e.cause) for e in entries if e.status in _UNFINISHED
             ):
-                where = f" on {dataset}" * (len(self.result.datasets) > 1)
+                where = f" on {dataset}" if len(self.result.datasets) > 1 else ""
                 yield Paragraph(
                     f"{scheme} {status}{where}: {cause}", "alert" if status == "failed" else "note"
                 )
@@ -217,7 +217,8 @@ class ComparisonView:
                 imbalance_text(only.name, only.classes, only.counts, only.classes[only.positive])
             )
         else:
-            yield from [Heading("The data")] * page
+            if page:
+                yield Heading("The data")
             rows = [
                 [
                     s.name,
@@ -256,9 +257,11 @@ class ComparisonView:
 
     def blocks(self, *, page: bool) -> Iterator[Block]:
         result, finding = self.result, Paragraph(self.finding(), "finding")
-        yield from [finding] * page
+        if page:
+            yield finding
         yield from self._data_blocks(page=page)
-        yield from [Heading("Results")] * page
+        if page:
+            yield Heading("Results")
         yield self.main_table()
         yield from self._unfinished()
         if (
@@ -268,7 +271,8 @@ class ComparisonView:
         ):
             tests = self.tests_table()
             yield Table(tests.header[1:], [row[1:] for row in tests.rows], tests.caption, (0, 5))
-        yield from [finding] * (not page)
+        if not page:
+            yield finding
         yield from self._plots()
         yield from note_blocks(result.notes, page=page)
         yield from agreement_blocks(result._agreement, page=page)

@@ -32,12 +32,14 @@ if TYPE_CHECKING:
 
 def note_blocks(notes: Iterable[str], *, page: bool) -> Iterator[Block]:
     blocks = [Paragraph(note, "note") for note in notes]
-    yield from [Heading("What could mislead")] * (page and bool(blocks))
+    if page and blocks:
+        yield Heading("What could mislead")
     yield from blocks
 
 
 def agreement_blocks(agreement: Agreement, *, page: bool) -> Iterator[Block]:
-    yield from [Heading("Cross-check")] * page
+    if page:
+        yield Heading("Cross-check")
     yield Paragraph(str(agreement), "" if agreement.ok else "alert")
 
 
@@ -53,7 +55,7 @@ def provenance_blocks(results: Mapping[str, Evaluation]) -> Iterator[Block]:
         yield Code(
             "\n".join(
                 f"# {' '.join(name.split())}: {result.test_mode}"
-                + "; these are the first fold's settings" * (len(set(result.schemes)) > 1)
+                + ("; these are the first fold's settings" if len(set(result.schemes)) > 1 else "")
                 + f"\n{result.scheme}"
                 for name, result in results.items()
             )
@@ -140,7 +142,7 @@ def sweep_table(sweep: Sweep) -> Table:
         [
             f"{value:g}" if isinstance(value, float) else str(value),
             *(figure(m, row[m]) for m in metrics),
-            "yes" * row.on_hull,
+            ("yes" if row.on_hull else ""),
         ]
         for value, row in sweep.points.iterrows()
     ]

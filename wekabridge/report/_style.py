@@ -26,7 +26,7 @@ def literal(value: Any, most: int = 28) -> str:
     if len(text) > most:
         text = text[: most * 2 // 3] + "…" + text[-(most // 3 - 1) :]
     # A legend hides entries that start with an underscore.
-    return " " * text.startswith("_") + text.replace("$", r"\$")
+    return (" " if text.startswith("_") else "") + text.replace("$", r"\$")
 
 
 def axes(ax: Axes | None, x: str = "", y: str = "") -> Axes:

@@ -21,9 +21,9 @@ from wekabridge.data._dataset import Dataset
 from wekabridge.data._limits import MOST_LINE_BYTES, open_inflated
 from wekabridge.data._losses import guard_formula, refuse_relational, warn_of_losses
 from wekabridge.data._rendering import Texts, dense_lines
-from wekabridge.data._tables.cells import LABEL_GAPS, is_number, plain_text
 from wekabridge.data._tables.layout import Row, read_table
 from wekabridge.data._tables.options import ReadOptions
+from wekabridge.data._tables.texts import LABEL_GAPS, is_number, plain_text
 
 #: On a tie the earlier wins, since commas also stand inside numbers and text.
 _SEPARATORS = "\t;|,"

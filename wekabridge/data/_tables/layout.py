@@ -16,14 +16,9 @@ import pyarrow.compute as pc
 from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge.data._dataset import Dataset
 from wekabridge.data._limits import MOST_COLUMNS
-from wekabridge.data._tables.cells import (
-    NUMBER_GAPS,
-    TextColumn,
-    is_number,
-    plain_text,
-    typed_columns,
-)
+from wekabridge.data._tables.cells import typed_columns
 from wekabridge.data._tables.options import ReadOptions
+from wekabridge.data._tables.texts import NUMBER_GAPS, TextColumn, is_number, plain_text
 
 #: A line number and that line's cells.
 Row = tuple[int, list[str]]

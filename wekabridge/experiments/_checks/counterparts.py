@@ -22,7 +22,7 @@ from wekabridge._reportable import Reportable
 from wekabridge.data._dataset import Dataset
 from wekabridge.data._loading import load
 from wekabridge.estimators._meta import CostSensitiveClassifier, FilteredClassifier
-from wekabridge.estimators._samplers import SMOTE
+from wekabridge.estimators._smote import SMOTE
 from wekabridge.experiments._checks.combinations import recomputed
 from wekabridge.experiments._evaluate import evaluate
 from wekabridge.experiments._runs import positive_index

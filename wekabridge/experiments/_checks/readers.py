@@ -55,7 +55,9 @@ def _read_as_liac(content: bytes) -> Dataset:
 def _liac_limits(data: Dataset) -> str:
     kinds = sorted({a.kind for a in data.attributes} & {"date", "relational"})
     lacking = [f"{kind} columns" for kind in kinds]
-    lacking += ["weights"] * (data._is_weighted or any(a.weight != 1 for a in data.attributes))
+    lacking += (
+        ["weights"] if data._is_weighted or any(a.weight != 1 for a in data.attributes) else []
+    )
     return f"it does not support {' or '.join(lacking)}" if lacking else ""
 
 

@@ -138,13 +138,10 @@ class Comparison(Reportable):
         concerned = defaultdict(list)
         for entry in self._entries:
             if (result := entry.evaluation) is not None:
-                where = f" on {entry.subject.name}" * (len(self.datasets) > 1)
+                where = f" on {entry.subject.name}" if len(self.datasets) > 1 else ""
                 for note in notes_on(result, result._run.boosting_rounds):
                     concerned[note.general].append(entry.scheme + where)
-        return [
-            f"{', '.join(names[:6])}{f' and {len(names) - 6} more' * (len(names) > 6)}: {text}"
-            for text, names in concerned.items()
-        ]
+        return [f"{_first_few(names)}: {text}" for text, names in concerned.items()]
 
     @property
     def _metrics(self) -> list[str]:
@@ -201,7 +198,7 @@ class Comparison(Reportable):
     @property
     def table(self) -> pd.DataFrame:
         """The headline figures by scheme (and data set): pooled, then averaged over the repeats."""
-        shown = [*_HEADLINE, *["total_cost"] * ("total_cost" in self._metrics)]
+        shown = [*_HEADLINE, *(["total_cost"] if "total_cost" in self._metrics else [])]
         rows = {}
         for key, entries in self._groups.items():
             means = np.mean([entry.figures[0] for entry in entries], axis=0)
@@ -313,6 +310,10 @@ class Comparison(Reportable):
         from wekabridge.report import _plots
 
         return _plots.critical_difference(self.ranks(metric), ax)
+
+
+def _first_few(names: list[str]) -> str:
+    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if names[6:] else "")
 
 
 def _status(entries: list[Entry]) -> tuple[str, str]:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import os
 import warnings
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from wekabridge._errors import InputError, listed, shown
@@ -17,15 +15,13 @@ from wekabridge.data._dataset import Dataset
 from wekabridge.data._loading import load
 from wekabridge.experiments._evaluate import evaluate
 from wekabridge.experiments._evaluation import Evaluation
-from wekabridge.experiments._leaks import leak_message, leaking_filters
+from wekabridge.experiments._leaks import leak_message
 from wekabridge.experiments._learners import WekaLearner, WrittenScheme
-from wekabridge.experiments._replay.relation import comparable, recorded_filters, recover
-from wekabridge.experiments._replay.result_text import Printed, ResultText, Section, parse_result
-from wekabridge.jvm._filters import apply_filter
+from wekabridge.experiments._replay.figures import compared
+from wekabridge.experiments._replay.preparation import check_shape, refiltered, with_printed_classes
+from wekabridge.experiments._replay.result_text import ResultText, Section, parse_result
 from wekabridge.jvm._recipes import filtered
 from wekabridge.jvm._scheme import Scheme, parse
-from wekabridge.metrics._counts import ratio, weighted_average
-from wekabridge.metrics._figures import WEIGHTED
 
 _MODE_NAMES = {
     "folds": "cross-validation",
@@ -33,10 +29,6 @@ _MODE_NAMES = {
     "training": "training data",
     "test": "test set",
 }
-_OLD_ZEROS = (
-    "Older Weka prints 0 for a figure that is undefined, and averages it as 0; the text is "
-    "compared under that convention."
-)
 
 
 class Replay(Reportable):
@@ -128,9 +120,9 @@ def replay(
     text = parse_result(result if is_text else read_text(result))
     notes = [f"{listed(dict.fromkeys(text.unchecked))} is not checked."] if text.unchecked else []
     model = _scheme(text, scheme)
-    original = _with_printed_classes(load(data), text)
-    prepared, before_leak, leaking = _refiltered(original, text, notes)
-    _check_shape(prepared, text)
+    original = with_printed_classes(load(data), text)
+    prepared, before_leak, leaking = refiltered(original, text, notes)
+    check_shape(prepared, text)
     if seed is None:
         stated = text.number("Test mode", r"seed (-?[0-9]{1,15})")
         seed = 1 if stated is None else int(stated)
@@ -144,7 +136,7 @@ def replay(
         options = {"seed": seed, "costs": costs, "positive": positive, **mode}
         evaluation = _quietly_leaky(WekaLearner(WrittenScheme(model)), prepared, **options)
         for printed in section.figures:
-            value, matches = _compared(printed, evaluation, notes)
+            value, matches = compared(printed, evaluation, notes)
             rows.append(
                 [_MODE_NAMES[section.mode or "folds"], printed.title, printed.text, value, matches]
             )
@@ -182,85 +174,6 @@ def _scheme(text: ResultText, given: str | None) -> Scheme:
     return parse(given or text.fields["Scheme"], "classifier")
 
 
-def _with_printed_classes(data: Dataset, text: ResultText) -> Dataset:
-    """Take the class column and its order from the text, as Weka orders a CSV file's otherwise."""
-    printed = text.sections[-1].classes
-    columns = [data._class_index, *range(len(data.attributes))]
-    found = next(
-        (i for i in columns if printed and sorted(data.attributes[i].labels) == sorted(printed)),
-        None,
-    )
-    if found is None or recorded_filters(text.fields.get("Relation", "")) != recorded_filters(
-        data.relation
-    ):
-        return data
-    attribute, cells = data.attributes[found], data._column(found)
-    codes = np.array([*map(printed.index, attribute.labels), np.nan])[
-        np.nan_to_num(cells, nan=-1).astype(int)
-    ]
-    reordered = replace(attribute, labels=tuple(printed), originals=None)
-    return data._with_target(found)._with_columns({found: (reordered, codes)})
-
-
-def _refiltered(
-    data: Dataset, text: ResultText, notes: list[str]
-) -> tuple[Dataset, Dataset, list[Scheme]]:
-    """The data as Weka had it, the same before any leak, and the filters from the leak on."""
-    wanted = list(map(comparable, recorded_filters(text.fields.get("Relation", ""))))
-    done = list(map(comparable, recorded_filters(data.relation)))
-    if "Relation" in text.fields and wanted[: len(done)] != done:
-        raise InputError(
-            f"This is not the result's data: it went through other filters. Its relation is "
-            f"{data.relation}, and the text's is {text.fields['Relation']}."
-        )
-    before_leak = data
-    leaking: list[Scheme] = []
-    for entry in wanted[len(done) :]:
-        filter = recover(entry)
-        if leaking or leaking_filters(entry):
-            leaking.append(filter)
-        # The Explorer's filters may drop the class column; it then takes the last one.
-        data = apply_filter(filter, data)
-        data = data if data.target_index is not None else data._with_target("last")
-        before_leak = before_leak if leaking else data
-        notes.append(f"Applied again, from the relation name: {filter}")
-    return (
-        _with_printed_classes(data, replace(text, fields={"Relation": data.relation})),
-        before_leak,
-        leaking,
-    )
-
-
-def _check_shape(data: Dataset, text: ResultText) -> None:
-    whole = [
-        f
-        for s in text.sections
-        if s.mode in ("folds", "training")
-        for f in s.figures
-        if f.metric == "total"
-    ]
-    rows, columns = text.number("Instances"), text.number("Attributes")
-    if rows is None and whole and whole[0].text.isdecimal() and not data._is_weighted:
-        rows = int(whole[0].text) + int((data._codes < 0).sum())
-    names = [name for name in text.attributes if not name.startswith("[list of attributes")]
-    own = [name.strip() for name in data._names]
-    faults = []
-    if rows not in (None, len(data)):
-        faults.append(f"the text has {rows:.0f} rows and the data {len(data)}")
-    if columns not in (None, len(own)):
-        faults.append(f"the text has {columns:.0f} columns and the data {len(own)}")
-    elif len(names) == len(own) and names != own:
-        printed, given = next(pair for pair in zip(names, own, strict=True) if pair[0] != pair[1])
-        faults.append(f"the text has the column {shown(printed)} where the data has {shown(given)}")
-    classes, labels = text.sections[-1].classes, [label.strip() for label in data._target.labels]
-    if classes and classes != labels:
-        faults.append(
-            f"the text has the classes {listed(classes)} and the data {listed(labels) or 'none'}"
-        )
-    if faults:
-        raise InputError(f"This is not the result's data: {'; '.join(faults)}.")
-
-
 def _test_mode(
     section: Section,
     text: ResultText,
@@ -289,55 +202,3 @@ def _test_mode(
     if stated is None:
         notes.append("The text does not give the number of folds, so Weka's default of 10 is used.")
     return {"folds": int(stated or 10)}
-
-
-def _compared(printed: Printed, result: Evaluation, notes: list[str]) -> tuple[float, bool]:
-    text = printed.text.replace(",", ".")
-    expected = np.nan if text in ("?", "NaN") else float(text)
-    tolerance = 0.5 * 10.0 ** -max(printed.decimals, len(text.partition(".")[2])) + 1e-12
-
-    def matches(value: float) -> bool:
-        return bool(abs(value - expected) <= tolerance or (np.isnan(value) and np.isnan(expected)))
-
-    value = _replayed(printed, result)
-    if np.isnan(value) and printed.metric in result._by_counts and not matches(value):
-        zeroed = np.nan_to_num(result._by_counts[printed.metric])
-        old = (
-            weighted_average(zeroed, result._confusion.sum(axis=1))
-            if printed.place == WEIGHTED
-            else 0.0
-        )
-        if matches(old):
-            notes.append(_OLD_ZEROS)
-            return old, True
-    return value, matches(value)
-
-
-def _replayed(printed: Printed, result: Evaluation) -> float:
-    place, size = printed.place, len(result._confusion)
-    if isinstance(place, tuple):
-        return float(result._confusion[place]) if max(place) < size else np.inf
-    if isinstance(place, int):
-        return float(result._by_class[printed.metric][place]) if place < size else np.inf
-    if place == WEIGHTED:
-        return result.weighted[printed.metric]
-    if printed.metric in result._overall:
-        return result._overall[printed.metric]
-    total, correct, everything = (
-        result._total_weight,
-        np.trace(result._confusion),
-        result.predictions,
-    )
-    counts = {
-        "correct": correct,
-        "incorrect": result._confusion.sum() - correct,
-        "unclassified": total - result._classified_weight,
-    }
-    figures = counts | {
-        f"percent_{name}": 100 * ratio(count, total) for name, count in counts.items()
-    }
-    figures |= {"total": total, "ignored": everything.weights[everything.actual < 0].sum()}
-    figures["relative_mae"], figures["relative_rmse"] = result._relative_errors(
-        result._run.training_sizes
-    )
-    return float(figures[printed.metric])

@@ -154,7 +154,7 @@ class _Parser:
         if not numbers or not all(re.fullmatch(_NUMBER, number) for number in numbers):
             return False  # prose that starts with the same words
         for metric, text in zip(_SUMMARY_LINES[title], numbers, strict=False):
-            suffix = " (%)" * metric.startswith("percent")
+            suffix = " (%)" if metric.startswith("percent") else ""
             self._section.figures.append(Printed(title + suffix, metric, OVERALL, text, 4))
         return True
 
@@ -163,7 +163,7 @@ class _Parser:
             self.result.attributes.append(line)
         elif self._within in ("Scheme", "Relation") and not self._section.figures:
             # A long line that was wrapped when pasted.
-            self.result.fields[self._within] += " " * (self._within == "Scheme") + line
+            self.result.fields[self._within] += (" " if self._within == "Scheme" else "") + line
         elif self._within == "costs":
             cells = line.partition("|")[0].replace(",", ".").split()
             if all(re.fullmatch(_NUMBER, cell) for cell in cells):

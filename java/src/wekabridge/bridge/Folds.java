@@ -41,7 +41,8 @@ public final class Folds {
     Instances rows = new Instances("rows", new ArrayList<>(attributes), classes.length);
     rows.setClassIndex(1);
     for (int row = 0; row < classes.length; row++) {
-      rows.add(new DenseInstance(1, new double[] {row, classes[row] < 0 ? Double.NaN : classes[row]}));
+      double label = classes[row] < 0 ? Double.NaN : classes[row];
+      rows.add(new DenseInstance(1, new double[] {row, label}));
     }
     return rows;
   }

@@ -135,7 +135,8 @@ public final class Learning {
         if (Thread.currentThread().isInterrupted()) {
           throw new InterruptedException();
         }
-        double[] distribution = batch != null ? batch[row] : predictRow(model, header, rows.apply(row));
+        double[] distribution =
+            batch != null ? batch[row] : predictRow(model, header, rows.apply(row));
         System.arraycopy(distribution, 0, scores, row * classes, classes);
       }
     }

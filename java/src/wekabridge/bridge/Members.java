@@ -25,7 +25,8 @@ public final class Members {
   }
 
   public static double[] boostingWeights(Classifier model) throws ReflectiveOperationException {
-    return Arrays.copyOf((double[]) field(AdaBoostM1.class, "m_Betas", model), boostingRounds(model));
+    double[] all = (double[]) field(AdaBoostM1.class, "m_Betas", model);
+    return Arrays.copyOf(all, boostingRounds(model));
   }
 
   /** The rounds kept by an AdaBoostM1, also inside wrappers; 0 if there is none. */

@@ -83,7 +83,8 @@ public final class Storage {
         throws IOException, ClassNotFoundException {
       String element = description.getName().replaceAll("^\\[+L|;$", "");
       ClassLoader loader =
-          WekaPackageClassLoaderManager.getWekaPackageClassLoaderManager().getLoaderForClass(element);
+          WekaPackageClassLoaderManager.getWekaPackageClassLoaderManager()
+              .getLoaderForClass(element);
       // Not initialised, so that none of its code runs before the filter has seen it.
       return Class.forName(description.getName(), false, loader);
     }
@@ -97,8 +98,8 @@ public final class Storage {
           if ((Boolean) Members.field(owner, "m_isJython", object)) {
             throw new SecurityException("it holds a Jython object");
           }
-          InputStream inner =
-              new ByteArrayInputStream((byte[]) Members.field(owner, "m_storedObjectArray", object));
+          byte[] content = (byte[]) Members.field(owner, "m_storedObjectArray", object);
+          InputStream inner = new ByteArrayInputStream(content);
           boolean compressed = (Boolean) Members.field(owner, "m_isCompressed", object);
           new GuardedStream(compressed ? new GZIPInputStream(inner) : inner, allowed).readGuarded();
         } catch (ReflectiveOperationException error) {

@@ -139,7 +139,7 @@ public class FastSMOTE extends FirstBatchFilter {
   public Enumeration<Option> listOptions() {
     return Collections.enumeration(
         List.of(
-            new Option("\tClass to add to, from 1; 0 is the smallest (default 0)", "C", 1, "-C <class>"),
+            new Option("\tClass, from 1 (default 0, the smallest)", "C", 1, "-C <class>"),
             new Option("\tNumber of nearest neighbours (default 5)", "K", 1, "-K <number>"),
             new Option("\tPercentage of rows to add (default 100)", "P", 1, "-P <percentage>"),
             new Option("\tRandom seed (default 1)", "S", 1, "-S <seed>")));

@@ -26,7 +26,7 @@ final class Neighbours {
     spare = new double[blockSize];
   }
 
-  /** For each point, its k nearest other points, nearest first. There must be more than k points. */
+  /** For each point, its k nearest others, nearest first. There must be more than k points. */
   static int[][] nearest(Space space, int k) throws InterruptedException {
     int size = space.points.length;
     Nearest[] found = new Nearest[size];

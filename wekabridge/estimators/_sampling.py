@@ -1,0 +1,84 @@
+"""What all samplers share."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from wekabridge._errors import InputError
+from wekabridge.data._attribute import find_label
+from wekabridge.data._dataset import Dataset
+from wekabridge.data._loading import load
+from wekabridge.estimators._base import WekaEstimator
+from wekabridge.estimators._inputs import like_X, like_y, read_target, training_features
+from wekabridge.jvm._catalogue import Role
+from wekabridge.jvm._filters import FittedFilter
+from wekabridge.jvm._recipes import TrainingRows
+from wekabridge.metrics._scores import default_positive
+
+
+class BaseSampler(WekaEstimator):
+    """A sampler has no ``transform``: a pipeline must never apply it to test rows."""
+
+    _role: ClassVar[Role] = "filter"
+    _estimator_type = "sampler"
+
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        """Resample and keep only ``counts_``. This lets a sampler be a pipeline's last step."""
+        self.fit_resample(X, y)
+        return self
+
+    def fit_resample(self, X: Any, y: ArrayLike) -> tuple[Any, Any]:
+        """Return the resampled ``X`` and ``y``, in the containers and dtypes that came in.
+
+        A column of integers becomes floats if new rows fall between its values.
+        ``counts_`` then holds each class's rows before and after.
+        """
+        features = training_features(self, X)
+        target = read_target(self, y, self._declared_classes())
+        result = self._run(target.rows(features._with_class(target.attribute, target.cells)))
+        if result._is_weighted:
+            raise InputError(
+                f"{type(self).__name__} changes row weights, which fit_resample cannot return. Use "
+                "it inside FilteredClassifier, or call resample(data), which keeps the weights."
+            )
+        return like_X(result, X), like_y(result._codes, target, y)
+
+    def resample(self, data: Any) -> Dataset:
+        """Resample anything that :func:`wekabridge.load` takes. Weights travel along."""
+        return self._run(TrainingRows(load(data)))
+
+    def _run(self, rows: TrainingRows) -> Dataset:
+        fitted, result = FittedFilter.fit(self._scheme(rows), rows.table)
+        self._command_line = fitted.scheme
+        counts = {"before": rows.counts, "after": result._class_counts}
+        self.counts_ = pd.DataFrame(counts, index=pd.Index(rows.classes, name="class"))
+        return result
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.estimator_type, tags.target_tags.required = "sampler", True
+        return tags
+
+
+def checked_amount(name: str, value: Any, *, may_be_zero: bool = False) -> float:
+    if (
+        not isinstance(value, int | float | np.number)
+        or not 0 <= value < math.inf
+        or not (value or may_be_zero)
+    ):
+        raise InputError(
+            f"{name} must be a number {'from 0 up' if may_be_zero else 'above 0'}, not {value!r}."
+        )
+    return float(value)
+
+
+def chosen_class(label: Any, rows: TrainingRows) -> int:
+    with rows.explaining_unknown_labels():
+        return (
+            default_positive(rows.counts, 1) if label is None else find_label(label, rows.classes)
+        )

@@ -1,0 +1,142 @@
+"""SMOTE, alone and with under-sampling."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wekabridge._errors import InputError, listed, warn
+from wekabridge.estimators._base import seed_from
+from wekabridge.estimators._sampling import BaseSampler, checked_amount, chosen_class
+from wekabridge.jvm import _recipes
+from wekabridge.jvm._recipes import TrainingRows
+from wekabridge.jvm._scheme import Scheme
+
+
+class SMOTE(BaseSampler):
+    """New rows between minority rows and their neighbours, exactly as Weka's SMOTE package makes.
+
+    It works on numeric, nominal and mixed data. Distances are not scaled.
+
+    Parameters
+    ----------
+    percentage : float, optional
+        How many rows to add: 100, the default, doubles the class.
+    k_neighbors : int, default=5
+        Lowered, with a warning, for a class that is too small.
+    ratio : float, optional
+        In place of ``percentage``: grow the class to this share of the largest class.
+    label : label, list of labels or "all", optional
+        The class to add to; by default the smallest. "all" is every class below the largest.
+    random_state : int, default=1
+    options, classes
+        As for :class:`WekaClassifier`.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.load("credit-g")
+    >>> X, y = wb.SMOTE(ratio=1).fit_resample(data.X, data.y)
+    >>> y.value_counts().tolist()
+    [700, 700]
+    """
+
+    def __init__(
+        self,
+        percentage: float | None = None,
+        k_neighbors: int = 5,
+        *,
+        ratio: float | None = None,
+        label: Any = None,
+        random_state: Any = 1,
+        options: dict[str, Any] | None = None,
+        classes: Any = None,
+    ) -> None:
+        self.percentage = percentage
+        self.k_neighbors = k_neighbors
+        self.ratio = ratio
+        self.label = label
+        self.random_state = random_state
+        self.options = options
+        self.classes = classes
+
+    def _describe(self, rows: TrainingRows) -> Scheme:
+        if self.percentage is not None and self.ratio is not None:
+            raise InputError("Give SMOTE either percentage (rows to add) or ratio (size to reach).")
+        percentage = (
+            100
+            if self.percentage is None
+            else checked_amount("percentage", self.percentage, may_be_zero=True)
+        )
+        if 0 < percentage <= 1:
+            warn(
+                f"percentage={percentage:g} adds {percentage:g}% more rows. For a share of the "
+                "majority, use ratio=."
+            )
+        seed = seed_from(self.random_state)
+        if self.label is None and self.ratio is None:
+            return _recipes.smote(None, percentage, self.k_neighbors, seed)
+        filters = []
+        for label in self._labels(rows):
+            if self.ratio is not None and rows.counts[label]:
+                goal = round(checked_amount("ratio", self.ratio) * rows.counts.max())
+                percentage = _recipes.percentage_to_reach(int(rows.counts[label]), goal)
+            filters.append(_recipes.smote(label, percentage, self.k_neighbors, seed))
+        return _recipes.chained(filters)
+
+    def _labels(self, rows: TrainingRows) -> list[int]:
+        if isinstance(self.label, list | tuple):
+            return [chosen_class(label, rows) for label in self.label]
+        if self.label != "all" or "all" in rows.classes:
+            return [chosen_class(self.label, rows)]
+        if lone := [c for c, count in zip(rows.classes, rows.counts, strict=True) if count == 1]:
+            warn(f"SMOTE needs two rows of a class, so it leaves {listed(lone)} as it is.")
+        return [i for i, count in enumerate(rows.counts) if 2 <= count < rows.counts.max()]
+
+
+class SMOTEUnderSampler(BaseSampler):
+    """SMOTE as Chawla et al. describe it: over-sampling, then a random cut of the majority.
+
+    Parameters
+    ----------
+    percentage : float, default=100
+        How many minority rows to add. With 0, only the cut is made.
+    ratio : float, default=1.0
+        The minority's new size over the majority's. Only the original majority class is cut.
+    k_neighbors, label, random_state
+        As for :class:`SMOTE`, with one label at most.
+    options, classes
+        As for :class:`WekaClassifier`.
+    """
+
+    def __init__(
+        self,
+        percentage: float = 100,
+        ratio: float = 1.0,
+        *,
+        k_neighbors: int = 5,
+        label: Any = None,
+        random_state: Any = 1,
+        options: dict[str, Any] | None = None,
+        classes: Any = None,
+    ) -> None:
+        self.percentage = percentage
+        self.ratio = ratio
+        self.k_neighbors = k_neighbors
+        self.label = label
+        self.random_state = random_state
+        self.options = options
+        self.classes = classes
+
+    def _describe(self, rows: TrainingRows) -> Scheme:
+        percentage = checked_amount("percentage", self.percentage, may_be_zero=True)
+        grow, cut = _recipes.smote_and_cut(
+            rows,
+            chosen_class(self.label, rows),
+            percentage,
+            checked_amount("ratio", self.ratio),
+            self.k_neighbors,
+            seed_from(self.random_state),
+        )
+        return _recipes.chained([grow, cut] if percentage else [cut]).with_option(
+            "S", seed_from(self.random_state)
+        )
