@@ -123,3 +123,13 @@ def test_filters_learn_from_the_training_rows_only():
     assert words.transform(["red cat"]).toarray().tolist() == [[0, 0, 1]]
     with pytest.raises(wb.InputError, match="Use WekaSampler"):
         wb.WekaFilter("SMOTE").fit(*blobs())
+
+
+@pytest.mark.parametrize("name", ["a.arff", "a.csv", "a.parquet"])
+def test_dates_that_smote_made_can_be_saved(name, tmp_path):
+    """Weka's SMOTE leaves them a fraction of a millisecond."""
+    days = pd.date_range("2020-01-01", periods=30)
+    data = wb.SMOTE().resample(pd.DataFrame({"when": days, "class": list("aab" * 10)}))
+    assert (data.values[30:, 0] % 1).all()
+    data.save(tmp_path / name)
+    assert_close(wb.load(tmp_path / name).values, np.trunc(data.values), 0)

@@ -5,37 +5,30 @@ import subprocess
 import pytest
 
 import wekabridge as wb
-from support import in_child, weka_command_line, write
+from support import in_child, weka_command_line
 
 pytestmark = pytest.mark.maven
 
 
-def fetched(name, version, folder):
-    artifact = f"-Dartifact=nz.ac.waikato.cms.weka:{name}:{version}"
-    subprocess.run(
-        ["mvn", "-q", "-B", "dependency:copy", artifact, f"-DoutputDirectory={folder}"],
-        cwd=folder,
-        check=True,
-    )
+def fetched(folder, name, version, group="nz.ac.waikato.cms.weka"):
+    options = [f"-Dartifact={group}:{name}:{version}", f"-DoutputDirectory={folder}"]
+    subprocess.run(["mvn", "-q", "-B", "dependency:copy", *options], cwd=folder, check=True)
     return folder / f"{name}-{version}.jar"
 
 
 def test_our_filter_runs_on_weka_stable(tmp_path, credit):
-    jars = [fetched("weka-stable", "3.8.7", tmp_path), *wb.class_path()]
-    credit.save(tmp_path / "a.arff")
-    arguments = [
-        "wekabridge.filters.FastSMOTE",
-        "-P",
-        "150",
-        "-decimal",
-        "340",
-        "-c",
-        "last",
-        "-i",
-        tmp_path / "a.arff",
+    jars = [
+        fetched(tmp_path, "weka-stable", "3.8.7"),
+        fetched(tmp_path, "bounce", "0.18", group="nz.ac.waikato.cms.weka.thirdparty"),
+        *wb.class_path(),
     ]
-    output = weka_command_line(*arguments, class_path=jars, home=tmp_path)
-    assert wb.load(write(tmp_path, "b.arff", output)) == wb.SMOTE(150).resample(credit)
+    credit.save(tmp_path / "a.arff")
+    options = "-P 150 -decimal 340 -c last".split()
+    files = ["-i", tmp_path / "a.arff", "-o", tmp_path / "b.arff"]
+    weka_command_line(
+        "wekabridge.filters.FastSMOTE", *options, *files, class_path=jars, home=tmp_path
+    )
+    assert wb.load(tmp_path / "b.arff") == wb.SMOTE(150).resample(credit)
 
 
 def test_the_smote_package_runs_when_present_and_equals_ours(tmp_path):
@@ -53,7 +46,9 @@ def test_the_smote_package_runs_when_present_and_equals_ours(tmp_path):
             frame = pd.DataFrame({
                 "x": random.normal(size=150).round(seed % 3),
                 "label": pd.Categorical(random.choice(["a", "b", "c", None], 150)),
-                "when": pd.to_datetime(random.integers(-10**6, 10**6, 150), unit="ms"),
+                "when": pd.to_datetime(random.integers(-10**6, 10**6, 150), unit="ms").where(
+                    random.random(150) > 0.05 * (seed % 5 == 4)
+                ),
                 "y": random.choice([0, 1, 2, np.nan if seed % 2 else 3], 150),
                 "class": pd.Categorical(random.choice(["p", "q", "q", "r", "r", "r", None], 150)),
             })
@@ -62,7 +57,7 @@ def test_the_smote_package_runs_when_present_and_equals_ours(tmp_path):
             ours = wb.WekaSampler("FastSMOTE" + options).resample(frame)
             np.testing.assert_array_equal(theirs.values, ours.values)
     """
-    child = in_child(code, WEKABRIDGE_JARS=str(fetched("SMOTE", "1.0.3", tmp_path)))
+    child = in_child(code, WEKABRIDGE_JARS=str(fetched(tmp_path, "SMOTE", "1.0.3")))
     assert child.stdout.split() == [
         "weka.filters.supervised.instance.SMOTE",
         "wekabridge.filters.FastSMOTE",

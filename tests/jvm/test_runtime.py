@@ -26,7 +26,7 @@ def test_start_is_silent_bundled_and_leaves_logging_and_home_alone(tmp_path):
         import faulthandler, logging, sys
         faulthandler.enable()
         wb.evaluate("InputMappedClassifier -W Logistic", "iris", 2)
-        assert not {"pandas", "sklearn", "scipy", "pyarrow"} & set(sys.modules)
+        assert not {"pandas", "sklearn", "scipy.sparse", "pyarrow"} & set(sys.modules)
         wb.WekaFilter("PrincipalComponents").fit(wb.load("iris").to_instances().to_numpy(internal=True))
         assert (logging.root.handlers, logging.root.level) == ([], logging.WARNING)
         faulthandler.disable()

@@ -58,9 +58,10 @@ def _with_exact_dates(
 def _shows_in_full(text: str, dates: list[float]) -> bool:
     try:
         pattern = DatePattern(text)
-        # What a two-digit year means changes as the years pass.
+        # What a two-digit year means changes as the years pass. A date that a filter computed may
+        # have a fraction of a millisecond, which is no part of the instant, in Weka or here.
         return not pattern.has_short_year and all(
-            pattern.parse(pattern.format(d)) == d for d in dates
+            pattern.parse(pattern.format(d)) == int(d) for d in dates
         )
     except (Malformed, OverflowError):
         return False

@@ -121,8 +121,8 @@ public class FastSMOTE extends FirstBatchFilter {
     for (int column = 0; column < values.length; column++) {
       Attribute attribute = header.attribute(column);
       if (attribute.isNumeric()) {
-        double value = own[column] + random.nextDouble() * (other[column] - own[column]);
-        values[column] = attribute.isDate() && !Double.isNaN(value) ? (long) value : value;
+        // Dates too: the package leaves them their fraction of a millisecond.
+        values[column] = own[column] + random.nextDouble() * (other[column] - own[column]);
       } else if (column != header.classIndex()) {
         int[] votes = new int[Math.max(1, attribute.numValues())];
         votes[(int) own[column]]++;
