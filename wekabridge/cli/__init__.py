@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -9,6 +11,8 @@ import sys
 import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
+
+import click
 
 from wekabridge._errors import InputError, WekaBridgeError, WekaBridgeWarning, suggestion
 from wekabridge._version import __version__
@@ -33,16 +37,47 @@ _COMMANDS = {
 }
 
 
+class _LazyGroup(click.Group):
+    """Imports only the command that is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _COMMANDS:
+            advice = suggestion(cmd_name, _COMMANDS) or " `wekabridge --help` lists them."
+            raise InputError(f"There is no command {cmd_name!r}.{advice}")
+        module = importlib.import_module(f"wekabridge.cli.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"show_default": True, "max_content_width": 100})
+@click.version_option(__version__, message="wekabridge %(version)s")
+def _root() -> None:
+    """Weka from Python for imbalanced data, with every figure cross-checked."""
+
+
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command, and exit with 0, 1 (a check or run failed), 2 (bad input) or 130 (Ctrl-C)."""
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:
+        # Python would spend a tenth of a short run searching the imported modules for garbage.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
             _show_warnings_plainly()
-            _run(words)
+            with _root.make_context("wekabridge", list(words), obj=words) as context:
+                _root.invoke(context)
+    except click.exceptions.Exit as stop:
+        sys.exit(stop.exit_code)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
     except WekaBridgeError as error:
         tell(f"error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
@@ -51,33 +86,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(0)
-
-
-def _run(words: list[str]) -> None:
-    if words == ["--version"]:
-        print(f"wekabridge {__version__}")
-        return
-    if words and not words[0].startswith("-") and words[0] not in _COMMANDS:
-        advice = suggestion(words[0], _COMMANDS) or " `wekabridge --help` lists them."
-        raise InputError(f"There is no command {words[0]!r}.{advice}")
-    import typer
-
-    from wekabridge.cli._options import invocation
-
-    invocation[:] = words
-    app = typer.Typer(
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    app.callback(help="Weka from Python for imbalanced data, with every figure cross-checked.")(
-        lambda: None
-    )
-    # Preparing a command takes time, so only the one that is asked for is prepared.
-    for name in words[:1] if words and words[0] in _COMMANDS else _COMMANDS:
-        app.command()(getattr(importlib.import_module(f"wekabridge.cli.{_COMMANDS[name]}"), name))
-    app(words, prog_name="wekabridge")
 
 
 def _show_warnings_plainly() -> None:

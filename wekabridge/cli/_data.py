@@ -2,27 +2,27 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+import click
 
 import wekabridge as wb
 from wekabridge._errors import InputError, unknown
 from wekabridge.cli import _options as shared
-from wekabridge.cli._options import Reading, Showing, command
+from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import picked
 from wekabridge.report._document import Block, Document, Paragraph, Table, amount
 
 _SAMPLERS = ("SMOTE", "SMOTEUnderSampler", "Resample", "SpreadSubsample", "EditedNeighbours")
 _PARAMETER = re.compile(r"\w+=")
 
-Source = Annotated[str, Argument(metavar="IN", help=shared.DATA_HELP)]
-Destination = Annotated[str, Argument(metavar="OUT", help="An .arff, .csv, .tsv or .parquet file.")]
 
-
-@command
-def profile(reading: Reading, showing: Showing, data: shared.Data) -> None:
-    """Measure imbalance, overlap and disjuncts, and say what follows."""
+@click.command(epilog=shared.DATA_HELP)
+@click.argument("data")
+@shared.showing
+@shared.reading
+def profile(data: str, reading: Reading, showing: Showing) -> None:
+    """Measure imbalance, overlap and disjuncts, and advise."""
     result = wb.profile(reading.load(data), positive=reading.positive)
     names = (
         "counts ratio base peak mean std majority_baseline positive missing overlap disjuncts "
@@ -31,17 +31,17 @@ def profile(reading: Reading, showing: Showing, data: shared.Data) -> None:
     showing.show(result, lambda: picked(result, names))
 
 
-@command
-def convert(
-    reading: Reading,
-    source: Source,
-    destination: Destination,
-    verify: Annotated[
-        bool, Option("--verify", help="Have Weka and liac-arff read the ARFF side.")
-    ] = False,
-    json: shared.Json = False,
-) -> None:
-    """Convert between ARFF, KEEL, CSV, xlsx and Parquet."""
+@click.command(epilog=shared.DATA_HELP)
+@click.argument("source", metavar="IN")
+@click.argument("destination", metavar="OUT")
+@click.option("--verify", is_flag=True, help="Have Weka and liac-arff read the ARFF side.")
+@shared.json
+@shared.reading
+def convert(source: str, destination: str, verify: bool, json: bool, reading: Reading) -> None:
+    """Convert between ARFF, KEEL, CSV, xlsx and Parquet.
+
+    OUT is an .arff, .csv, .tsv or .parquet file.
+    """
     from wekabridge.data._formats import check_destination, format_of
 
     check_destination(destination)
@@ -84,21 +84,25 @@ def convert(
     )
 
 
-@command
+@click.command(epilog=shared.DATA_HELP)
+@click.argument("source", metavar="IN")
+@click.argument("destination", metavar="OUT")
+@click.option(
+    "--filter",
+    multiple=True,
+    required=True,
+    help="A Weka filter, such as 'SMOTE -P 200', or one of our samplers with its parameters, "
+    "such as 'SMOTE ratio=1 label=all'. Repeatable.",
+)
+@shared.json
+@shared.reading
 def resample(
-    reading: Reading,
-    source: Source,
-    destination: Destination,
-    filter: Annotated[
-        list[str],
-        Option(
-            help="A Weka filter, such as 'SMOTE -P 200', or one of our samplers with its "
-            "parameters, such as 'SMOTE ratio=1 label=all'. Repeatable."
-        ),
-    ],
-    json: shared.Json = False,
+    source: str, destination: str, filter: tuple[str, ...], json: bool, reading: Reading
 ) -> None:
-    """Write resampled rows, for training only: never test on them."""
+    """Write resampled rows, for training only: never test on them.
+
+    OUT is an .arff, .csv, .tsv or .parquet file.
+    """
     from wekabridge.data._formats import check_destination
     from wekabridge.jvm._recipes import TrainingRows
 

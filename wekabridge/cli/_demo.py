@@ -1,26 +1,24 @@
 """demo."""
 
 import shlex
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
-from wekabridge.cli._options import Reading, Showing, command
+from wekabridge.cli import _options as shared
+from wekabridge.cli._options import Reading, Showing
 
 
-@command
-def demo(
-    reading: Reading,
-    showing: Showing,
-    name: Annotated[
-        str | None, Argument(help="A demo, or all. Without it, they are listed.")
-    ] = None,
-    lang: Annotated[str, Option(help="en or es.")] = "en",
-    data: Annotated[
-        str | None, Option(metavar="FILE", help="Your own data, in place of the samples.")
-    ] = None,
-) -> None:
-    """Run the demos of a lecture on class imbalance."""
+@click.command()
+@click.argument("name", required=False)
+@click.option("--lang", default="en", help="en or es.")
+@click.option("--data", metavar="FILE", help="Your own data, in place of the samples.")
+@shared.showing
+@shared.reading
+def demo(name: str | None, lang: str, data: str | None, reading: Reading, showing: Showing) -> None:
+    """Run the demos of a lecture on class imbalance.
+
+    NAME is a demo, or all. Without it, they are listed.
+    """
     from wekabridge.lecture import _course
     from wekabridge.lecture._lesson import Source
 

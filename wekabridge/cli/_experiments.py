@@ -1,64 +1,69 @@
 """compare, evaluate and sweep."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+import click
 
 import wekabridge as wb
 from wekabridge._errors import InputError, unknown
 from wekabridge._files import check_writable
 from wekabridge.cli import _options as shared
-from wekabridge.cli._options import Reading, Showing, command
+from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import agreement_values, picked, tell
 
 
-@command
+@click.command(epilog=shared.DATA_HELP)
+@click.argument("data", nargs=-1)
+@click.option("--scheme", multiple=True, help="In place of the standard remedies. Repeatable.")
+@click.option("--base", default="J48", help="The classifier under the standard remedies.")
+@shared.folds
+@click.option("--repeats", default=1, help="Of the cross-validation, with one seed after another.")
+@shared.seed
+@shared.costs
+@click.option("--metric", default="roc_auc", help="What the finding, the ranks and --table go by.")
+@click.option("--baseline", help="The scheme to test against.  [default: the first]")
+@click.option(
+    "--store",
+    metavar="PATH",
+    help="Keep finished cells here, and resume. Without DATA, show what it has.",
+)
+@click.option(
+    "--table",
+    multiple=True,
+    metavar="FILE",
+    help="Write the table as .csv, .md or .tex. Repeatable.",
+)
+@click.option("--per-fold", metavar="FILE.csv", help="Write every fold's figures.")
+@shared.jobs
+@click.option("--processes", is_flag=True, help="Run cells in worker processes.")
+@click.option("--timeout", type=float, help="Seconds that one cell may take.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@shared.showing
+@shared.reading
 def compare(
+    data: tuple[str, ...],
+    scheme: tuple[str, ...],
+    base: str,
+    folds: int,
+    repeats: int,
+    seed: int,
+    costs: str | None,
+    metric: str,
+    baseline: str | None,
+    store: str | None,
+    table: tuple[str, ...],
+    per_fold: str | None,
+    jobs: int,
+    processes: bool,
+    timeout: float | None,
+    scheduler: str | None,
     reading: Reading,
     showing: Showing,
-    data: Annotated[
-        list[str] | None, Argument(help=f"{shared.DATA_HELP} Or several, or a folder.")
-    ] = None,
-    scheme: Annotated[
-        list[str] | None, Option(help="In place of the standard remedies. Repeatable.")
-    ] = None,
-    base: Annotated[str, Option(help="The classifier under the standard remedies.")] = "J48",
-    folds: shared.Folds = 10,
-    repeats: Annotated[
-        int, Option(help="Of the cross-validation, with one seed after another.")
-    ] = 1,
-    seed: shared.Seed = 1,
-    costs: shared.Costs = None,
-    metric: Annotated[
-        str, Option(help="What the finding, the ranks and --table go by.")
-    ] = "roc_auc",
-    baseline: Annotated[
-        str | None, Option(help="The scheme to test against.  [default: the first]")
-    ] = None,
-    store: Annotated[
-        str | None,
-        Option(
-            metavar="PATH",
-            help="Keep finished cells here, and resume. Without DATA, show what it has.",
-        ),
-    ] = None,
-    table: Annotated[
-        list[str] | None,
-        Option(metavar="FILE", help="Write the table as .csv, .md or .tex. Repeatable."),
-    ] = None,
-    per_fold: Annotated[
-        str | None, Option(metavar="FILE.csv", help="Write every fold's figures.")
-    ] = None,
-    jobs: shared.Jobs = -1,
-    processes: Annotated[
-        bool, Option("--processes", help="Run cells in worker processes.")
-    ] = False,
-    timeout: Annotated[float | None, Option(help="Seconds that one cell may take.")] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
 ) -> None:
-    """Compare the imbalance remedies, or other schemes, on the same folds."""
+    """Compare the remedies, or other schemes, on the same folds.
+
+    DATA is one data set, several, or a folder.
+    """
     from wekabridge.experiments._grid.compare import named_datasets
     from wekabridge.experiments._grid.comparison import METRICS
     from wekabridge.experiments._learners import name_of
@@ -71,14 +76,14 @@ def compare(
         raise InputError(f"--metric {metric} needs --costs.")
     if scheme and base != "J48":
         raise InputError("--base is for the standard remedies, so it cannot go with --scheme.")
-    for path in table or []:
+    for path in table:
         _output.check_ending(path, _output.TABLE_FORMATS)
     if per_fold is not None:
         _output.check_ending(per_fold, (".csv",))
     if data:
         result = wb.compare(
-            named_datasets(data, reading.load),
-            scheme or None,
+            named_datasets(list(data), reading.load),
+            list(scheme) or None,
             base=base,
             folds=folds,
             repeats=repeats,
@@ -98,7 +103,7 @@ def compare(
     if store is not None:
         tell(f"{result.computed} cell(s) computed, and {result.reused} taken from {store}.")
     baseline = baseline and name_of(baseline)
-    for path in table or []:
+    for path in table:
         result.save_table(path, metric, baseline)
     if per_fold is not None:
         _output.save_frame(result.per_fold, per_fold)
@@ -114,21 +119,30 @@ def compare(
     showing.show(view, values, ok=result.ok)
 
 
-@command
+@click.command(epilog=shared.DATA_HELP)
+@click.argument("data")
+@shared.scheme
+@shared.optional_folds
+@shared.split
+@shared.test
+@shared.seed
+@shared.costs
+@click.option("--predictions", metavar="FILE.csv", help="Write each row's prediction.")
+@shared.jobs
+@shared.showing
+@shared.reading
 def evaluate(
+    data: str,
+    scheme: str,
+    folds: int | None,
+    split: float | None,
+    test: str | None,
+    seed: int,
+    costs: str | None,
+    predictions: str | None,
+    jobs: int,
     reading: Reading,
     showing: Showing,
-    data: shared.Data,
-    scheme: shared.Scheme = "J48",
-    folds: shared.OptionalFolds = None,
-    split: shared.Split = None,
-    test: shared.Test = None,
-    seed: shared.Seed = 1,
-    costs: shared.Costs = None,
-    predictions: Annotated[
-        str | None, Option(metavar="FILE.csv", help="Write each row's prediction.")
-    ] = None,
-    jobs: shared.Jobs = -1,
 ) -> None:
     """Test one Weka classifier, as Weka would."""
     if predictions is not None:
@@ -161,23 +175,31 @@ def evaluate(
     showing.show(result, values, ok=result.ok)
 
 
-@command
+@click.command(epilog=shared.DATA_HELP)
+@click.argument("data")
+@click.option(
+    "--vary",
+    required=True,
+    metavar="NAME=A,B,C",
+    help="cost, smote, undersample, threshold, or a Weka option such as C.",
+)
+@shared.scheme
+@shared.folds
+@shared.seed
+@shared.costs
+@shared.jobs
+@shared.showing
+@shared.reading
 def sweep(
+    data: str,
+    vary: str,
+    scheme: str,
+    folds: int,
+    seed: int,
+    costs: str | None,
+    jobs: int,
     reading: Reading,
     showing: Showing,
-    data: shared.Data,
-    vary: Annotated[
-        str,
-        Option(
-            metavar="NAME=A,B,C",
-            help="cost, smote, undersample, threshold, or a Weka option such as C.",
-        ),
-    ],
-    scheme: shared.Scheme = "J48",
-    folds: shared.Folds = 10,
-    seed: shared.Seed = 1,
-    costs: shared.Costs = None,
-    jobs: shared.Jobs = -1,
 ) -> None:
     """Try several settings, and draw them as points of a ROC curve."""
     parameter, equals, texts = vary.partition("=")

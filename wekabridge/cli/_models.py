@@ -1,33 +1,29 @@
 """train, predict and schemes."""
 
-from typing import Annotated
-
-from typer import Argument, Option
+import click
 
 from wekabridge._errors import InputError
 from wekabridge._files import check_writable
 from wekabridge.cli import _options as shared
-from wekabridge.cli._options import Reading, Showing, command
+from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_json, tell
 from wekabridge.report._document import Block, Code, Document, Heading, Paragraph, Table
 
 
-@command
+@click.command(epilog=shared.DATA_HELP)
+@click.argument("data")
+@click.option(
+    "--out",
+    required=True,
+    metavar="MODEL",
+    help="The model file. A name ending in .model gets the Explorer's format.",
+)
+@shared.scheme
+@click.option("--costs", help="For a CostSensitiveClassifier that has none of its own.")
+@shared.json
+@shared.reading
 def train(
-    reading: Reading,
-    data: shared.Data,
-    out: Annotated[
-        str,
-        Option(
-            metavar="MODEL",
-            help="The model file. A name ending in .model gets the Explorer's format.",
-        ),
-    ],
-    scheme: shared.Scheme = "J48",
-    costs: Annotated[
-        str | None, Option(help="For a CostSensitiveClassifier that has none of its own.")
-    ] = None,
-    json: shared.Json = False,
+    data: str, out: str, scheme: str, costs: str | None, json: bool, reading: Reading
 ) -> None:
     """Train a classifier on all rows, and save it."""
     from wekabridge.experiments._learners import WrittenScheme
@@ -55,19 +51,18 @@ def train(
     tell(f"Wrote {out}")
 
 
-@command
-def predict(
-    reading: Reading,
-    model: Annotated[
-        str, Argument(metavar="MODEL", help="From `train`, or a .model file from Weka.")
-    ],
-    data: shared.Data,
-    out: Annotated[
-        str | None, Option(metavar="FILE.csv", help="Write here in place of printing.")
-    ] = None,
-    json: shared.Json = False,
-) -> None:
-    """Predict each row, as CSV. Columns are matched by name, and no class is needed."""
+@click.command(epilog=shared.DATA_HELP)
+@click.argument("model")
+@click.argument("data")
+@click.option("--out", metavar="FILE.csv", help="Write here in place of printing.")
+@shared.json
+@shared.reading
+def predict(model: str, data: str, out: str | None, json: bool, reading: Reading) -> None:
+    """Predict each row, as CSV.
+
+    MODEL is from `train`, or a .model file from Weka. Columns are matched by name, and no class is
+    needed.
+    """
     import numpy as np
     import pandas as pd
 
@@ -95,13 +90,10 @@ def predict(
         print(frame_as_csv(frame), end="")
 
 
-@command
-def schemes(
-    name: Annotated[
-        str | None, Argument(help="A classifier or filter, to see its options.")
-    ] = None,
-    json: shared.Json = False,
-) -> None:
+@click.command()
+@click.argument("name", required=False)
+@shared.json
+def schemes(name: str | None, json: bool) -> None:
     """List Weka's classifiers and filters, or the options of one."""
     from wekabridge.jvm import _catalogue
 

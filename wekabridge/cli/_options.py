@@ -3,13 +3,12 @@
 import contextlib
 import dataclasses
 import functools
-import inspect
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Argument, Option
+import click
 
 from wekabridge._errors import InputError
 from wekabridge.cli._printing import print_json, print_text, tell
@@ -18,76 +17,56 @@ if TYPE_CHECKING:
     from wekabridge.data._dataset import Dataset
     from wekabridge.data._tables.options import ReadOptions
 
-#: The words of the running command, which a report shows.
-invocation: list[str] = []
+Command = Callable[..., None]
 
 DATA_HELP = (
-    "An ARFF, KEEL, CSV, xlsx or Parquet file, or a sample: credit-g, iris, screening, vehicles, "
-    "mail."
+    "Data is an ARFF, KEEL, CSV, xlsx or Parquet file, or a sample: credit-g, iris, screening, "
+    "vehicles, mail."
 )
 SCHEME_HELP = "A Weka classifier, such as 'J48 -C 0.1'."
+_FOLDS_HELP = "The number of cross-validation folds."
 
-Data = Annotated[str, Argument(help=DATA_HELP, metavar="DATA")]
-Scheme = Annotated[str, Option(help=SCHEME_HELP)]
-Seed = Annotated[int, Option(help="Weka's seed for the folds.")]
-Folds = Annotated[int, Option(help="The number of cross-validation folds.")]
-OptionalFolds = Annotated[
-    int | None, Option(help="The number of cross-validation folds.  [default: 10]")
-]
-Split = Annotated[
-    float | None, Option(help="In place of folds: the percentage of rows to train on.")
-]
-Test = Annotated[
-    str | None, Option(help="In place of folds: a file of rows to test on.", metavar="FILE")
-]
-Costs = Annotated[
-    str | None, Option(help="'bad=5', 'balanced', '[0 1; 5 0]' (rows actual) or a .cost file.")
-]
-Jobs = Annotated[
-    int, Option("--jobs", "--n-jobs", help="How many folds to train at once; -1 is every core.")
-]
-Json = Annotated[bool, Option("--json", help="Print JSON in place of text.")]
+scheme = click.option("--scheme", default="J48", help=SCHEME_HELP)
+seed = click.option("--seed", default=1, help="Weka's seed for the folds.")
+folds = click.option("--folds", default=10, help=_FOLDS_HELP)
+optional_folds = click.option("--folds", type=int, help=f"{_FOLDS_HELP}  [default: 10]")
+split = click.option(
+    "--split", type=float, help="In place of folds: the percentage of rows to train on."
+)
+test = click.option("--test", metavar="FILE", help="In place of folds: a file of rows to test on.")
+costs = click.option(
+    "--costs", help="'bad=5', 'balanced', '[0 1; 5 0]' (rows actual) or a .cost file."
+)
+jobs = click.option(
+    "--jobs", "--n-jobs", default=-1, help="How many folds to train at once; -1 is every core."
+)
+json = click.option("--json", is_flag=True, help="Print JSON in place of text.")
 
 
 @dataclass
 class Reading:
-    """How to read the data. The fields are options."""
+    """How to read the data."""
 
-    target: Annotated[str | None, Option(help="The class column.  [default: the last]")] = None
-    positive: Annotated[
-        str | None, Option(help="The class of interest.  [default: the minority]")
-    ] = None
-    types: Annotated[
-        list[str] | None,
-        Option(
-            "--type",
-            metavar="COLUMN=TYPE",
-            help="numeric, nominal, string, date or ignore. Repeatable.",
-        ),
-    ] = None
-    format: Annotated[
-        str | None, Option(help="arff, keel, csv, xlsx or parquet.  [default: by ending]")
-    ] = None
-    encoding: Annotated[str | None, Option(help="Of a text file, such as cp1252.")] = None
-    separator: Annotated[str | None, Option(help="Between the fields of a CSV file.")] = None
-    decimal: Annotated[str | None, Option(help="The decimal mark: . or ,")] = None
-    header: Annotated[
-        bool | None, Option("--header/--no-header", help="Whether the first row holds names.")
-    ] = None
-    skip_rows: Annotated[int | None, Option(help="The number of lines above the table.")] = None
-    sheet: Annotated[str | None, Option(help="Of a workbook.  [default: the largest]")] = None
-    date_format: Annotated[str | None, Option(help="Such as dd/MM/yyyy.")] = None
-    missing: Annotated[list[str] | None, Option(help="A text that means missing. Repeatable.")] = (
-        None
-    )
+    target: str | None
+    positive: str | None
+    types: Sequence[str]
+    format: str | None
+    encoding: str | None
+    separator: str | None
+    decimal: str | None
+    header: bool | None
+    skip_rows: int | None
+    sheet: str | None
+    date_format: str | None
+    missing: Sequence[str]
 
     @property
     def keywords(self) -> dict[str, Any]:
         """The given options, as arguments of ``load``."""
         given = {
-            name: value
+            name: list(value) if isinstance(value, tuple) else value
             for name, value in vars(self).items()
-            if value not in (None, []) and name != "positive"
+            if value not in (None, ()) and name != "positive"
         }
         if self.types:
             if not all("=" in item for item in self.types):
@@ -108,7 +87,7 @@ class Reading:
                 words.append(flag if value else "--no-header")
             else:
                 words += [
-                    f"{flag}={item}" for item in (value if isinstance(value, list) else [value])
+                    f"{flag}={item}" for item in (value if isinstance(value, tuple) else [value])
                 ]
         return words
 
@@ -133,15 +112,11 @@ class Reading:
 
 @dataclass
 class Showing:
-    """Where the result goes. The fields are options."""
+    """Where the result goes."""
 
-    json: Json = False
-    report: Annotated[
-        str | None, Option(metavar="FILE.html", help="Also write a self-contained page.")
-    ] = None
-    plot: Annotated[
-        str | None, Option(metavar="FILE", help="Also write the plots, as .png, .svg or .pdf.")
-    ] = None
+    json: bool = False
+    report: str | None = None
+    plot: str | None = None
 
     def __post_init__(self) -> None:
         if self.report is not None or self.plot is not None:
@@ -163,7 +138,8 @@ class Showing:
         else:
             print_text(result)
         if self.report is not None:
-            _output.save_report(result, self.report, shlex.join(["wekabridge", *invocation]))
+            words = click.get_current_context().obj
+            _output.save_report(result, self.report, shlex.join(["wekabridge", *words]))
             tell(f"Wrote {self.report}")
         if self.plot is not None:
             _output.save_plots(result, self.plot)
@@ -180,22 +156,47 @@ def typed_value(text: str) -> Any:
     return {"true": True, "false": False}.get(text.lower(), text)
 
 
-def command(function: Callable[..., None]) -> Callable[..., None]:
-    """Spread each Reading or Showing parameter into the options that it stands for."""
-    own = inspect.signature(function).parameters.values()
-    groups = {p.name: p.annotation for p in own if p.annotation in (Reading, Showing)}
-    spread = [p for p in own if p.name not in groups]
-    spread += [p for group in groups.values() for p in inspect.signature(group).parameters.values()]
+def _bundled(bundle: type, *options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Add the options to a command, which gets them as one argument named after their class."""
 
-    @functools.wraps(function)
-    def run(**given: Any) -> None:
-        for name, group in groups.items():
-            given[name] = group(**{f.name: given.pop(f.name) for f in dataclasses.fields(group)})
-        try:
-            function(**given)
-        except KeyboardInterrupt:
-            raise SystemExit(130) from None
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            values = {field.name: given.pop(field.name) for field in dataclasses.fields(bundle)}
+            command(**given, **{bundle.__name__.lower(): bundle(**values)})
 
-    run.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in spread])  # type: ignore[attr-defined]
-    run.__annotations__ = {p.name: p.annotation for p in spread}
-    return run
+        decorated: Command = run
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+reading = _bundled(
+    Reading,
+    click.option("--target", help="The class column.  [default: the last]"),
+    click.option("--positive", help="The class of interest.  [default: the minority]"),
+    click.option(
+        "--type",
+        "types",
+        multiple=True,
+        metavar="COLUMN=TYPE",
+        help="numeric, nominal, string, date or ignore. Repeatable.",
+    ),
+    click.option("--format", help="arff, keel, csv, xlsx or parquet.  [default: by ending]"),
+    click.option("--encoding", help="Of a text file, such as cp1252."),
+    click.option("--separator", help="Between the fields of a CSV file."),
+    click.option("--decimal", help="The decimal mark: . or ,"),
+    click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
+    click.option("--skip-rows", type=int, help="The number of lines above the table."),
+    click.option("--sheet", help="Of a workbook.  [default: the largest]"),
+    click.option("--date-format", help="Such as dd/MM/yyyy."),
+    click.option("--missing", multiple=True, help="A text that means missing. Repeatable."),
+)
+showing = _bundled(
+    Showing,
+    json,
+    click.option("--report", metavar="FILE.html", help="Also write a self-contained page."),
+    click.option("--plot", metavar="FILE", help="Also write the plots, as .png, .svg or .pdf."),
+)

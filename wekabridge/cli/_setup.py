@@ -2,13 +2,12 @@
 
 import os
 import platform
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
 import wekabridge as wb
 from wekabridge.cli import _options as shared
-from wekabridge.cli._options import Showing, command
+from wekabridge.cli._options import Showing
 from wekabridge.cli._printing import tell
 from wekabridge.report._document import Document, Paragraph, Table
 
@@ -16,14 +15,13 @@ from wekabridge.report._document import Document, Paragraph, Table
 _PUBLISHED = ("[0 1; 5 0]", 1027)
 
 
-@command
-def doctor(
-    class_path: Annotated[
-        bool, Option("--class-path", help="Print only Java's class path, for running Weka by hand.")
-    ] = False,
-    json: shared.Json = False,
-) -> None:
-    """Say which Java, Weka and SMOTE are in use, and run a self-check."""
+@click.command()
+@click.option(
+    "--class-path", is_flag=True, help="Print only Java's class path, for running Weka by hand."
+)
+@shared.json
+def doctor(class_path: bool, json: bool) -> None:
+    """Name the Java, Weka and SMOTE in use, and run a self-check."""
     from wekabridge.jvm import _catalogue, _runtime, _settings
 
     if class_path:
@@ -65,8 +63,9 @@ def doctor(
     Showing(json).show(document, lambda: {"ok": ok, **facts, "checks": checks}, ok=ok)
 
 
-@command
-def plugin(out: Annotated[str, Argument(metavar="FILE.zip")]) -> None:
+@click.command()
+@click.argument("out", metavar="FILE.zip")
+def plugin(out: str) -> None:
     """Write our filters as a package for Weka's package manager."""
     from wekabridge.jvm._plugin import write_package
 

@@ -1,35 +1,42 @@
 """crosscheck and replay."""
 
-from typing import Annotated
-
-from typer import Argument, Option
+import click
 
 import wekabridge as wb
 from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
-from wekabridge.cli._options import Reading, Showing, command
+from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import picked
 
 
-@command
+@click.command(epilog=shared.DATA_HELP)
+@click.argument("data", required=False)
+@click.option("--scheme", help=f"{shared.SCHEME_HELP}  [default: J48]")
+@click.option("--predictions", metavar="FILE", help="In place of DATA: a CSV file of predictions.")
+@click.option(
+    "--methods", is_flag=True, help="In place of a scheme: run each remedy in both toolkits."
+)
+@shared.optional_folds
+@shared.split
+@shared.test
+@shared.seed
+@shared.costs
+@shared.showing
+@shared.reading
 def crosscheck(
+    data: str | None,
+    scheme: str | None,
+    predictions: str | None,
+    methods: bool,
+    folds: int | None,
+    split: float | None,
+    test: str | None,
+    seed: int,
+    costs: str | None,
     reading: Reading,
     showing: Showing,
-    data: Annotated[str | None, Argument(help=shared.DATA_HELP)] = None,
-    scheme: Annotated[str | None, Option(help=f"{shared.SCHEME_HELP}  [default: J48]")] = None,
-    predictions: Annotated[
-        str | None, Option(metavar="FILE", help="In place of DATA: a CSV file of predictions.")
-    ] = None,
-    methods: Annotated[
-        bool, Option("--methods", help="In place of a scheme: run each remedy in both toolkits.")
-    ] = False,
-    folds: shared.OptionalFolds = None,
-    split: shared.Split = None,
-    test: shared.Test = None,
-    seed: shared.Seed = 1,
-    costs: shared.Costs = None,
 ) -> None:
-    """Say whether Weka, native Python and scikit-learn agree, and why not."""
+    """Say whether Weka, native Python and scikit-learn agree."""
     if predictions is not None:
         if methods or any(given is not None for given in (data, scheme, folds, split, test)):
             raise InputError("--predictions needs no data, scheme or folds. Give one or the other.")
@@ -67,22 +74,33 @@ def crosscheck(
     showing.show(check, lambda: picked(check, "ok table notes"), ok=check.ok)
 
 
-@command
+@click.command(epilog=shared.DATA_HELP)
+@click.argument("result", metavar="RESULT.txt")
+@click.argument("data")
+@click.option("--scheme", help="If the text does not name it.")
+@click.option("--seed", type=int, help="Weka does not print it.  [default: 1]")
+@shared.optional_folds
+@shared.split
+@shared.test
+@shared.costs
+@shared.showing
+@shared.reading
 def replay(
+    result: str,
+    data: str,
+    scheme: str | None,
+    seed: int | None,
+    folds: int | None,
+    split: float | None,
+    test: str | None,
+    costs: str | None,
     reading: Reading,
     showing: Showing,
-    result: Annotated[
-        str, Argument(metavar="RESULT.txt", help="Text from Weka's Explorer or command line.")
-    ],
-    data: shared.Data,
-    scheme: Annotated[str | None, Option(help="If the text does not name it.")] = None,
-    seed: Annotated[int | None, Option(help="Weka does not print it.  [default: 1]")] = None,
-    folds: shared.OptionalFolds = None,
-    split: shared.Split = None,
-    test: shared.Test = None,
-    costs: shared.Costs = None,
 ) -> None:
-    """Rerun a result that Weka printed, and check each figure."""
+    """Rerun a result that Weka printed, and check each figure.
+
+    RESULT.txt is text from Weka's Explorer or command line.
+    """
     from pathlib import Path
 
     replayed = wb.replay(
