@@ -26,7 +26,7 @@ RATIOS = {
     "smote_resample": ("The same through fit_resample", "imbalanced-learn", 1),
     "smote_many_rows": ("SMOTE, 100,000 minority rows × 6", "imbalanced-learn", 1),
     "cross_validation": ("10-fold J48, 5,000 × 20", "crossValidateModel", 1.7),
-    "experiment": ("A grid of 120 fits", "Weka's Experimenter", 1.7),
+    "experiment": ("A grid of 400 fits", "Weka's Experimenter", 1.7),
     "arff_read": ("ARFF read, 100,000 × 20", "liac-arff", 8),
     "arff_write": ("ARFF write, 100,000 × 20", "liac-arff", 4),
     "roc_area": ("ROC area, 1,000,000 rows", "scikit-learn", 8),
@@ -74,7 +74,7 @@ def ratio_row(name, folder, *, tenfold):
         title,
         peer,
         f"{ours['seconds']:.3g} ({ours['first']:.2g})",
-        f"{theirs['seconds']:.3g}",
+        f"{theirs['seconds']:.3g} ({theirs['first']:.2g})",
     ]
     cells += [
         f"{ratio:,.{0 if ratio > 30 else 2}f}×",
@@ -112,7 +112,7 @@ def main():
     header = [
         "Work",
         "Peer",
-        "Ours, s (first call)",
+        "Ours, s: best (first)",
         "Peer, s",
         "Ratio",
         "Target",

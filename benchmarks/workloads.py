@@ -157,14 +157,14 @@ def cross_validation(scale, ours):
 
 
 def experiment(scale, ours):
-    """2 data sets × 2 schemes × 3 repeats × 10 folds, from ARFF files to per-fold results."""
+    """2 data sets × 2 schemes × 10 repeats × 10 folds, from ARFF files to per-fold results."""
     import wekabridge as wb
 
     files = [f"{name}.arff" for name in ("a", "b")]
     for file, separation in zip(files, (1.0, 1.5), strict=True):
         dataset(1500, minority=0.2, separation=separation).save(file)
     if ours:
-        return lambda: wb.compare(files, GRID_SCHEMES, repeats=3 * scale), lambda r: sorted(
+        return lambda: wb.compare(files, GRID_SCHEMES, repeats=10 * scale), lambda r: sorted(
             r.per_fold.kappa.round(6)
         )
     start_wrapper()
@@ -174,7 +174,7 @@ def experiment(scale, ours):
     def run():
         schemes = [Classifier(name) for name in GRID_SCHEMES]
         grid = SimpleCrossValidationExperiment(
-            files, schemes, runs=3 * scale, folds=10, result="results.arff"
+            files, schemes, runs=10 * scale, folds=10, result="results.arff"
         )
         grid.setup()
         grid.run()

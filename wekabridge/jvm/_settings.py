@@ -14,6 +14,7 @@ from wekabridge._files import PathLike
 OUR_JAR = Path(__file__).with_name("wekabridge.jar")
 
 _HEAP = re.compile(r"([0-9]{1,7}) ?([mg])b?", re.IGNORECASE)
+_HUGE_PAGES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 _LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")
 
 
@@ -102,10 +103,13 @@ def _library_in(home: str) -> str:
 
 
 def heap_flags() -> list[str]:
+    # Huge pages halve the time to fill a large heap, but Java complains where Linux has none.
+    on_request = os.access(_HUGE_PAGES, os.R_OK) and "[madvise]" in _HUGE_PAGES.read_text()
+    pages = ["-XX:+UseTransparentHugePages"] if on_request else []
     if heap := _setting("HEAP"):
-        return [f"-Xmx{_checked_heap(heap)}"]
+        return [*pages, f"-Xmx{_checked_heap(heap)}"]
     # A small young generation, or short-lived garbage alone would take a third of that limit.
-    return ["-XX:MaxRAMPercentage=50", "-XX:NewRatio=39", "-XX:NewSize=96m"]
+    return [*pages, "-XX:MaxRAMPercentage=50", "-XX:NewRatio=39", "-XX:NewSize=96m"]
 
 
 def java_library() -> str:
