@@ -45,6 +45,15 @@ def test_the_main_job(cli):
         ("demo --lang fr", "'en', 'es'"),
         ("predict broken.arff iris", "neither a model"),
         ("train iris --out m --costs balanced", "CostSensitiveClassifier"),
+        ("evaluate iris --scheme J48 -C 0.1", "in quotes"),
+        ("evaluate iris --costs a=5 --costs b=2", "--costs only once"),
+        ("train single.arff --out ./single.arff", "would destroy the input"),
+        ("resample single.arff single.arff --filter SMOTE", "would destroy the input"),
+        ("compare . --table t.csv", "would take t.csv for data"),
+        ("compare iris --scheme J48 --base OneR", "cannot go with other schemes"),
+        ("predict m iris --out a.arff", "must end in .csv"),
+        ("replay single.arff result.txt", "text first"),
+        ("sweep iris --vary costs=1,2", "the parameter is 'cost'"),
         ("convert iris a.csv --verify", "needs an ARFF file"),
     ],
 )
@@ -202,3 +211,31 @@ def test_labels_cannot_steer_the_terminal(cli):
     out = cli("profile", "a.arff").out
     assert "\x1b" not in out
     assert "[bold]b" in out
+
+
+def test_a_leak_is_in_everything_that_people_keep(cli, tmp_path):
+    cli("resample", "screening", "leak.arff", "--filter", "SMOTE")
+    commands = ["evaluate", "compare --scheme J48 --store r.db", "sweep --vary threshold=0.5"]
+    for words in commands:
+        run = cli(*words.split(), "leak.arff", "--folds", 2, "--json", "--report", "a.html")
+        assert "before the split" in run.json["notes"][0]
+        assert 'alert">A filter saw the test rows' in (tmp_path / "a.html").read_text("utf-8")
+    assert "before the split" in cli("compare", "--store", "r.db").out
+    assert cli("evaluate", "leak.arff", "--test", "screening").err == ""
+    assert "Never test on them" in cli("resample", "iris", "a.csv", "--filter", "SMOTE").err
+
+
+def test_predictions_of_a_stored_model_can_be_cross_checked(cli):
+    cli("train", "credit-g", "--out", "m.wbm")
+    cli("predict", "m.wbm", "credit-g", "--out", "p.csv")
+    assert wb.metrics.Scores(wb.Predictions.from_csv("p.csv")).accuracy == 0.855
+
+
+def test_dates_and_numerals_as_labels_pass_through_the_main_job_and_both_toolkits(cli):
+    X, y = blobs()
+    frame = pd.DataFrame(X).assign(day=pd.date_range("2024-01-01", periods=len(y)))
+    wb.Dataset.from_arrays(frame, [label[1] for label in y]).save("a.arff")
+    table = cli("compare", "a.arff", "--folds", 2, "--json").json["table"]
+    assert {row["status"] for row in table} == {"done"}
+    table = cli("crosscheck", "a.arff", "--methods", "--folds", 2, "--json").json["table"]
+    assert all(row["equal_decisions"] > 0.5 for row in table)

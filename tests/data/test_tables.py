@@ -142,7 +142,7 @@ def test_apostrophes_and_leading_zeros_can_be_kept(tmp_path):
         (lambda i: f"p{i}", "looks like an identifier"),
         (lambda i: 2**53 + 1 + i % 2 * 2, "2\\^53"),
         (lambda i: ["EU", "NA"][i % 2], "'NA' is read as missing"),
-        (lambda i: ["Yes", "yes"][i % 2], "differ only in letter case"),
+        (lambda i: ["Yes", "yes"][i % 2], "look alike"),
     ],
 )
 def test_suspicious_columns_are_reported_unless_ignored(cell, message, tmp_path):
@@ -194,3 +194,15 @@ def test_parquet_keeps_types_order_and_the_class(tmp_path, credit):
         assert wb.load(tmp_path / "a.parquet") == data
     with pytest.raises(wb.InputError, match="not a Parquet file"):
         wb.load(write(tmp_path, "b.parquet", "text"))
+
+
+def test_an_accent_stored_in_two_ways_is_one_label(tmp_path):
+    path = write(tmp_path, "a.csv", "x,class\n1,s\u00ed\n2,no\n3,si\u0301\n")
+    assert wb.load(path).y.tolist() == ["sí", "no", "sí"]
+
+
+@pytest.mark.parametrize("twin", ["no.", "no\0", "\uff4e\uff4f"])
+def test_labels_that_look_alike_are_pointed_out(twin, tmp_path):
+    with pytest.warns(wb.WekaBridgeWarning, match="line 3.* look alike"):
+        data = wb.load(write(tmp_path, "a.csv", f"x,class\n1,yes\n2,no\n3,{twin}\n"))
+    assert len(data.classes) == 3

@@ -4,10 +4,11 @@ import zipfile
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 
 import wekabridge as wb
-from support import FIXTURES, assert_close, in_child, weka_command_line, weka_object, write
+from support import FIXTURES, assert_close, blobs, in_child, weka_command_line, weka_object, write
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._storage import serialize
 
@@ -129,3 +130,14 @@ def test_format_1_still_opens(screening):
     ]
     assert stored["data"] == screening._take(slice(20))
     assert wb.load(FIXTURES / "table-1.parquet") == screening._take(slice(20))
+
+
+def test_a_loaded_model_has_the_same_classes_and_matches_columns_as_before(tmp_path):
+    X, y = blobs()
+    frame, y = pd.DataFrame(X).add_prefix("x"), pd.Categorical(y, ["unused", "c1", "c0"])
+    for given, asked in ((frame, frame.iloc[:, ::-1]), (X, X)):
+        model = wb.WekaClassifier("NaiveBayes").fit(given, y)
+        model.save(tmp_path / "a.wbm")
+        loaded = wb.load_model(tmp_path / "a.wbm")
+        assert_close(loaded.predict_proba(asked), model.predict_proba(given), 0)
+        assert hasattr(loaded, "feature_names_in_") == (given is frame)

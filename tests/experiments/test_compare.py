@@ -153,11 +153,7 @@ def test_figures_and_verdicts_equal_the_experimenters(tmp_path):
 def test_the_corrected_t_test_on_a_worked_example():
     gaps = np.subtract([0.80, 0.82, 0.78, 0.85, 0.81], [0.78, 0.79, 0.77, 0.80, 0.80])
     assert_close(corrected_t_test(gaps, 1 / 4), [2.1381, 0.0993], 5e-5)
-    assert [corrected_t_test(np.array(g), 1)[1] for g in ([0.0, 0], [1.0, 1], [np.nan])] == [
-        1,
-        0,
-        1,
-    ]
+    assert [corrected_t_test(np.full(2, gap), 1)[1] for gap in (0.0, 1.0)] == [1, 0]
 
 
 def test_ranks_name_a_winner_only_with_support():
@@ -197,4 +193,47 @@ def test_a_folder_gives_tidy_tables(tmp_path):
     assert result.wins().to_dict("index") == {"bayes": {"win": 3, "tie": 0, "loss": 0}}
     assert result.wins("total_cost").win["bayes"] > 0 == result.wins("total_cost").loss["bayes"]
     assert "no pair of schemes differs significantly over 3 data sets" in str(result)
+    for metric in ("roc_auc", "total_cost"):
+        assert result.ranks(metric).mean_ranks.to_dict() == {"bayes": 1, "zero": 2}
     assert result["set1", "zero"].total_cost == 45
+
+
+def test_a_mean_over_the_few_defined_folds_does_not_decide_ranks():
+    """ "shy" names one positive, rightly, and so has an F1 in one fold only."""
+    X, y = blobs((150, 30))
+    X[np.flatnonzero(y == "c1")[0]] = 99
+
+    class Shy(GaussianNB):
+        def predict(self, X):
+            return np.where(X.iloc[:, 0] == 99, "c1", "c0")
+
+    data = wb.Dataset.from_arrays(X, y)
+    result = wb.compare({"a": data, "b": data}, {"tree": "J48", "shy": Shy(), "zero": "ZeroR"})
+    tests = result.significance("f1").loc["a"]
+    assert tests.undefined[["shy", "zero"]].tolist() == [9, 10]
+    assert tests.verdict.tolist() == ["baseline", "untested", "untested"]
+    result = wb.compare({"a": data, "b": data}, {"tree": "J48", "shy": Shy()})
+    assert result.significance("f1")["mean"]["a", "shy"] == 0.5
+    assert result._figures("f1")[0].loc["a", "shy"] == pytest.approx(2 / 31)
+    assert result.ranks("f1").mean_ranks.to_dict() == {"tree": 1, "shy": 2}
+
+
+@lenient
+def test_every_remedy_runs_on_weighted_rows():
+    X, y = blobs()
+    weighted = wb.Dataset.from_arrays(X, y, weights=np.arange(len(y)) % 3)
+    assert set(wb.compare(weighted, folds=3).table.status) == {"done"}
+    doubled = wb.compare(wb.Dataset.from_arrays(X, y, weights=np.full(len(y), 2)), folds=3)
+    assert doubled.table.status.tolist() == [*["done"] * 4, *["skipped"] * 2]
+
+
+def test_remedies_that_need_word_counts_are_skipped_for_a_base_that_reads_text():
+    result = wb.compare("mail", base="NaiveBayesMultinomialText", folds=2, seed=np.int64(2))
+    assert result.table.status.tolist() == [*["done"] * 3, *["skipped"] * 3]
+
+
+@needs_reference
+def test_the_remedies_run_on_reuters_text():
+    result = wb.compare(public_data("ReutersCorn-train"), base="DecisionStump", folds=2)
+    assert (result.ok, set(result.table.status)) == (True, {"done"})
+    assert result.table.recall.min() > 0.3

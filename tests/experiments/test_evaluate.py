@@ -247,3 +247,12 @@ def test_weights_reach_scikit_learn_or_are_refused():
     with pytest.raises(wb.InputError, match="row weights"):
         wb.evaluate(KNeighborsClassifier(), data)
     assert wb.evaluate(KNeighborsClassifier(), replace(data, weights=np.ones(75))).ok
+
+
+def test_a_note_says_when_smote_grows_another_class_than_the_positive():
+    data, scheme = (
+        wb.Dataset.from_arrays(*blobs((60, 30, 15))),
+        "FilteredClassifier -F SMOTE -W J48",
+    )
+    assert "Here: 'c2'" in wb.evaluate(scheme, data, 2, positive="c1").notes[0]
+    assert "SMOTE adds" not in " ".join(wb.evaluate(scheme, data, 2).notes)

@@ -201,7 +201,7 @@ def test_an_exhausted_heap_fails_only_its_cell():
 
 
 @posix_only
-def test_dask_equals_a_serial_run_although_a_worker_is_killed(serial):
+def test_dask_equals_a_serial_run_although_a_worker_is_killed(monkeypatch, serial):
     options = {
         "n_workers": 2,
         "threads_per_worker": 1,
@@ -229,10 +229,38 @@ def test_dask_equals_a_serial_run_although_a_worker_is_killed(serial):
 
         client.wait_for_workers(2)
         before = client.run(lambda dask_worker: len(dask_worker.transfer_incoming_log))
+        sent, reduce = [], object.__reduce_ex__
+        monkeypatch.setattr(
+            wb.Dataset, "__reduce_ex__", lambda data, n: sent.append(n) or reduce(data, n)
+        )
         assert_same(wb.compare(DATA, MODELS, client=cluster.scheduler_address, **GRID), serial)
+        assert 0 < len(sent) <= 2 * len(DATA)  # Dask pickles each twice; there are 12 cells
         logs = client.run(
             lambda dask_worker: [list(entry["keys"]) for entry in dask_worker.transfer_incoming_log]
         )
         for address, log in logs.items():
             received = [key for keys in log[before[address] :] for key in keys]
             assert len(received) == len(set(received)) <= len(DATA)
+
+
+@pytest.mark.parametrize("wrap", [lambda model: model, make_pipeline])
+def test_an_edited_cost_file_is_neither_reused_nor_mixed_in(wrap, tmp_path, credit):
+    store, costs = tmp_path / "r.db", tmp_path / "c.cost"
+    models = {"m": wrap(wb.CostSensitiveClassifier("NaiveBayes", str(costs)))}
+    for cost, repeats in ((1, 2), (9, 1)):
+        costs.write_text(f"2 2\n0 1\n{cost} 0\n")
+        result = wb.compare(credit, models, folds=2, repeats=repeats, store=store)
+    assert (result.reused, result.table.recall["m"] > 0.8) == (0, True)
+    assert_same(wb.open_store(store), result.per_fold)
+
+
+def test_a_reopened_store_says_what_cannot_be_compared(tmp_path):
+    store = tmp_path / "r.db"
+    wb.compare({"a": DATA["a"]}, {"m": "J48"}, store=store)
+    wb.compare({"a": DATA["a"]}, {"n": "ZeroR"}, seed=7, store=store)
+    result = wb.open_store(store)
+    assert result.significance().verdict.tolist() == ["baseline", "untested"]
+    assert "seeds that differ" in " ".join(str(result).split())
+    wb.compare({"b": DATA["b"]}, {"m": "OneR"}, store=store)
+    with pytest.warns(wb.WekaBridgeWarning, match="m stands for 'J48', 'OneR'"):
+        wb.open_store(store)

@@ -85,7 +85,7 @@ def test_a_threshold_sweep_over_every_score_is_the_roc_curve(screening):
 @pytest.mark.parametrize(
     ("model", "parameter", "values", "message"),
     [
-        ("J48", "costs", [1], "does not take the option -costs"),
+        ("J48", "depth", [1], "does not take the option -depth"),
         ("J48", "threshold", [50], "from 0 to 1"),
         ("J48", "cost", ["high"], "must be a number"),
         ("J48", "cost", [], "no values"),
@@ -120,3 +120,14 @@ def test_the_smote_papers_areas(file, percentage, published):
         ).T
         areas.append(np.sum(np.diff(x) * (y[1:] + y[:-1]) / 2))
     assert_close(areas, published, 0.03)
+
+
+def test_short_names_agree_with_the_estimators_own_parameters(screening):
+    model = wb.FilteredClassifier(wb.CostSensitiveClassifier(), [wb.SMOTEUnderSampler(ratio=0.5)])
+    short, long = (
+        wb.sweep(model, screening, name, [400], folds=2).evaluations[400]
+        for name in ("smote", "filters__0__percentage")
+    )
+    assert short.schemes == long.schemes
+    with pytest.raises(wb.InputError, match="under-samples already"):
+        wb.sweep(model, screening, "undersample", [50])

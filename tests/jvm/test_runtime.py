@@ -328,3 +328,14 @@ def test_in_jupyter():
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
+
+
+def test_linear_algebra_keeps_the_stack_that_it_needs():
+    """With Java's default stack size, OpenBLAS's threaded LU ends the process without a word."""
+    code = """
+        import numpy as np
+        wb.evaluate("ZeroR", "iris")
+        matrix = np.random.default_rng(0).normal(size=(1000, 1000))
+        print(np.allclose(matrix @ np.linalg.inv(matrix), np.eye(1000)))
+    """
+    assert in_child(code, OPENBLAS_NUM_THREADS="2").stdout == "True\n"

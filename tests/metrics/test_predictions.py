@@ -86,3 +86,24 @@ def test_reference_predictions_file():
     )
     assert (np.bincount(read.actual).tolist(), read.folds.max()) == ([201, 85], 9)
     assert wb.crosscheck(read).ok
+
+
+def test_other_numeric_columns_are_not_taken_for_classes(tmp_path):
+    frame = pd.DataFrame({"actual": list("abb"), "a": [0.9, 0.2, 0.1], "b": [0.1, 0.8, 0.9]})
+    frame.to_csv(tmp_path / "indexed.csv")
+    assert wb.Predictions.from_csv(tmp_path / "indexed.csv").classes == ("a", "b")
+    frame.assign(confidence=0.95).to_csv(tmp_path / "more.csv", index=False)
+    with pytest.warns(wb.WekaBridgeWarning, match="'confidence' is left out"):
+        assert wb.Predictions.from_csv(tmp_path / "more.csv").classes == ("a", "b")
+    frame.assign(b=frame.b - 0.1, c=0.1).to_csv(tmp_path / "absent.csv", index=False)
+    assert wb.Predictions.from_csv(tmp_path / "absent.csv").classes == ("a", "b", "c")
+
+
+def test_percentages_are_refused():
+    with pytest.raises(wb.InputError, match="Divide percentages"):
+        wb.Predictions.from_arrays(["a", "b"], [[90, 10], [20, 80]])
+
+
+def test_decisions_without_scores_are_enough(tmp_path):
+    path = write(tmp_path, "a.csv", "y_true,y_pred\na,a\nb,a\nb,c\n")
+    assert wb.Predictions.from_csv(path).scores.tolist() == [[1, 0, 0], [1, 0, 0], [0, 0, 1]]

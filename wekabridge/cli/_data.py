@@ -7,8 +7,9 @@ from typing import Any
 import click
 
 import wekabridge as wb
-from wekabridge._errors import InputError, unknown
+from wekabridge._errors import InputError, unknown, warn
 from wekabridge.cli import _options as shared
+from wekabridge.cli._command import Output
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import picked
 from wekabridge.report._document import Block, Document, Paragraph, Table, amount
@@ -17,7 +18,7 @@ _SAMPLERS = ("SMOTE", "SMOTEUnderSampler", "Resample", "SpreadSubsample", "Edite
 _PARAMETER = re.compile(r"\w+=")
 
 
-@click.command(epilog=shared.DATA_HELP)
+@shared.data_command
 @click.argument("data")
 @shared.showing
 @shared.reading
@@ -31,9 +32,9 @@ def profile(data: str, reading: Reading, showing: Showing) -> None:
     showing.show(result, lambda: picked(result, names))
 
 
-@click.command(epilog=shared.DATA_HELP)
+@shared.data_command
 @click.argument("source", metavar="IN")
-@click.argument("destination", metavar="OUT")
+@click.argument("destination", type=Output(), metavar="OUT")
 @click.option("--verify", is_flag=True, help="Have Weka and liac-arff read the ARFF side.")
 @shared.json
 @shared.reading
@@ -84,9 +85,9 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     )
 
 
-@click.command(epilog=shared.DATA_HELP)
+@shared.data_command
 @click.argument("source", metavar="IN")
-@click.argument("destination", metavar="OUT")
+@click.argument("destination", type=Output(), metavar="OUT")
 @click.option(
     "--filter",
     multiple=True,
@@ -103,7 +104,7 @@ def resample(
 
     OUT is an .arff, .csv, .tsv or .parquet file.
     """
-    from wekabridge.data._formats import check_destination
+    from wekabridge.data._formats import check_destination, format_of
     from wekabridge.jvm._recipes import TrainingRows
 
     check_destination(destination)
@@ -116,6 +117,8 @@ def resample(
         "after": dict(zip(map(str, result.classes), TrainingRows(result).sizes, strict=True)),
     }
     result.save(destination)
+    if format_of(destination) != "arff":
+        warn(f"{destination} does not record that its rows are resampled. Never test on them.")
     rows = [
         [label, *(amount(side.get(label, 0)) for side in sizes.values())]
         for label in sizes["before"] | sizes["after"]

@@ -5,10 +5,11 @@ import shlex
 import click
 
 from wekabridge.cli import _options as shared
+from wekabridge.cli._command import StrictCommand
 from wekabridge.cli._options import Reading, Showing
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @click.argument("name", required=False)
 @click.option("--lang", default="en", help="en or es.")
 @click.option("--data", metavar="FILE", help="Your own data, in place of the samples.")

@@ -6,13 +6,13 @@ import click
 
 import wekabridge as wb
 from wekabridge._errors import InputError, unknown
-from wekabridge._files import check_writable
 from wekabridge.cli import _options as shared
+from wekabridge.cli._command import Output
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import agreement_values, picked, tell
 
 
-@click.command(epilog=shared.DATA_HELP)
+@shared.data_command
 @click.argument("data", nargs=-1)
 @click.option("--scheme", multiple=True, help="In place of the standard remedies. Repeatable.")
 @click.option("--base", default="J48", help="The classifier under the standard remedies.")
@@ -24,16 +24,18 @@ from wekabridge.cli._printing import agreement_values, picked, tell
 @click.option("--baseline", help="The scheme to test against.  [default: the first]")
 @click.option(
     "--store",
+    type=Output(),
     metavar="PATH",
     help="Keep finished cells here, and resume. Without DATA, show what it has.",
 )
 @click.option(
     "--table",
+    type=Output(),
     multiple=True,
     metavar="FILE",
     help="Write the table as .csv, .md or .tex. Repeatable.",
 )
-@click.option("--per-fold", metavar="FILE.csv", help="Write every fold's figures.")
+@click.option("--per-fold", type=Output(), metavar="FILE.csv", help="Write every fold's figures.")
 @shared.jobs
 @click.option("--processes", is_flag=True, help="Run cells in worker processes.")
 @click.option("--timeout", type=float, help="Seconds that one cell may take.")
@@ -74,8 +76,6 @@ def compare(
         raise unknown("metric", metric, METRICS)
     if metric.endswith("_cost") and data and costs is None:
         raise InputError(f"--metric {metric} needs --costs.")
-    if scheme and base != "J48":
-        raise InputError("--base is for the standard remedies, so it cannot go with --scheme.")
     for path in table:
         _output.check_ending(path, _output.TABLE_FORMATS)
     if per_fold is not None:
@@ -119,7 +119,7 @@ def compare(
     showing.show(view, values, ok=result.ok)
 
 
-@click.command(epilog=shared.DATA_HELP)
+@shared.data_command
 @click.argument("data")
 @shared.scheme
 @shared.optional_folds
@@ -127,7 +127,9 @@ def compare(
 @shared.test
 @shared.seed
 @shared.costs
-@click.option("--predictions", metavar="FILE.csv", help="Write each row's prediction.")
+@click.option(
+    "--predictions", type=Output(), metavar="FILE.csv", help="Write each row's prediction."
+)
 @shared.jobs
 @shared.showing
 @shared.reading
@@ -146,7 +148,9 @@ def evaluate(
 ) -> None:
     """Test one Weka classifier, as Weka would."""
     if predictions is not None:
-        check_writable(predictions)
+        from wekabridge.report._output import check_ending
+
+        check_ending(predictions, (".csv",))
     training = reading.load(data)
     result = wb.evaluate(
         scheme,
@@ -175,7 +179,7 @@ def evaluate(
     showing.show(result, values, ok=result.ok)
 
 
-@click.command(epilog=shared.DATA_HELP)
+@shared.data_command
 @click.argument("data")
 @click.option(
     "--vary",

@@ -5,15 +5,17 @@ import click
 from wekabridge._errors import InputError
 from wekabridge._files import check_writable
 from wekabridge.cli import _options as shared
+from wekabridge.cli._command import Output, StrictCommand
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_json, tell
 from wekabridge.report._document import Block, Code, Document, Heading, Paragraph, Table
 
 
-@click.command(epilog=shared.DATA_HELP)
+@shared.data_command
 @click.argument("data")
 @click.option(
     "--out",
+    type=Output(),
     required=True,
     metavar="MODEL",
     help="The model file. A name ending in .model gets the Explorer's format.",
@@ -51,35 +53,37 @@ def train(
     tell(f"Wrote {out}")
 
 
-@click.command(epilog=shared.DATA_HELP)
+@shared.data_command
 @click.argument("model")
 @click.argument("data")
-@click.option("--out", metavar="FILE.csv", help="Write here in place of printing.")
+@click.option("--out", type=Output(), metavar="FILE.csv", help="Write here in place of printing.")
 @shared.json
 @shared.reading
 def predict(model: str, data: str, out: str | None, json: bool, reading: Reading) -> None:
     """Predict each row, as CSV.
 
     MODEL is from `train`, or a .model file from Weka. Columns are matched by name, and no class is
-    needed.
+    needed. If the data has one, it is the column "actual".
     """
     import numpy as np
     import pandas as pd
 
+    from wekabridge.data._frames import to_series
     from wekabridge.data._loading import load_like
     from wekabridge.jvm._model_files import read_model
     from wekabridge.metrics._predictions import decide
-    from wekabridge.report._output import frame_as_csv, save_frame
+    from wekabridge.report._output import check_ending, frame_as_csv, save_frame
 
     if out is not None:
-        check_writable(out)
+        check_ending(out, (".csv",))
     fitted = read_model(model)
-    scores, classes = (
-        fitted.scores(load_like(data, fitted.header, reading.options)),
-        fitted.header.classes,
-    )
+    rows = load_like(data, fitted.header, reading.options)
+    scores, classes = fitted.scores(rows), fitted.header.classes
     frame = pd.DataFrame(scores, columns=[f"p_{label}" for label in classes])
     frame.insert(0, "predicted", np.array([*classes, None], dtype=object)[decide(scores)])
+    if fitted.header.target in rows._names:
+        column = rows._names.index(fitted.header.target)
+        frame.insert(0, "actual", to_series(rows.attributes[column], rows._column(column)))
     frame.insert(0, "row", range(len(frame)))
     if out is not None:
         save_frame(frame, out)
@@ -90,7 +94,7 @@ def predict(model: str, data: str, out: str | None, json: bool, reading: Reading
         print(frame_as_csv(frame), end="")
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @click.argument("name", required=False)
 @shared.json
 def schemes(name: str | None, json: bool) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wekabridge._errors import InputError
+from wekabridge.cli._command import Output, StrictCommand
 from wekabridge.cli._printing import print_json, print_text, tell
 
 if TYPE_CHECKING:
@@ -19,13 +20,14 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-DATA_HELP = (
+_DATA_HELP = (
     "Data is an ARFF, KEEL, CSV, xlsx or Parquet file, or a sample: credit-g, iris, screening, "
     "vehicles, mail."
 )
 SCHEME_HELP = "A Weka classifier, such as 'J48 -C 0.1'."
 _FOLDS_HELP = "The number of cross-validation folds."
 
+data_command = click.command(cls=StrictCommand, epilog=_DATA_HELP)
 scheme = click.option("--scheme", default="J48", help=SCHEME_HELP)
 seed = click.option("--seed", default=1, help="Weka's seed for the folds.")
 folds = click.option("--folds", default=10, help=_FOLDS_HELP)
@@ -197,6 +199,10 @@ reading = _bundled(
 showing = _bundled(
     Showing,
     json,
-    click.option("--report", metavar="FILE.html", help="Also write a self-contained page."),
-    click.option("--plot", metavar="FILE", help="Also write the plots, as .png, .svg or .pdf."),
+    click.option(
+        "--report", type=Output(), metavar="FILE.html", help="Also write a self-contained page."
+    ),
+    click.option(
+        "--plot", type=Output(), metavar="FILE", help="Also write the plots, as .png, .svg or .pdf."
+    ),
 )

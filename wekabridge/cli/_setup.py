@@ -7,6 +7,7 @@ import click
 
 import wekabridge as wb
 from wekabridge.cli import _options as shared
+from wekabridge.cli._command import StrictCommand
 from wekabridge.cli._options import Showing
 from wekabridge.cli._printing import tell
 from wekabridge.report._document import Document, Paragraph, Table
@@ -15,7 +16,7 @@ from wekabridge.report._document import Document, Paragraph, Table
 _PUBLISHED = ("[0 1; 5 0]", 1027)
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @click.option(
     "--class-path", is_flag=True, help="Print only Java's class path, for running Weka by hand."
 )
@@ -63,7 +64,7 @@ def doctor(class_path: bool, json: bool) -> None:
     Showing(json).show(document, lambda: {"ok": ok, **facts, "checks": checks}, ok=ok)
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @click.argument("out", metavar="FILE.zip")
 def plugin(out: str) -> None:
     """Write our filters as a package for Weka's package manager."""

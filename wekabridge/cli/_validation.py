@@ -9,7 +9,7 @@ from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import picked
 
 
-@click.command(epilog=shared.DATA_HELP)
+@shared.data_command
 @click.argument("data", required=False)
 @click.option("--scheme", help=f"{shared.SCHEME_HELP}  [default: J48]")
 @click.option("--predictions", metavar="FILE", help="In place of DATA: a CSV file of predictions.")
@@ -74,7 +74,7 @@ def crosscheck(
     showing.show(check, lambda: picked(check, "ok table notes"), ok=check.ok)
 
 
-@click.command(epilog=shared.DATA_HELP)
+@shared.data_command
 @click.argument("result", metavar="RESULT.txt")
 @click.argument("data")
 @click.option("--scheme", help="If the text does not name it.")
@@ -103,6 +103,10 @@ def replay(
     """
     from pathlib import Path
 
+    from wekabridge.data._formats import format_of
+
+    if format_of(result) in ("arff", "keel", "xlsx", "parquet"):
+        raise InputError(f"{result} is data. Give the result's text first, and then the data.")
     replayed = wb.replay(
         Path(result),
         reading.load(data),

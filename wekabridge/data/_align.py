@@ -81,7 +81,7 @@ def _recoded(
     if given.kind in ("nominal", "string") and trained.kind == "nominal":
         index: dict[object, float] = {label: i for i, label in enumerate(trained.labels)}
         if from_numbers:
-            index = {_number(label): i for label, i in index.items()}
+            index = {_number(choice): i for i, choice in enumerate(trained.choices)}
         codes = np.array(
             [index.get(c, np.nan) for c in (given.choices if from_numbers else given.labels)]
         )

@@ -190,8 +190,10 @@ def to_series(attribute: Attribute, cells: Floats, *, keep_categorical: bool = F
     if attribute.kind == "numeric":
         series = pd.Series(cells, name=attribute.name, copy=True)
         if types.is_integer_dtype(dtype):
-            whole = cells[~missing]
-            if (whole != np.round(whole)).any() or (np.abs(whole) >= 2.0**63).any():
+            known, limits = cells[~missing], np.iinfo(getattr(dtype, "numpy_dtype", dtype))
+            if (
+                (known != np.round(known)) | (known < limits.min) | (known >= limits.max + 1.0)
+            ).any():
                 return series
     else:
         codes = np.where(missing, -1, cells).astype(np.int64)

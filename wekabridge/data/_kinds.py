@@ -32,7 +32,9 @@ def labels_from_numbers(attribute: Attribute, cells: Floats) -> tuple[Attribute,
 
 
 def with_nominal_class(data: Dataset) -> Dataset:
-    """Read a class of whole numbers as labels, unless they are so many that it is a quantity."""
+    """Read a class of short texts or whole numbers as labels, unless it seems a quantity."""
+    if data._target.kind == "string" and not looks_like_prose(data._target.labels):
+        return retyped(data, {data.target: "nominal"})
     if data._target.kind != "numeric":
         return data
     cells = data._column(data._class_index)

@@ -45,11 +45,12 @@ class WekaEstimator(BaseEstimator):
         scheme = self._describe(rows)
         if not isinstance(self.options or {}, dict):
             raise InputError(f"options must be a dict such as {{'C': 0.1}}, not {self.options!r}.")
-        for path, value in (self.options or {}).items():
+        for path, value in sorted((self.options or {}).items(), key=lambda o: o[0].count("__")):
             scheme = scheme.with_option(path, value)
-        if any("cost" in path for path in self.options or {}):
-            scheme = checked_against(scheme, rows)
-        return scheme
+        return checked_against(scheme, rows) if self._has_cost_option() else scheme
+
+    def _has_cost_option(self) -> bool:
+        return any("cost" in path for path in self.options or {})
 
     def command_line(self, data: Any = None) -> str:
         """The scheme as Weka's command line, with every option spelled out.
@@ -75,13 +76,21 @@ class WekaEstimator(BaseEstimator):
             for member in self._members(parameter):
                 yield from member._parts()
 
+    def _with_fixed_seeds(self) -> Self:
+        """Make every fit alike: None becomes 1, and a RandomState draws once."""
+        for part in self._parts():
+            if hasattr(part, "random_state"):
+                part.random_state = 1 if part.random_state is None else seed_from(part.random_state)
+        return self
+
     def _declared_classes(self) -> list[Any] | None:
         return next((list(p.classes) for p in self._parts() if p.classes is not None), None)
 
+    def _written_schemes(self) -> list[Scheme]:
+        return [parse(p.scheme, p._role) for p in self._parts() if hasattr(p, "scheme")]
+
     def _reads_text(self) -> bool:
-        return any(
-            parse(p.scheme, p._role).reads_text for p in self._parts() if hasattr(p, "scheme")
-        )
+        return any(scheme.reads_text for scheme in self._written_schemes())
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Parameters; with ``deep``, also ``options__C`` and list members as ``filters__0``."""

@@ -35,7 +35,8 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
             Categories, NaN, dates and text are all allowed. See docs/estimators.md.
         y : array-like of shape (n_samples,)
         sample_weight : array-like of shape (n_samples,), optional
-            Rows of weight 0 are left out. A scheme that cannot use weights refuses them.
+            A weight counts as that many rows, and rows of weight 0 are left out. A scheme that
+            cannot use weights refuses them.
         """
         features = training_features(self, X)
         target = read_target(self, y, self._declared_classes())
@@ -44,14 +45,23 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
             if not data.weights.any():
                 raise InputError("Every sample weight is zero, so there is nothing to learn from.")
             data = data._take(data.weights > 0)
-        self._adopt(
-            Model.fit(self._scheme(target.rows(data)), data), target.values, target.positions
-        )
+        if data.weights.mean() < 0.1:
+            warn(
+                f"The sample weights of {len(data)} rows add up to {data.weights.sum():.3g}, and "
+                "Weka counts them as that many rows. Scale them to a mean of 1."
+            )
+        model = Model.fit(self._scheme(target.rows(data)), data)
+        model.seen_classes = sorted(target.positions.tolist())
+        model.has_column_names = hasattr(self, "feature_names_in_")
+        self._adopt(model, target.values, target.positions)
         return self
 
     def _adopt(self, model: Model, values: NDArray[Any], positions: NDArray[Any]) -> None:
         self._model, self._positions, self._command_line = model, positions, model.scheme
         self.classes_ = values
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
 
     def predict_proba(self, X: Any) -> Floats:
         """Weka's scores, with one column for each of ``classes_``.
@@ -137,7 +147,8 @@ class WekaClassifier(BaseWekaClassifier):
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
-        return checked_against(parse(self.scheme, "classifier"), rows)
+        scheme = parse(self.scheme, "classifier")
+        return scheme if self._has_cost_option() else checked_against(scheme, rows)
 
 
 FROM_TEXT["classifier"] = WekaClassifier
@@ -152,10 +163,11 @@ def load_model(path: PathLike) -> WekaClassifier:
     model = read_model(path)
     header = model.header
     estimator = WekaClassifier(model.scheme, classes=header.classes)
-    values, positions = np.unique(header.classes, return_index=True)
-    estimator._adopt(model, values, positions)
+    seen = np.array(model.seen_classes)
+    values, order = np.unique(np.array(header.classes)[seen], return_index=True)
+    estimator._adopt(model, values, seen[order])
     names = [header.attributes[i].name for i in header._features]
     estimator.n_features_in_ = len(names)
-    if names != [f"x{i}" for i in range(len(names))]:
+    if model.has_column_names:
         estimator.feature_names_in_ = np.array(names, dtype=object)
     return estimator

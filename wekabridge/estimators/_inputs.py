@@ -115,12 +115,20 @@ def locate(values: NDArray[Any], declared: list[Any]) -> Ints:
     if all(value in declared for value in given):
         return np.array([declared.index(value) for value in given])
     are_codes = values.dtype.kind in "iu" and given[0] >= 0
+    readings = []
     if are_codes and given[-1] == len(declared) - 1:
         by_code = sorted(range(len(declared)), key=declared.__getitem__)
-        return np.array([by_code[code] for code in given])
+        readings.append([by_code[code] for code in given])
     texts = list(map(label_text, declared))
     if all(label_text(value) in texts for value in given):
-        return np.array([texts.index(label_text(value)) for value in given])
+        readings.append([texts.index(label_text(value)) for value in given])
+    if readings and readings[0] != readings[-1]:
+        raise InputError(
+            "The numbers in y could be the labels in classes, or scikit-learn's codes for them, "
+            "which sort '10' before '2'. Make both the labels and classes numbers."
+        )
+    if readings:
+        return np.array(readings[0])
     advice = ""
     if are_codes:
         advice = " If these are scikit-learn's codes, list only the classes that have rows."

@@ -60,8 +60,9 @@ class AdaBoostM1(BaseWekaClassifier):
     def _describe(self, rows: TrainingRows) -> Scheme:
         if not self.n_estimators >= 1:
             raise InputError(f"n_estimators must be at least 1, not {self.n_estimators}.")
+        base = self._members("estimator")[0]._scheme(rows.with_new_weights())
         return (
-            Scheme(_recipes.ADABOOST, base=self._members("estimator")[0]._scheme(rows))
+            Scheme(_recipes.ADABOOST, base=base)
             .with_option("I", self.n_estimators)
             .with_option("Q", bool(self.resample))
             .with_option("P", self.weight_threshold)
@@ -121,8 +122,9 @@ class CostSensitiveClassifier(BaseWekaClassifier):
             rows.require_declared_order("A cost matrix without labels")
         with rows.explaining_unknown_labels():
             costs = cost_matrix(self.costs, rows.classes, rows.sizes)
+        inner = rows if self.minimize_expected_cost else rows.with_new_weights()
         return (
-            _recipes.cost_sensitive(self._members("estimator")[0]._scheme(rows), costs)
+            _recipes.cost_sensitive(self._members("estimator")[0]._scheme(inner), costs)
             .with_option("M", bool(self.minimize_expected_cost))
             .with_option("S", seed_from(self.random_state))
         )
@@ -212,4 +214,5 @@ class FilteredClassifier(BaseWekaClassifier):
             filters.append(member._scheme(rows))
             rows = rows.after(filters[-1])
         base = self._members("estimator")[0]._scheme(rows)
-        return _recipes.filtered(base, *filters).with_option("S", seed_from(self.random_state))
+        scheme = _recipes.filtered(base, *filters, weighted=rows.may_have_weights)
+        return scheme.with_option("S", seed_from(self.random_state))

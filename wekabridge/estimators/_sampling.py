@@ -49,7 +49,10 @@ class BaseSampler(WekaEstimator):
         return like_X(result, X), like_y(result._codes, target, y)
 
     def resample(self, data: Any) -> Dataset:
-        """Resample anything that :func:`wekabridge.load` takes. Weights travel along."""
+        """Resample anything that :func:`wekabridge.load` takes.
+
+        Row weights travel along, or are refused if Weka's filter cannot use them, as SMOTE cannot.
+        """
         return self._run(TrainingRows(load(data)))
 
     def _run(self, rows: TrainingRows) -> Dataset:

@@ -79,7 +79,7 @@ class SMOTE(BaseSampler):
         for label in self._labels(rows):
             if self.ratio is not None and rows.counts[label]:
                 goal = round(checked_amount("ratio", self.ratio) * rows.counts.max())
-                percentage = _recipes.percentage_to_reach(int(rows.counts[label]), goal)
+                percentage = rows.percentage_to_reach(label, goal)
             filters.append(_recipes.smote(label, percentage, self.k_neighbors, seed))
         return _recipes.chained(filters)
 

@@ -59,6 +59,8 @@ def evaluate(
     >>> result.accuracy, result.total_cost
     (0.705, 1027.0)
     """
+    if getattr(folds, "ndim", 0):
+        raise InputError("Give X and y as one data set: Dataset.from_arrays(X, y).")
     if sum(mode is not None for mode in (folds, split, test)) > 1:
         raise InputError("Choose one way to test: folds, split or test.")
     data, threads = load(data), thread_count(n_jobs)

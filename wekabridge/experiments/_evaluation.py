@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,8 @@ from wekabridge._arrays import Floats
 from wekabridge._reportable import Reportable
 from wekabridge.data._dataset import Dataset
 from wekabridge.experiments._checks.verdicts import Agreement, agreement_with_weka
-from wekabridge.experiments._notes import notes_on
+from wekabridge.experiments._leaks import leak_message
+from wekabridge.experiments._notes import Note, notes_on, notes_on_smote
 from wekabridge.experiments._runs import Run
 from wekabridge.experiments._summary import summary_of
 from wekabridge.metrics._scores import Scores
@@ -68,7 +70,18 @@ class Evaluation(Reportable, Scores):
     @property
     def notes(self) -> list[str]:
         """What could mislead in these figures."""
-        return [str(note) for note in notes_on(self, self._run.boosting_rounds)]
+        return list(map(str, self._notes()))
+
+    def _notes(self) -> Iterator[Note]:
+        if self._leak is not None:
+            yield Note(self._leak)
+        yield from notes_on_smote(self, self.scheme, self._run.training_sizes[0])
+        yield from notes_on(self, self._run.boosting_rounds)
+
+    @property
+    def _leak(self) -> str | None:
+        is_split = not self.test_mode.startswith("supplied")
+        return leak_message(self._relation) if is_split else None
 
     @property
     def per_fold(self) -> pd.DataFrame:

@@ -97,16 +97,19 @@ class WekaLearner:
         )
 
     def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:
-        schemes = self._schemes(data, splits)
-        parts = {part for scheme in schemes for part in scheme.walk()}
-        jars = {_catalogue.code_digest(part.name) for part in parts}
-        # A scheme that reads a file, such as stop words, may give other results tomorrow.
-        reads_file = any(
-            isinstance(o, str) and os.path.isfile(o) for part in parts for o in part.options
-        )
-        if reads_file or None in jars:
-            return None
-        return [list(map(str, schemes)), _versions(schemes), sorted(map(str, jars))]
+        return fingerprint_of(self._schemes(data, splits))
+
+
+def fingerprint_of(schemes: Sequence[Scheme]) -> Any:
+    parts = {part for scheme in schemes for part in scheme.walk()}
+    jars = {_catalogue.code_digest(part.name) for part in parts}
+    # A scheme that reads a file, such as stop words, may give other results tomorrow.
+    reads_file = any(
+        isinstance(o, str) and os.path.isfile(o) for part in parts for o in part.options
+    )
+    if reads_file or None in jars:
+        return None
+    return [list(map(str, schemes)), _versions(schemes), sorted(map(str, jars))]
 
 
 def _versions(schemes: Sequence[Scheme]) -> dict[str, str]:
@@ -128,8 +131,10 @@ def as_learner(model: Any, costs: Any = None) -> Learner:
         )
     from sklearn.base import clone
 
-    if getattr(model, "_role", None) == "classifier":
-        return WekaLearner(clone(model)._scheme)
+    # A subclass of ours may predict in its own way, so it runs as any scikit-learn model does.
+    is_ours = type(model).__module__.startswith("wekabridge.")
+    if is_ours and getattr(model, "_role", None) == "classifier":
+        return WekaLearner(clone(model)._with_fixed_seeds()._scheme)
     from wekabridge.experiments._sklearn_learner import SklearnLearner
 
     return SklearnLearner(clone(model))

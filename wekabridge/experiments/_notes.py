@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wekabridge._arrays import Floats
 from wekabridge._errors import listed
 from wekabridge.metrics._curves import Ranking
 from wekabridge.metrics._scores import Scores
@@ -31,6 +32,10 @@ _ONE_ROUND = (
     "AdaBoostM1 stopped after one round, as it does at an error of 0, or of 0.5 and above. "
     "It is then just its base classifier."
 )
+_OTHER_CLASS = (
+    "SMOTE adds to the smallest class, which is not the positive one. Name the class with its "
+    "option -C, or label= in Python."
+)
 _ROUNDED = "The scores were rounded, which makes ties that the model may not have had."
 
 _NOTABLE_GAP = 0.02
@@ -44,6 +49,12 @@ class Note(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.general} {self.detail}".strip()
+
+
+def notes_on_smote(scores: Scores, scheme: str, training_sizes: Floats) -> Iterator[Note]:
+    smallest = int(np.where(training_sizes > 0, training_sizes, np.inf).argmin())
+    if "SMOTE -C 0 " in scheme and training_sizes[smallest] < training_sizes[scores._positive]:
+        yield Note(_OTHER_CLASS, f"Here: {listed([scores.predictions.classes[smallest]])}.")
 
 
 def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[Note]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +15,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 from scipy import sparse
 from scipy.special import softmax
+from sklearn import config_context, get_config
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
@@ -24,19 +26,26 @@ from wekabridge._errors import InputError, WekaBridgeError, listed
 from wekabridge.data._dataset import Dataset
 from wekabridge.data._losses import names_of
 from wekabridge.estimators._base import WekaEstimator
-from wekabridge.experiments._learners import Bench, Output
+from wekabridge.experiments._learners import Bench, Output, fingerprint_of, name_of
 from wekabridge.jvm._calls import Crew
 from wekabridge.jvm._folds import Split
 from wekabridge.jvm._runtime import describe
 from wekabridge.metrics._predictions import encode_labels
 
 _VERSIONED = {"sklearn": "scikit-learn", "imblearn": "imbalanced-learn", "wekabridge": "wekabridge"}
+#: By the words of scikit-learn's message that call for it.
+_ADVICE = {
+    "could not convert string": ". Encode the labels first, as WekaFilter('NominalToBinary') does.",
+    "intermediate steps": ". A sampler needs imbalanced-learn's Pipeline, or FilteredClassifier.",
+}
 _FRAME_READERS = ("ColumnTransformer", "FunctionTransformer")
 
 
 @dataclass(frozen=True)
 class SklearnLearner:
     model: Any
+    #: scikit-learn's settings, which other threads and processes would not see.
+    config: dict[str, Any] = field(default_factory=get_config)
 
     def __post_init__(self) -> None:
         if not is_classifier(self.model):
@@ -46,13 +55,18 @@ class SklearnLearner:
             )
 
     def run(self, bench: Bench, splits: Sequence[Split], crew: Crew) -> Output:
-        data, model = bench.data, self._prepared(bench.data)
+        data, model = bench.data, self.model
         encode = not _reads_categories(model)
         X = _features(data, encode=encode)
         X_test = X if bench.test is data else _features(bench.test, encode=encode)
-        answers = Parallel(crew.threads, prefer="threads")(
-            delayed(_fit_and_score)(clone(model), data, X, X_test, split) for split in splits
-        )
+
+        def answer(split: Split) -> tuple[Floats, Ints]:
+            seen = np.unique(data._codes[split.train])
+            prepared = self._prepared([data.classes[code] for code in seen[seen >= 0]])
+            with config_context(**self.config):
+                return _fit_and_score(prepared, data, X, X_test, split)
+
+        answers = Parallel(crew.threads, prefer="threads")(map(delayed(answer), splits))
         scores, predicted = map(np.concatenate, zip(*answers, strict=True))
         remarks = []
         if not hasattr(model, "predict_proba"):
@@ -61,11 +75,11 @@ class SklearnLearner:
                 "ranking: ignore MAE and RMSE."
             )
         return Output(
-            scores, predicted, [" ".join(repr(model).split())], self._versions(), remarks, []
+            scores, predicted, [name_of(model)] * len(splits), self._versions(), remarks, []
         )
 
-    def _prepared(self, data: Dataset) -> Any:
-        """A copy that knows the declared classes, and is seeded as Weka's schemes are."""
+    def _prepared(self, classes: list[Any]) -> Any:
+        """A copy, seeded as Weka's schemes are, that can map scikit-learn's codes to classes."""
         model = clone(self.model)
         for part in _parts(model):
             params = part.get_params(deep=False)
@@ -75,7 +89,7 @@ class SklearnLearner:
                 type(part).__module__.startswith("wekabridge.")
                 and params.get("classes", ()) is None
             ):
-                part.set_params(classes=data.classes)
+                part.set_params(classes=classes)
         return model
 
     def _versions(self) -> dict[str, str]:
@@ -89,7 +103,7 @@ class SklearnLearner:
 
     def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:
         try:
-            return [_plain(self._prepared(data)), self._versions()]
+            return [_plain(self._prepared(data.classes)), self._versions(), _plain(self.config)]
         except _Opaque:
             return None
 
@@ -99,6 +113,8 @@ class _Opaque(Exception):
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, str) and os.path.isfile(os.path.expanduser(value)):  # noqa: PTH111
+        raise _Opaque
     if value is None or isinstance(value, bool | int | float | str | np.generic):
         return repr(value)
     if isinstance(value, list | tuple):
@@ -112,7 +128,13 @@ def _plain(value: Any) -> Any:
     if isinstance(value, BaseEstimator) and type(value).__module__.partition(".")[0] in _VERSIONED:
         if type(value).__name__ == "FrozenEstimator":  # its parameters say nothing of its fit
             raise _Opaque
-        return [type(value).__module__, type(value).__name__, _plain(value.get_params(deep=False))]
+        written = (
+            fingerprint_of(value._written_schemes()) if isinstance(value, WekaEstimator) else ()
+        )
+        if written is None:
+            raise _Opaque
+        params = _plain(value.get_params(deep=False))
+        return [type(value).__module__, type(value).__name__, params, written]
     raise _Opaque
 
 
@@ -179,6 +201,8 @@ def _weight_parameter(model: Any) -> str:
     ):
         name, last = model.steps[-1]
         return f"{name}__{_weight_parameter(last)}"
+    if hasattr(model, "param_grid") or hasattr(model, "param_distributions"):
+        return _weight_parameter(model.estimator)  # a search passes it on
     if not has_fit_parameter(model, "sample_weight"):
         raise InputError(
             f"The data has row weights, which cannot travel through {type(model).__name__}. "
@@ -209,6 +233,7 @@ def _fit_and_score(
             scores[np.arange(len(scores)), predicted] = 1
     except WekaBridgeError:
         raise
-    except ValueError as error:
-        raise InputError(f"{type(model).__name__} cannot use this data: {error}") from error
+    except (ValueError, TypeError) as error:
+        advice = "".join(text for words, text in _ADVICE.items() if words in str(error))
+        raise InputError(f"{type(model).__name__} cannot use this data: {error}{advice}") from error
     return scores, predicted

@@ -21,6 +21,7 @@ from wekabridge.experiments._grid.progress import progress_bar
 from wekabridge.experiments._learners import WekaLearner
 from wekabridge.experiments._runs import positive_index
 from wekabridge.experiments._variations import SHORT_NAMES, check_amount, for_text, varied
+from wekabridge.jvm._folds import whole_number
 from wekabridge.jvm._recipes import TrainingRows
 from wekabridge.jvm._scheme import build
 from wekabridge.metrics._curves import area_under
@@ -112,8 +113,8 @@ class Sweep(Reportable):
 
     @property
     def notes(self) -> list[str]:
-        """Why the cheapest setting looks better than it is, and how to tune it fairly."""
-        return [OPTIMISM]
+        """What could mislead, such as that the cheapest setting looks better than it is."""
+        return [*filter(None, [self._first._leak]), OPTIMISM]
 
     def plot_roc(self, ax: Axes | None = None) -> Axes:
         """Draw the operating points, the curve through them and its convex hull."""
@@ -168,7 +169,9 @@ def sweep(
     if not settings:
         raise InputError("There are no values to sweep over.")
     keys = [value if _is_hashable(value) else repr(value) for value in settings]
-    index = positive_index(data, positive, folds)
+    index = positive_index(data, positive, whole_number(folds, "folds"))
+    if parameter == "costs" and all(isinstance(value, int | float) for value in settings):
+        raise InputError("For the cost of missing the positive class, the parameter is 'cost'.")
     if parameter in SHORT_NAMES:
         for value in settings:
             check_amount(parameter, value)

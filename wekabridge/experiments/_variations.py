@@ -4,25 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from wekabridge._errors import InputError, shown
 from wekabridge.data._dataset import Dataset
-from wekabridge.data._losses import names_of
-from wekabridge.experiments._grid.remedies import OnWords
+from wekabridge.experiments._grid.remedies import on_words
 from wekabridge.experiments._learners import WekaLearner, as_learner
 from wekabridge.jvm import _recipes
 from wekabridge.jvm._recipes import Recipe, TrainingRows
 from wekabridge.jvm._scheme import Scheme
 from wekabridge.metrics._costs import cost_matrix, matrix_text
 
-if TYPE_CHECKING:
-    pass
-
-
 SHORT_NAMES = ("cost", "smote", "undersample", "threshold")
+_UNDER_SAMPLERS = ("ClassSubsample", "SpreadSubsample", "Resample")
 
 
 def check_amount(parameter: str, value: Any) -> None:
@@ -39,9 +35,7 @@ def check_amount(parameter: str, value: Any) -> None:
 
 def for_text(model: Any, data: Dataset, costs: Any) -> Any:
     learner = as_learner(model, costs)
-    if not isinstance(learner, WekaLearner):
-        return model
-    return WekaLearner(OnWords(learner.recipe)) if names_of(data, "string") else learner
+    return on_words(learner, data) if isinstance(learner, WekaLearner) else model
 
 
 def varied(model: Any, parameter: str, value: Any, positive: int, costs: Any) -> Any:
@@ -50,6 +44,8 @@ def varied(model: Any, parameter: str, value: Any, positive: int, costs: Any) ->
         from sklearn.base import clone
 
         return clone(model).set_params(**{parameter: value})
+    if parameter == "smote" and hasattr(model, "_parts"):
+        model = _with_smote_percentage(model, value)
     # A CostSensitiveClassifier needs some matrix until the sweep puts in its own.
     learner = as_learner(model, "balanced" if parameter == "cost" else costs)
     if not isinstance(learner, WekaLearner):
@@ -60,6 +56,21 @@ def varied(model: Any, parameter: str, value: Any, positive: int, costs: Any) ->
     return WekaLearner(
         _Setting(learner.recipe, parameter.removeprefix("options__"), value, positive)
     )
+
+
+def _with_smote_percentage(model: Any, percentage: float) -> Any:
+    """Set it in the estimator, so that what depends on it, such as a cut or costs, follows."""
+    from sklearn.base import clone
+
+    from wekabridge.estimators._smote import SMOTE, SMOTEUnderSampler
+
+    model = clone(model)
+    for part in model._parts():
+        if isinstance(part, SMOTE):
+            part.set_params(percentage=percentage, ratio=None)
+        elif isinstance(part, SMOTEUnderSampler):
+            part.set_params(percentage=percentage)
+    return model
 
 
 @dataclass(frozen=True)
@@ -89,6 +100,11 @@ class _Setting:
                 lambda base: _recipes.filtered(base, _recipes.smote(self.positive, self.value)),
             )
         if self.parameter == "undersample":
+            if own := [p.short_name for p in scheme.walk() if p.short_name in _UNDER_SAMPLERS]:
+                raise InputError(
+                    f"This model under-samples already, with {own[0]}. Leave that out, or sweep "
+                    "over its own parameter."
+                )
             kept = max(1, round(100 * rows.counts[self.positive] / self.value))
             cut = _recipes.subsample(rows.largest_besides(self.positive), kept)
             return _innermost(scheme, lambda base: _recipes.filtered(base, cut))

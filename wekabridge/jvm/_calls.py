@@ -21,10 +21,21 @@ _MOST_REMARKS = 5
 _HEAP_ADVICE = (
     "Raise it with WEKABRIDGE_HEAP=8g in the environment, or wekabridge.configure(heap='8g')."
 )
-_TEXT_ADVICE = (
-    " Turn text into word counts inside the scheme: FilteredClassifier -F StringToWordVector -W "
-    "J48."
-)
+#: By the words of Weka's message that call for it.
+_ADVICE = {
+    "string attributes": (
+        " Turn text into word counts inside the scheme: "
+        "FilteredClassifier -F StringToWordVector -W J48."
+    ),
+    "date attributes": (
+        " Leave them out with --type NAME=ignore (types= in Python), or turn them into numbers: "
+        "FilteredClassifier -F DateToNumeric -W NaiveBayes."
+    ),
+    "WeightedInstancesHandler": (
+        " Drop the weights, or put it in a FilteredClassifier of its own, where Weka draws a "
+        "bootstrap by unequal weights."
+    ),
+}
 
 
 def heap_error(size: str) -> HeapError:
@@ -45,9 +56,8 @@ def translate(thrown: Any) -> WekaBridgeError:
     ):
         if name.endswith("NumberFormatException"):
             message = f"expected a number. {message}"
-        error: WekaBridgeError = InputError(
-            message + (_TEXT_ADVICE if "string attributes" in message else "")
-        )
+        advice = "".join(text for words, text in _ADVICE.items() if words in message)
+        error: WekaBridgeError = InputError(message + advice)
     else:
         error = WekaBridgeError(f"Weka failed with {name}: {message}".removesuffix(": "))
     error.java_trace = str(thrown.stacktrace())[:20_000]

@@ -22,7 +22,7 @@ class Split(NamedTuple):
     test: Ints
 
 
-def _whole_number(value: Any, name: str) -> int:
+def whole_number(value: Any, name: str) -> int:
     if (
         isinstance(value, bool)
         or not isinstance(value, int | np.integer)
@@ -33,7 +33,7 @@ def _whole_number(value: Any, name: str) -> int:
 
 
 def check_folds(folds: Any, size: int) -> None:
-    if _whole_number(folds, "folds") < 2:
+    if whole_number(folds, "folds") < 2:
         raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
     if folds > size:
         raise InputError(f"There are more folds ({folds}) than rows ({size}). Ask for fewer folds.")
@@ -42,7 +42,7 @@ def check_folds(folds: Any, size: int) -> None:
 @calls_java
 def cross_validation(codes: Ints, folds: int, seed: int) -> list[Split]:
     check_folds(folds, len(codes))
-    drawn = run(java("Folds").crossValidation(ints(codes), int(folds), _whole_number(seed, "seed")))
+    drawn = run(java("Folds").crossValidation(ints(codes), int(folds), whole_number(seed, "seed")))
     parts = [from_java(part, np.int32) for part in drawn]
     return list(map(Split, parts[::2], parts[1::2]))
 
@@ -55,7 +55,7 @@ def percentage_split(size: int, percent: float, seed: int) -> list[Split]:
             f"A split of {percent}% leaves no training or no test rows out of {size}. "
             "Give the percentage to train on, from 1 to 99, such as 66."
         )
-    order = from_java(java("Folds").shuffled(size, _whole_number(seed, "seed")), np.int32)
+    order = from_java(java("Folds").shuffled(size, whole_number(seed, "seed")), np.int32)
     return [Split(order[:cut], order[cut:])]
 
 

@@ -15,9 +15,25 @@ from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme, build, command_line
 from wekabridge.jvm._storage import Fitted
 from wekabridge.jvm._transfer import buffers, from_java, to_instances
+from wekabridge.metrics._predictions import check_finite
 
 
 class Model(Fitted):
+    def __init__(self, java_object: Any, training: Dataset, scheme: str) -> None:
+        super().__init__(java_object, training, scheme)
+        #: The positions of the declared classes that scikit-learn's ``classes_`` lists.
+        self.seen_classes = list(range(len(training.classes)))
+        #: False if it was fitted on an array, whose columns got names only for Weka's sake.
+        self.has_column_names = True
+
+    def __getstate__(self) -> dict[str, Any]:
+        own = {"seen_classes": self.seen_classes, "has_column_names": self.has_column_names}
+        return super().__getstate__() | own
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self.seen_classes, self.has_column_names = state["seen_classes"], state["has_column_names"]
+
     @classmethod
     @calls_java
     def fit(cls, scheme: Scheme, data: Dataset) -> Model:
@@ -43,7 +59,9 @@ class Model(Fitted):
             instances = to_instances(with_blank_class(features, self.header))
             tasks = [learning.predict(self.java_object, instances)]
         scores: Floats = np.concatenate([from_java(run(task)) for task in tasks])
-        return scores.reshape(-1, len(self.header._target.labels))
+        scores = scores.reshape(-1, len(self.header._target.labels))
+        check_finite(scores, np.arange(len(scores)))
+        return scores
 
     @calls_java
     def members(self) -> list[Model]:

@@ -75,6 +75,4 @@ def _from_weka(content: bytes, path: PathLike) -> Model:
             "Save it from the Explorer, with Weka's -d option, or with the wrapper's "
             "serialize(header=)."
         )
-    training = from_instances(header)
-    _ = training.classes  # refuses a regression model
-    return Model(classifier, training, command_line(classifier))
+    return Model(classifier, from_instances(header), command_line(classifier))

@@ -15,7 +15,7 @@ from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError
 from wekabridge.data._arff.tokens import format_number
 from wekabridge.data._dataset import Dataset
-from wekabridge.jvm._catalogue import our_filter
+from wekabridge.jvm._catalogue import is_a, our_filter
 from wekabridge.jvm._filters import apply_filter
 from wekabridge.jvm._scheme import Scheme
 from wekabridge.metrics._costs import checked_matrix, matrix_rows, matrix_text, read_cost_file
@@ -24,6 +24,7 @@ ADABOOST = "weka.classifiers.meta.AdaBoostM1"
 COST_SENSITIVE = "weka.classifiers.meta.CostSensitiveClassifier"
 FILTERED = "weka.classifiers.meta.FilteredClassifier"
 VOTE = "weka.classifiers.meta.Vote"
+_MULTI_FILTER = "weka.filters.MultiFilter"
 
 DECLARE_CLASSES = (
     "scikit-learn may pass y on as sorted codes, so give the estimator classes=[...], with the "
@@ -41,6 +42,8 @@ class TrainingRows:
     filters: tuple[Scheme, ...] = ()
     #: False if the classes are merely sorted, because nobody has said how they are declared.
     order_is_declared: bool = True
+    #: Whether an outer scheme, such as boosting, will give the rows weights of its own.
+    reweighted: bool = False
 
     @property
     def table(self) -> Dataset:
@@ -57,13 +60,28 @@ class TrainingRows:
     def after(self, filter: Scheme) -> TrainingRows:
         return replace(self, filters=(*self.filters, filter))
 
+    def with_new_weights(self) -> TrainingRows:
+        return replace(self, reweighted=True)
+
+    @property
+    def may_have_weights(self) -> bool:
+        return (
+            self.reweighted
+            or (self.data is not None and self.data._is_weighted)
+            or any(step.short_name == "ClassBalancer" for step in _steps(self.filters))
+        )
+
     @cached_property
     def _codes_and_weights(self) -> tuple[Ints, Floats]:
         rows = slice(None) if self.rows is None else self.rows
         if not self.filters:
             return self.table._codes[rows], self.table.weights[rows]
-        filtered = apply_filter(chained(self.filters), self.table._take(rows))
-        return filtered._codes, filtered.weights
+        data = self.table._take(rows)
+        for filter in _steps(self.filters) if self.may_have_weights else [chained(self.filters)]:
+            if not _takes_weights(filter):  # the bootstrap that Weka draws instead is unknown here
+                data = replace(data, weights=np.ones(len(data)))
+            data = apply_filter(filter, data)
+        return data._codes, data.weights
 
     @property
     def counts(self) -> Ints:
@@ -75,6 +93,14 @@ class TrainingRows:
         """The weight of each class."""
         codes, weights = self._codes_and_weights
         return np.bincount(codes + 1, weights, len(self.classes) + 1)[1:].astype(float)
+
+    def smote_sources(self, label: int) -> int:
+        """How many rows SMOTE draws on. It takes a missing class for the first."""
+        return int((np.maximum(self._codes_and_weights[0], 0) == label).sum())
+
+    def percentage_to_reach(self, label: int, goal: int) -> float:
+        sources = self.smote_sources(label)
+        return percentage_to_reach(sources, sources + goal - int(self.counts[label]))
 
     def largest_besides(self, label: int) -> int:
         return int(np.argmax(np.where(np.arange(len(self.classes)) == label, -1, self.counts)))
@@ -101,11 +127,26 @@ Recipe = Callable[[TrainingRows], Scheme]
 def chained(filters: Sequence[Scheme]) -> Scheme:
     if len(filters) <= 1:
         return filters[0] if filters else Scheme("weka.filters.AllFilter")
-    return Scheme("weka.filters.MultiFilter", tuple(part for f in filters for part in ("-F", f)))
+    return Scheme(_MULTI_FILTER, tuple(part for f in filters for part in ("-F", f)))
 
 
-def filtered(base: Scheme, *filters: Scheme) -> Scheme:
-    return Scheme(FILTERED, ("-F", chained(filters)), base)
+def _steps(filters: Sequence[Scheme]) -> Iterator[Scheme]:
+    for filter in filters:
+        yield from _steps(filter.members) if filter.name == _MULTI_FILTER else [filter]
+
+
+def _takes_weights(filter: Scheme) -> bool:
+    return is_a(filter.name, "weka.core.WeightedInstancesHandler")
+
+
+def filtered(base: Scheme, *filters: Scheme, weighted: bool = False) -> Scheme:
+    steps = list(_steps(filters))
+    if not weighted or all(map(_takes_weights, steps)):
+        return Scheme(FILTERED, ("-F", chained(filters)), base)
+    # Weka draws a weighted bootstrap for a filter that needs one, but not inside a MultiFilter.
+    for step in reversed(steps):
+        base = filtered(base, step)
+    return base
 
 
 def cost_sensitive(base: Scheme, costs: Floats) -> Scheme:
@@ -139,8 +180,7 @@ def smote_and_cut(
     rows: TrainingRows, label: int, percentage: float, ratio: float, k: int = 5, seed: int = 1
 ) -> list[Scheme]:
     """SMOTE, then cut the original majority until the class is ``ratio`` times its size."""
-    size = int(rows.counts[label])
-    kept = round((size + rows_added(size, percentage)) / ratio)
+    kept = round((rows.counts[label] + rows_added(rows.smote_sources(label), percentage)) / ratio)
     return [smote(label, percentage, k, seed), subsample(rows.largest_besides(label), kept, seed)]
 
 

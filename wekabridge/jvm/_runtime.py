@@ -24,6 +24,7 @@ from wekabridge.jvm import _settings
 
 _FLAGS = [
     "-Xrs",  # leaves signals to Python
+    "-Xss16m",  # Java cuts Python's own stack to this, and NumPy's LAPACK overflows the default
     "-XX:+UseParallelGC",
     "-XX:-UsePerfData",
     # Twenty times the defaults: in a short run, optimising would take a core from the folds.

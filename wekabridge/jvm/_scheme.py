@@ -90,8 +90,10 @@ class Scheme:
         return [i for i, option in enumerate(own) if option == flag]
 
     def without(self, flag: str) -> Scheme:
-        """Without a flag and its value."""
-        dropped = {i + step for i in self._positions(flag) for step in (0, 1)}
+        """Without a flag and its value, if it has one."""
+        positions = self._positions(flag)
+        values = (i + 1 for i in positions if not any(map(_is_flag, self.options[i + 1 : i + 2])))
+        dropped = {*positions, *values}
         return replace(
             self, options=tuple(o for i, o in enumerate(self.options) if i not in dropped)
         )
@@ -105,7 +107,7 @@ class Scheme:
         flag = "-" + head.lstrip("-").replace("_", "-")
         positions = self._positions(flag)
         if rest:
-            return self._with_nested_option(flag, positions, rest, value)
+            return self._naming_member(flag)._with_nested_option(flag, rest, value)
         if flag == "-W" and is_a(self.name, _WRAPPER):
             return replace(self, base=None if value is None else parse(str(value), "classifier"))
         if value is None:
@@ -118,7 +120,18 @@ class Scheme:
             self, options=(flag, _option(self.name, flag, text, 0), *self.without(flag).options)
         )
 
-    def _with_nested_option(self, flag: str, positions: list[int], path: str, value: Any) -> Scheme:
+    def _naming_member(self, flag: str) -> Scheme:
+        """With Weka's default for a member that is not given, such as SMO's kernel."""
+        if self._positions(flag) or (flag == "-W" and self.base is not None):
+            return self
+        full = from_arguments([self.name, *spelled_out(build(Scheme(self.name)))], "scheme")
+        if flag == "-W" and full.base is not None:
+            return replace(self, base=full.base)
+        default = [part for i in full._positions(flag) for part in full.options[i : i + 2]]
+        return replace(self, options=(*default, *self.options))
+
+    def _with_nested_option(self, flag: str, path: str, value: Any) -> Scheme:
+        positions = self._positions(flag)
         if flag == "-W" and self.base is not None:
             return replace(self, base=self.base.with_option(path, value))
         number, _, after = path.partition("__")
@@ -131,13 +144,17 @@ class Scheme:
         )
         if not isinstance(member, Scheme):
             raise InputError(
-                f"Cannot set {shown(path)} inside {flag} of {self.short_name}: the scheme must "
-                "name that member, and a repeated flag needs a number, as in "
+                f"Cannot set {shown(path)} inside {flag} of {self.short_name}: that must "
+                "be a scheme, and a repeated flag needs a number, as in "
                 f"{flag[1:]}__0__{path}."
             )
         options = list(self.options)
         options[positions[0] + 1] = member.with_option(path, value)
         return replace(self, options=tuple(options))
+
+
+def _is_flag(option: str | Scheme) -> bool:
+    return isinstance(option, str) and re.fullmatch(r"-(-|[A-Za-z][\w-]*)", option) is not None
 
 
 def parse(text: str, role: Role) -> Scheme:

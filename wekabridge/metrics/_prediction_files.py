@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge._errors import InputError, listed, shown
+from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge._files import PathLike, read_text, replacing
 from wekabridge.data._attribute import label_text
 from wekabridge.data._dataset import Dataset
@@ -28,6 +28,8 @@ _ROLES = {
     "fold": ("fold",),
     "row": ("row", "id"),
 }
+#: The unnamed first column that pandas and R write.
+_INDEX_COLUMN = (0, "x0")
 _SCORE_PREFIX = re.compile(r"^(?:p|prob|proba|probability|score|\.pred)[_. ]", re.IGNORECASE)
 
 
@@ -86,10 +88,17 @@ def _from_table(table: Dataset, positive: Any) -> Predictions:
 
     scored = [i for i in range(len(folded)) if i not in textual and i not in roles.values()]
     actual = table.attributes[roles["actual"]].labels
+    if strays := _stray_columns(table, scored, actual):
+        scored = [i for i in scored if i not in strays]
+        if named := [table._names[i] for i in strays if (i, table._names[i]) != _INDEX_COLUMN]:
+            warn(f"Column {listed(named)} is left out, since it is not named as a class's score.")
     names = [table._names[i] for i in scored]
     classes = [name if name in actual else _SCORE_PREFIX.sub("", name) for name in names]
     scores = table.values[:, scored]
-    if len(scored) == 1:
+    if not scored and "predicted" in roles:  # decisions alone are scores of 0 and 1
+        classes = sorted({*actual, *table.attributes[roles["predicted"]].labels})
+        scores = column("predicted")[:, None] == np.array(classes, dtype=object)
+    elif len(scored) == 1:
         owner = classes[0] if classes[0] in actual else positive
         scores, classes, positive = scores[:, 0], list(actual), owner
     elif not set(actual) <= set(classes):
@@ -109,6 +118,18 @@ def _from_table(table: Dataset, positive: Any) -> Predictions:
     rows = column("row")
     is_numbered = rows is not None and rows.dtype == float and np.isfinite(rows).all()
     return replace(result, rows=rows.astype(np.int64)) if is_numbered else result
+
+
+def _stray_columns(table: Dataset, numeric: list[int], actual: tuple[str, ...]) -> list[int]:
+    """The numeric columns that are no scores. A class that never occurs may still have one."""
+    names = table._names
+    others = [i for i in numeric if names[i] not in actual and not _SCORE_PREFIX.match(names[i])]
+    if others == numeric:
+        return [i for i in others if (i, names[i]) == _INDEX_COLUMN]
+    likely = [i for i in others if ((table._column(i) >= 0) & (table._column(i) <= 1)).all()]
+    shares = table.values[:, [i for i in numeric if i in likely or i not in others]]
+    adds_up = np.allclose(shares.sum(axis=1), 1, atol=0.02)
+    return [i for i in others if not (adds_up and i in likely)]
 
 
 def _read_wekas(text: str, header: re.Match[str], path: PathLike) -> Predictions:

@@ -18,9 +18,23 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+#: Weka's Evaluation fails on a row whose scores are further apart than probabilities can be.
+_WIDEST_MARGIN = 1 + 1e-6
+ARRAYS = ("actual", "scores", "predicted", "weights", "folds", "rows")
+
+
 def decide(scores: Floats) -> Ints:
     """Weka's rule: the first class with the largest score, or -1 if no score is above 0."""
     return np.where(scores.max(axis=1) > 0, scores.argmax(axis=1), -1).astype(np.int32)
+
+
+def check_finite(scores: Floats, rows: Ints) -> None:
+    if not np.isfinite(scores).all():
+        row = rows[np.argmin(np.isfinite(scores).all(axis=1))]
+        raise InputError(
+            f"The scores of row {row + 1} are not all finite, so they cannot be ranked. "
+            "Look for infinite or huge values in the data."
+        )
 
 
 def declared_classes(labels: Any) -> list[Any]:
@@ -83,12 +97,7 @@ class Predictions:
                 f"{len(self)} rows and the classes {listed(self.classes)} need scores of shape "
                 f"{(len(self), len(self.classes))}, not {self.scores.shape}."
             )
-        if not np.isfinite(self.scores).all():
-            row = self.rows[np.argmin(np.isfinite(self.scores).all(axis=1))]
-            raise InputError(
-                f"The scores of row {row + 1} are not all finite, so they cannot be ranked. "
-                "Look for infinite or huge values in the data."
-            )
+        check_finite(self.scores, self.rows)
 
     def __len__(self) -> int:
         return len(self.actual)
@@ -144,10 +153,10 @@ class Predictions:
         table = np.array(scores, dtype=float)
         if table.ndim == 1:
             table = _both_columns(table, classes, positive)
-        if table.ndim != 2 or (table < 0).any():
+        if table.ndim != 2 or (table < 0).any() or (np.ptp(table, axis=1) > _WIDEST_MARGIN).any():
             raise InputError(
-                "Scores must be probabilities or other values from 0 up, one column per class. "
-                "For signed scores, use wekabridge.metrics.roc_auc and its like."
+                "Scores must be from 0 to 1, with one column per class. Divide percentages by 100. "
+                "For other scores, use wekabridge.metrics.roc_auc and its like."
             )
         decisions = decide(table) if predicted is None else encode_labels(predicted, classes)
         fold_numbers = np.zeros(size, np.int32) if folds is None else np.asarray(folds)
@@ -190,8 +199,7 @@ class Predictions:
         write_predictions(self, path)
 
     def _take(self, keep: Bools | Ints | slice) -> Predictions:
-        parts = ("actual", "scores", "predicted", "weights", "folds", "rows")
-        return replace(self, **{name: getattr(self, name)[keep] for name in parts})
+        return replace(self, **{name: getattr(self, name)[keep] for name in ARRAYS})
 
     def _scorable(self) -> Predictions:
         """Without the rows that have no class or no weight."""

@@ -21,7 +21,12 @@ from wekabridge.report._document import (
     joined,
     number,
 )
-from wekabridge.report._result_blocks import agreement_blocks, note_blocks, provenance_blocks
+from wekabridge.report._result_blocks import (
+    agreement_blocks,
+    leak_blocks,
+    note_blocks,
+    provenance_blocks,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,6 +58,8 @@ class ComparisonView:
     def _design(self) -> str:
         seeds = sorted({entry.seed for entry in self.result._entries})
         folds = joined([str(n) for n in sorted({s.folds for s in self.result._subjects.values()})])
+        if any(len(entries) < len(seeds) for entries in self.result._groups.values()):
+            return f"{folds}-fold cross-validation, with seeds that differ between the results"
         if len(seeds) == 1:
             return f"{folds}-fold cross-validation, seed {seeds[0]}"
         return (
@@ -102,11 +109,12 @@ class ComparisonView:
 
     def _datasets_table(self) -> Table:
         schemes, tests = self.result.schemes, self._tests
+        figures, is_pooled = self.result._figures(self.metric)
 
         def cell(key: tuple[str, str]) -> str:
             if key not in tests.index:
                 return "not run"
-            mean, verdict = tests.loc[key, ["mean", "verdict"]]
+            mean, verdict = figures.loc[key], tests.verdict[key]
             return (
                 verdict
                 if verdict in _UNFINISHED
@@ -114,7 +122,8 @@ class ComparisonView:
             )
 
         rows = [
-            [name, *(cell((name, scheme)) for scheme in schemes)] for name in self.result.datasets
+            [name + (" *" if is_pooled[name] else ""), *(cell((name, s)) for s in schemes)]
+            for name in self.result.datasets
         ]
         wins = self.result.wins(self.metric, self.baseline)
         rows.append(
@@ -136,6 +145,14 @@ class ComparisonView:
             f"{TITLES[self.metric]}: the mean over the folds of {self._design}. Class metrics are "
             "the positive class's."
         )
+        if self._ranks is not None and len(self._ranks.datasets) < len(self.result.datasets):
+            left_out = [d for d in self.result.datasets if d not in self._ranks.datasets]
+            caption += f" The ranks leave out {joined(left_out)}, where a figure is missing."
+        if is_pooled.any():
+            caption += (
+                " * marks pooled figures, where the metric is undefined in some folds; the t-test "
+                "leaves those folds out."
+            )
         return Table(
             ["Data set", *(long.get(s, s) for s in schemes)],
             rows,
@@ -148,6 +165,7 @@ class ComparisonView:
                 *key,
                 *(_exact(v) if exact else _short(v) for v in row[["mean", "std", "t", "p"]]),
                 row.verdict,
+                str(row.undefined),
             ]
             for key, row in self._tests.iterrows()
         ]
@@ -156,7 +174,7 @@ class ComparisonView:
             f"{self._baseline}."
         )
         return Table(
-            ["Data set", "Scheme", "Mean", "Std. dev.", "t", "p", "Verdict"],
+            ["Data set", "Scheme", "Mean", "Std. dev.", "t", "p", "Verdict", "Undefined folds"],
             rows,
             caption,
             (0, 1, 6),
@@ -259,6 +277,7 @@ class ComparisonView:
         result, finding = self.result, Paragraph(self.finding(), "finding")
         if page:
             yield finding
+            yield from leak_blocks(e.evaluation for e in result._entries if e.evaluation)
         yield from self._data_blocks(page=page)
         if page:
             yield Heading("Results")

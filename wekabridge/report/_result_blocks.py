@@ -37,6 +37,16 @@ def note_blocks(notes: Iterable[str], *, page: bool) -> Iterator[Block]:
     yield from blocks
 
 
+def leak_blocks(results: Iterable[Evaluation]) -> Iterator[Block]:
+    """For the top of a page, since a leak voids the finding."""
+    if any(result._leak for result in results):
+        yield Paragraph(
+            "A filter saw the test rows before the split, so these figures can be far too good. "
+            "The notes below say more.",
+            "alert",
+        )
+
+
 def agreement_blocks(agreement: Agreement, *, page: bool) -> Iterator[Block]:
     if page:
         yield Heading("Cross-check")
@@ -111,6 +121,7 @@ def evaluation_finding(result: Evaluation) -> Paragraph:
 def evaluation_blocks(result: Evaluation, *, page: bool) -> Iterator[Block]:
     if page:
         yield evaluation_finding(result)
+        yield from leak_blocks([result])
         if result._data is not None:
             yield from profile_section(result._data, result.positive)
         yield Heading(f"Results of {result.test_mode}")
@@ -163,6 +174,7 @@ def sweep_blocks(sweep: Sweep, *, page: bool) -> Iterator[Block]:
         "finding",
     )
     if page:
+        yield from leak_blocks([sweep._first])
         yield from profile_section(sweep._data, sweep.positive)
         yield Heading("Operating points")
     yield sweep_table(sweep)

@@ -16,7 +16,14 @@ from wekabridge.data._attribute import EXACT_DATE_FORMAT, LARGEST_EXACT_INTEGER,
 from wekabridge.data._kinds import chosen_kinds, looks_like_prose
 from wekabridge.data._tables.dates import read_dates
 from wekabridge.data._tables.options import ReadOptions
-from wekabridge.data._tables.texts import LABEL_GAPS, NUMBER_GAPS, Distinct, TextColumn, read_number
+from wekabridge.data._tables.texts import (
+    LABEL_GAPS,
+    NUMBER_GAPS,
+    Distinct,
+    TextColumn,
+    likeness,
+    read_number,
+)
 
 Column = tuple[Attribute, Floats]
 
@@ -124,11 +131,11 @@ class _Typist:
             attribute = Attribute(
                 name, "nominal", tuple([t for _, t in in_order] or sorted(labels))
             )
-            spellings = Counter(label.casefold() for label in labels)
-            if twins := [label for label in attribute.labels if spellings[label.casefold()] > 1]:
+            spellings = Counter(map(likeness, labels))
+            if twins := [label for label in attribute.labels if spellings[likeness(label)] > 1]:
                 warn(
-                    f"{distinct.at(twins[0])} and others are separate labels that differ only in "
-                    f"letter case: {listed(twins)}."
+                    f"{distinct.at(twins[0])} and others are separate labels that look alike, "
+                    f"as by letter case: {listed(twins)}."
                 )
         words = [text for text in distinct.texts if text.casefold() in self._label_gaps - {"", "?"}]
         if words and self._options.missing is None and kind != "ignore":

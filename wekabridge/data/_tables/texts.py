@@ -57,6 +57,11 @@ def read_number(text: str, decimal: str) -> float | None:
     return float(re.sub("[., ']", lambda mark: "." if mark.group() == decimal else "", text))
 
 
+def likeness(label: str) -> str:
+    """What labels have in common that were probably meant as one."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".\0")
+
+
 def is_number(text: str) -> bool:
     return any(read_number(text, decimal) is not None for decimal in ".,")
 
@@ -76,7 +81,12 @@ class Distinct:
         self.column = column
         raw = pc.unique(column.texts)
         self.indices = pc.index_in(column.texts, raw).to_numpy()
-        self.texts = [plain_text(text) for text in raw.to_pylist()]
+        # An accent may be stored with its letter or after it; the first such spelling serves both.
+        spellings: dict[str, str] = {}
+        self.texts = [
+            spellings.setdefault(unicodedata.normalize("NFC", text), text)
+            for text in map(plain_text, raw.to_pylist())
+        ]
 
     def present(self, gaps: Collection[str]) -> list[str]:
         return list(dict.fromkeys(text for text in self.texts if text.casefold() not in gaps))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +20,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from wekabridge._errors import InputError
 from wekabridge._reportable import Reportable
+from wekabridge.data._attribute import Attribute
 from wekabridge.data._dataset import Dataset
 from wekabridge.data._loading import load
 from wekabridge.estimators._meta import CostSensitiveClassifier, FilteredClassifier
@@ -96,6 +98,8 @@ def side_by_side(
     matrix = cost_matrix(costs, data.classes, TrainingRows(data).sizes)
     if any(attribute.kind in ("string", "relational") for attribute in data.attributes):
         raise InputError("The toolkits tokenize text differently. Turn it into numbers first.")
+    dates = {i: a for i, a in enumerate(data.attributes) if a.kind == "date"}
+    data = data._with_columns({i: (Attribute(a.name), data._column(i)) for i, a in dates.items()})
     rows: dict[str, dict[str, Any]] = {}
     for name, weka_model, counterpart in _pairs(data, matrix, label):
         try:
@@ -148,6 +152,8 @@ def _pairs(data: Dataset, costs: Any, positive: Any) -> Iterator[tuple[str, Any,
     weights = {
         c: w for c, w, n in zip(data.classes, missing_cost, data._class_counts, strict=True) if n
     }
+    # scikit-learn looks up a label such as "1" as a number.
+    weights |= {int(c): w for c, w in weights.items() if re.fullmatch("[+-]?[0-9]+", str(c))}
     yield (
         "Cost reweighting",
         CostSensitiveClassifier("Logistic", costs),

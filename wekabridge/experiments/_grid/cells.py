@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import json
+import uuid
 from dataclasses import dataclass
 from typing import Any, Literal
+
+import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import HeapError, WekaBridgeError
@@ -15,7 +18,7 @@ from wekabridge.experiments._grid.remedies import Inapplicable
 from wekabridge.experiments._learners import Bench, Learner
 from wekabridge.experiments._runs import Run, run_splits
 from wekabridge.jvm._calls import Crew
-from wekabridge.jvm._folds import cross_validation
+from wekabridge.jvm._folds import Split, cross_validation
 from wekabridge.metrics._scores import Scores
 
 Status = Literal["done", "skipped", "failed"]
@@ -49,8 +52,20 @@ class Cell:
         )
         if fingerprint is None:
             return None
-        parts = [self.subject.digest, self.subject.folds, self.seed, fingerprint]
-        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+        return _digest([self.subject.digest, self.subject.folds, self.seed, fingerprint])
+
+    def model_identity(self, data: Dataset) -> str:
+        """The same for every seed. A model that cannot be fingerprinted is like no other."""
+        everything = np.arange(len(data))
+        try:
+            fingerprint = self.learner.fingerprint(data, [Split(everything, everything)])
+        except WekaBridgeError as error:
+            fingerprint = str(error)
+        return str(uuid.uuid4()) if fingerprint is None else _digest(fingerprint)
+
+
+def _digest(values: Any) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -8,21 +8,22 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from wekabridge._errors import InputError, WekaBridgeError, warn
+import numpy as np
+
+from wekabridge._errors import InputError, WekaBridgeError, listed, warn
 from wekabridge._files import PathLike
 from wekabridge.data._dataset import Dataset
 from wekabridge.data._loading import data_files, display_name, load
-from wekabridge.data._losses import names_of
 from wekabridge.experiments._grid import runners
 from wekabridge.experiments._grid.cells import Cell, Outcome, Subject, check
 from wekabridge.experiments._grid.comparison import Comparison, Entry
 from wekabridge.experiments._grid.progress import progress_bar
-from wekabridge.experiments._grid.remedies import Inapplicable, OnWords, Remedies
+from wekabridge.experiments._grid.remedies import Inapplicable, Remedies, on_words
 from wekabridge.experiments._grid.store import Store
 from wekabridge.experiments._leaks import warn_of_leak
 from wekabridge.experiments._learners import Learner, WekaLearner, as_learner, name_of, thread_count
 from wekabridge.experiments._runs import positive_index
-from wekabridge.jvm._folds import check_folds
+from wekabridge.jvm._folds import check_folds, whole_number
 from wekabridge.jvm._recipes import TrainingRows
 from wekabridge.jvm._scheme import build
 from wekabridge.metrics._costs import cost_matrix
@@ -77,10 +78,15 @@ def compare(
     >>> compare("credit-g").table.loc["CostSensitive", "recall"] > 0.5
     np.True_
     """
-    if not isinstance(repeats, int) or repeats < 1:
+    seed, repeats = whole_number(seed, "seed"), whole_number(repeats, "repeats")
+    if repeats < 1:
         raise InputError(f"repeats must be a whole number from 1 up, not {repeats!r}.")
     if timeout is not None and not timeout > 0:
         raise InputError(f"The timeout must be above 0 seconds, not {timeout}.")
+    if getattr(models, "ndim", 0):
+        raise InputError("Give X and y as one data set: Dataset.from_arrays(X, y).")
+    if models is not None and base != "J48":
+        raise InputError("A base is for the standard remedies, so it cannot go with other schemes.")
     datasets, threads = named_datasets(data), thread_count(n_jobs)
     named_models = None if models is None else _named_models(models)
     cells = []
@@ -99,14 +105,18 @@ def compare(
     entries: dict[int, Entry] = {}
     positions = {id(cell): position for position, cell in enumerate(cells)}
     remarks: dict[str, None] = {}
+    identities: dict[tuple[str, str], tuple[str, str]] = {}
     with ExitStack() as stack:
         kept = None if store is None else stack.enter_context(closing(Store(store, create=True)))
 
         def accept(cell: Cell, outcome: Outcome, *, is_new: bool) -> None:
             position = positions[id(cell)]
             if kept is not None:
-                model = name_of(base if named_models is None else named_models[cell.scheme])
-                kept.record(cell, model, position, outcome, is_new=is_new)
+                name = (cell.subject.name, cell.scheme)
+                if name not in identities:
+                    model = name_of(base if named_models is None else named_models[cell.scheme])
+                    identities[name] = (model, cell.model_identity(datasets[cell.subject.name]))
+                kept.record(cell, identities[name], position, outcome, is_new=is_new)
             entries[position] = Entry.of(
                 cell.subject, cell.scheme, cell.seed, outcome, keep=cell.seed == seed
             )
@@ -157,6 +167,8 @@ def open_store(path: PathLike) -> Comparison:
                 Entry.of(subject, scheme, seed, outcome, keep=(subject.name, scheme) not in seen)
             )
             seen.add((subject.name, scheme))
+        for scheme, models in store.ambiguous_schemes().items():
+            warn(f"In {path}, {scheme} stands for {listed(models)} on different data sets.")
     if not entries:
         raise InputError(f"The store {path} has no results yet.")
     return Comparison(entries, reused=sum(entry.status == "done" for entry in entries))
@@ -228,6 +240,10 @@ def _learners(
         inner = as_learner(base, costs)
         if not isinstance(inner, WekaLearner):
             raise InputError("The remedies run inside Weka, so their base must be a Weka scheme.")
+        if len(np.unique(data.weights)) > 1:
+            warn(
+                "SMOTE cannot use row weights, so Weka gives it a bootstrap that is drawn by them."
+            )
         recipes = Remedies(inner.recipe, subject.positive, costs).recipes()
         learners = {name: WekaLearner(recipe) for name, recipe in recipes.items()}
     else:
@@ -235,8 +251,7 @@ def _learners(
     for name, learner in learners.items():
         if isinstance(learner, WekaLearner):
             _check_scheme(learner, data, strict=strict)
-            if names_of(data, "string"):
-                learners[name] = WekaLearner(OnWords(learner.recipe))
+            learners[name] = on_words(learner, data)
     return learners
 
 

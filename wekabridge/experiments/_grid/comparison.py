@@ -18,7 +18,6 @@ from wekabridge.experiments._checks.verdicts import Agreement
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._grid.cells import Outcome, Subject
 from wekabridge.experiments._grid.significance import LOWER_IS_BETTER, Ranks, corrected_t_test, rank
-from wekabridge.experiments._notes import notes_on
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -139,7 +138,7 @@ class Comparison(Reportable):
         for entry in self._entries:
             if (result := entry.evaluation) is not None:
                 where = f" on {entry.subject.name}" if len(self.datasets) > 1 else ""
-                for note in notes_on(result, result._run.boosting_rounds):
+                for note in result._notes():
                     concerned[note.general].append(entry.scheme + where)
         return [f"{_first_few(names)}: {text}" for text, names in concerned.items()]
 
@@ -209,8 +208,10 @@ class Comparison(Reportable):
 
     def _by_fold(self, key: tuple[str, str], metric: str) -> pd.Series:
         """A metric by (seed, fold); empty unless every repeat finished."""
+        if metric not in METRICS:
+            raise unknown("metric", metric, METRICS)
         if metric not in self._metrics:
-            raise unknown("metric", metric, self._metrics)
+            raise InputError(f"{metric} needs costs, and this comparison was run without any.")
         entries = self._groups.get(key, [])
         done = entries if entries and _status(entries)[0] == "done" else []
         column = METRICS.index(metric)
@@ -227,9 +228,10 @@ class Comparison(Reportable):
         """Weka's corrected resampled t-test of each scheme against a baseline (the first).
 
         Returns the mean and standard deviation over the folds, t, p, and a verdict of "win",
-        "tie" or "loss". As in Weka, folds where the metric is undefined are left out, and p is
-        not adjusted for the number of schemes.
+        "tie" or "loss". As in Weka, folds where the metric is undefined are left out
+        (``undefined`` counts them), and p is not adjusted for the number of schemes.
         """
+        _check_alpha(alpha)
         baseline = self.schemes[0] if baseline is None else baseline
         if baseline not in self.schemes:
             raise unknown("scheme", baseline, self.schemes)
@@ -245,7 +247,7 @@ class Comparison(Reportable):
                 verdict = _status(entries)[0]
             elif scheme == baseline:
                 verdict = "baseline"
-            elif other.empty or len(gaps) == 1:  # Weka would call a lone pair significant
+            elif len(gaps) < 2:  # Weka would call a lone pair significant
                 verdict = "untested"
             else:
                 t, p = corrected_t_test(gaps, 1 / (self._subjects[dataset].folds - 1))
@@ -256,9 +258,9 @@ class Comparison(Reportable):
                     if (t > 0) != (metric in LOWER_IS_BETTER)
                     else "loss"
                 )
-            rows[dataset, scheme] = [own.mean(), own.std(), t, p, verdict]
+            rows[dataset, scheme] = [own.mean(), own.std(), own.isna().sum(), t, p, verdict]
         index = pd.MultiIndex.from_tuples(rows, names=["dataset", "scheme"])
-        return pd.DataFrame(rows.values(), index, ["mean", "std", "t", "p", "verdict"])
+        return pd.DataFrame(rows.values(), index, ["mean", "std", "undefined", "t", "p", "verdict"])
 
     def wins(
         self, metric: str = "roc_auc", baseline: str | None = None, alpha: float = 0.05
@@ -271,17 +273,32 @@ class Comparison(Reportable):
         }
         return pd.DataFrame(counts).drop(index=self.schemes[0] if baseline is None else baseline)
 
+    def _figures(self, metric: str) -> tuple[pd.DataFrame, pd.Series]:
+        """The mean over the folds by data set and scheme, and which rows are pooled instead.
+
+        A mean over only the folds where precision or F1 is defined would flatter a scheme that
+        seldom predicts the class.
+        """
+        tests = self.significance(metric)
+        pooled = self.pooled.groupby(["dataset", "scheme"])[metric].mean()
+        is_pooled = (tests.undefined > 0).groupby("dataset").transform("any")
+        figures = tests["mean"].mask(is_pooled & ~tests.verdict.isin(["skipped", "failed"]), pooled)
+        table = figures.unstack().reindex(self.datasets)[self.schemes]
+        return table, is_pooled.groupby("dataset").any()
+
     def ranks(self, metric: str = "roc_auc", alpha: float = 0.05) -> Ranks:
-        """Mean ranks across the data sets, with Friedman's test and Wilcoxon-Holm for each pair."""
-        means = (
-            self.significance(metric)["mean"]
-            .unstack()
-            .reindex(self.datasets)[self.schemes]
-            .dropna()
-        )
+        """Mean ranks across the data sets, with Friedman's test and Wilcoxon-Holm for each pair.
+
+        Schemes rank by their mean over the folds, or by their pooled figure on a data set where
+        the metric is undefined in some fold.
+        """
+        _check_alpha(alpha)
+        figures = self._figures(metric)[0]
+        means, lacking = figures.dropna(), figures.columns[figures.isna().any()]
         if min(means.shape) < 2:
             raise InputError(
                 "Ranks need two or more schemes with results on two or more data sets."
+                + (f" {listed(lacking)} has no {metric} on some." if len(lacking) else "")
             )
         return rank(-means if metric in LOWER_IS_BETTER else means, alpha)
 
@@ -310,6 +327,11 @@ class Comparison(Reportable):
         from wekabridge.report import _plots
 
         return _plots.critical_difference(self.ranks(metric), ax)
+
+
+def _check_alpha(alpha: float) -> None:
+    if not 0 < alpha < 1:
+        raise InputError(f"alpha must be between 0 and 1, such as 0.05, not {alpha}.")
 
 
 def _first_few(names: list[str]) -> str:

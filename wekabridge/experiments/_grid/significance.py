@@ -17,14 +17,13 @@ def corrected_t_test(differences: Floats, test_to_train: float) -> tuple[float, 
     """t and the two-sided p of Nadeau and Bengio's test, as in Weka's PairedCorrectedTTester."""
     from scipy.special import stdtr
 
-    known = differences[~np.isnan(differences)]
-    if not known.any():
+    if not differences.any():
         return 0.0, 1.0
-    variance = known.var(ddof=1) if len(known) > 1 else 0
+    variance = differences.var(ddof=1)
     if variance == 0:
-        return float(np.copysign(np.inf, known[0])), 0.0
-    t = known.mean() / np.sqrt((1 / len(known) + test_to_train) * variance)
-    return float(t), float(2 * stdtr(len(known) - 1, -abs(t)))
+        return float(np.copysign(np.inf, differences[0])), 0.0
+    t = differences.mean() / np.sqrt((1 / len(differences) + test_to_train) * variance)
+    return float(t), float(2 * stdtr(len(differences) - 1, -abs(t)))
 
 
 def holm(p_values: Floats) -> Floats:

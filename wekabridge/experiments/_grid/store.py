@@ -21,18 +21,17 @@ from wekabridge._version import __version__
 from wekabridge.experiments._checks.verdicts import Agreement
 from wekabridge.experiments._grid.cells import Cell, Outcome, Subject
 from wekabridge.experiments._runs import Run
-from wekabridge.metrics._predictions import Predictions
+from wekabridge.metrics._predictions import ARRAYS, Predictions
 
 FORMAT = 1
 _APPLICATION_ID = 0x574B4252  # "WKBR"
-_ARRAYS = ("actual", "scores", "predicted", "weights", "folds", "rows")
 _SCHEMA = (
-    "CREATE TABLE runs (key TEXT PRIMARY KEY, created TEXT NOT NULL, about TEXT NOT NULL, arrays "
-    "BLOB NOT NULL)",
+    """CREATE TABLE runs (
+        key TEXT PRIMARY KEY, created TEXT NOT NULL, about TEXT NOT NULL, arrays BLOB NOT NULL)""",
     """CREATE TABLE cells (
         dataset TEXT, scheme TEXT, seed INTEGER, position INTEGER NOT NULL, subject TEXT NOT NULL,
-        model TEXT NOT NULL, status TEXT NOT NULL, cause TEXT NOT NULL, agreement TEXT,
-        key TEXT REFERENCES runs, PRIMARY KEY (dataset, scheme, seed))""",
+        model TEXT NOT NULL, identity TEXT NOT NULL, status TEXT NOT NULL, cause TEXT NOT NULL,
+        agreement TEXT, key TEXT REFERENCES runs, PRIMARY KEY (dataset, scheme, seed))""",
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
 )
@@ -98,7 +97,7 @@ class Store:
             return None
         about = json.loads(row[0])
         with np.load(io.BytesIO(row[1]), allow_pickle=False) as arrays:
-            predictions = Predictions(tuple(subject.classes), *(arrays[name] for name in _ARRAYS))
+            predictions = Predictions(tuple(subject.classes), *(arrays[name] for name in ARRAYS))
             return Run(
                 predictions,
                 arrays["training_sizes"],
@@ -109,9 +108,9 @@ class Store:
             )
 
     def record(
-        self, cell: Cell, model: str, position: int, outcome: Outcome, *, is_new: bool
+        self, cell: Cell, model: tuple[str, str], position: int, outcome: Outcome, *, is_new: bool
     ) -> None:
-        """Commit one cell. ``model`` tells apart different models that were given one name."""
+        """Commit one cell. ``model`` is its description and identity, which a name need not fix."""
         run, name = outcome.run, cell.subject.name
         key = None if run is None else outcome.key or f"unkeyed-{uuid.uuid4()}"
         subject = json.dumps(asdict(cell.subject), default=str)
@@ -125,25 +124,32 @@ class Store:
                 )
             # One table must never mix results of different data, folds or models under one name.
             database.execute(
-                "DELETE FROM cells WHERE dataset = ? AND (subject != ? OR (scheme = ? AND model "
-                "!= ?))",
-                (name, subject, cell.scheme, model),
+                "DELETE FROM cells WHERE dataset = ? "
+                "AND (subject != ? OR (scheme = ? AND identity != ?))",
+                (name, subject, cell.scheme, model[1]),
             )
             database.execute(
-                "INSERT OR REPLACE INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT OR REPLACE INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (
                     name,
                     cell.scheme,
                     cell.seed,
                     position,
                     subject,
-                    model,
+                    *model,
                     outcome.status,
                     outcome.cause,
                     agreement,
                     key,
                 ),
             )
+
+    def ambiguous_schemes(self) -> dict[str, list[str]]:
+        """The names that stand for several models, each on other data."""
+        with self._reporting():
+            pairs = self._database.execute("SELECT DISTINCT scheme, model FROM cells").fetchall()
+        models = {scheme: [m for s, m in pairs if s == scheme] for scheme, _ in pairs}
+        return {scheme: own for scheme, own in models.items() if len(own) > 1}
 
     def cells(self) -> Iterator[tuple[Subject, str, int, Outcome]]:
         query = (
@@ -191,6 +197,6 @@ def _about(cell: Cell, run: Run) -> str:
 
 def _packed(run: Run) -> bytes:
     content = io.BytesIO()
-    arrays = {name: getattr(run.predictions, name) for name in _ARRAYS}
+    arrays = {name: getattr(run.predictions, name) for name in ARRAYS}
     np.savez_compressed(content, training_sizes=run.training_sizes, **arrays)
     return content.getvalue()

@@ -31,8 +31,7 @@ _GONE = object()
 class Worker:
     """The parent's end. The process starts at first use, and again after it dies."""
 
-    def __init__(self, threads: int = 1) -> None:
-        self._threads = threads
+    def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._replies: queue.Queue[Any] = queue.Queue()
         self._digest = self._heap = ""
@@ -67,7 +66,7 @@ class Worker:
         if self._closed:
             raise EOFError
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-        command = [sys.executable, "-m", __name__, str(self._threads)]
+        command = [sys.executable, "-m", __name__]
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
         )
@@ -113,7 +112,7 @@ def _relay(stream: IO[bytes], messages: queue.Queue[Any]) -> None:
     messages.put(_GONE)
 
 
-def _serve(threads: int) -> None:
+def _serve() -> None:
     """The child's end."""
     import signal
 
@@ -134,7 +133,7 @@ def _serve(threads: int) -> None:
     threading.Thread(target=listen, daemon=True).start()
     _runtime.start("-XX:+ExitOnOutOfMemoryError")
     reply(_runtime.describe()["heap"])
-    with Crew(threads) as crew:
+    with Crew() as crew:
         while (content := requests.get()) is not _GONE:
             request = pickle.loads(content)
             reply(None)
@@ -145,4 +144,4 @@ def _serve(threads: int) -> None:
 
 
 if __name__ == "__main__":
-    _serve(int(sys.argv[1]))
+    _serve()

@@ -141,10 +141,15 @@ def replay(
                 [_MODE_NAMES[section.mode or "folds"], printed.title, printed.text, value, matches]
             )
     table = pd.DataFrame(rows, columns=["test", "figure", "printed", "replayed", "matches"])
-    if (~table.matches).mean() > 0.25 and "test" not in mode:
+    if "Settings" in text.fields and not table.matches.all():
         notes.append(
-            f"So many differences suggest another seed than {seed} (give --seed), rows in another "
-            "order, or another version of the scheme."
+            "The text gives only its first fold's settings, which followed each fold's rows. "
+            "Rerun the call that made it instead."
+        )
+    elif (~table.matches).mean() > 0.25 and "test" not in mode:
+        notes.append(
+            f"So many differences suggest another seed than {seed} (give --seed), rows or labels "
+            "in another order, or another version of the scheme."
         )
     without_leak = None
     if "test" not in mode and leaking:

@@ -48,7 +48,7 @@ _HEADING = re.compile(
     r"(cross-validation|test split|training (?:set|data)|test (?:set|data)) ===",
     re.IGNORECASE,
 )
-_FIELD = re.compile(r"(Scheme|Relation|Instances|Attributes|Test mode|Options):(.*)")
+_FIELD = re.compile(r"(Scheme|Relation|Instances|Attributes|Test mode|Options|Settings):(.*)")
 _MATRIX_ROW = re.compile(r"([^|]*)\| *[a-z]+ = (.*)")
 _CLASS_HEADINGS = re.compile("|".join(CLASS_COLUMNS))
 

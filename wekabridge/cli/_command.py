@@ -1,0 +1,61 @@
+"""A command that refuses the slips which click would let pass without a word."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wekabridge._errors import InputError
+
+
+class Output(click.types.StringParamType):
+    """The type of a parameter that names a file to write."""
+
+
+_INPUTS = ("data", "source", "test", "model", "result", "costs")
+
+
+class StrictCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            _, _, given = self.make_parser(ctx).parse_args(list(args))
+        except click.NoSuchOption as error:
+            if error.option_name.startswith("--") or not {"--scheme", "--base"} & set(args):
+                raise
+            raise InputError(
+                f"There is no option {error.option_name}. Put a scheme and its options in quotes, "
+                'as in --scheme "J48 -C 0.1".'
+            ) from None
+        for option, count in Counter(given).items():
+            if count > 1 and not option.multiple:
+                advice = " Join them: --costs a=5,b=2." if option.name == "costs" else ""
+                raise InputError(f"{ctx.info_name} takes {option.opts[0]} only once.{advice}")
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        inputs = [path for name in _INPUTS for path in _paths(ctx.params.get(name))]
+        for parameter in self.params:
+            if isinstance(parameter.type, Output):
+                for output in _paths(ctx.params[str(parameter.name)]):
+                    _check_apart(output, inputs)
+        return super().invoke(ctx)
+
+
+def _paths(value: str | tuple[str, ...] | None) -> list[str]:
+    given = [value] if isinstance(value, str) else value or ()
+    return [os.path.expanduser(path) for path in given]  # noqa: PTH111
+
+
+def _check_apart(output: str, inputs: list[str]) -> None:
+    from wekabridge.data._formats import format_of
+
+    folder = Path(output).parent
+    for source in filter(os.path.exists, inputs):
+        if os.path.exists(output) and Path(source).samefile(output):
+            raise InputError(f"Writing {output} would destroy the input. Choose another name.")
+        if os.path.isdir(folder) and format_of(output) and folder.samefile(source):
+            raise InputError(f"The next run would take {output} for data. Write it elsewhere.")
