@@ -60,6 +60,9 @@ SHAPES = {
     "skewed": lambda random, n: random.lognormal(size=(n, 3)),
     "flat": lambda random, n: random.random((n, 2)),
     "counts": lambda random, n: random.poisson(1.5, (n, 3)),
+    "heaped": lambda random, n: np.where(
+        random.random((n, 1)) < 0.8, 6 * random.poisson(2, (n, 1)), random.poisson(12, (n, 1))
+    ),
     "wide": lambda random, n: random.normal(size=(n, 60)),
     "with labels": lambda random, n: pd.DataFrame(
         {

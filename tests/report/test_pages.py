@@ -141,7 +141,7 @@ def test_tables_export_with_text_as_text(tmp_path):
     result = wb.compare(wb.Dataset.from_arrays(*blobs()), {"ZeroR": "ZeroR", name: "NaiveBayes"})
     for ending in ("csv", "md", "tex"):
         result.save_table(tmp_path / f"t.{ending}")
-    table = pd.read_csv(tmp_path / "t.csv", float_precision="round_trip")
+    table = pd.read_csv(tmp_path / "t.csv", converters={"Mean": float})
     assert (table.Scheme[1], table.Mean[1], table.Verdict[1]) == (
         "'" + name,
         result.per_fold.roc_auc[10:].mean(),
@@ -169,3 +169,10 @@ def test_every_result_shows_as_a_table_in_notebooks(awkward):
         html = each._repr_html_()
         assert "<table" in html
         assert "<script>" not in html
+
+
+def test_long_labels_stay_distinct_in_plots():
+    X, y = blobs((20, 20, 20))
+    names = [f"a rather long name for the class {label} of this table" for label in y]
+    ax = wb.evaluate("ZeroR", wb.Dataset.from_arrays(X, names), 2).plot_confusion()
+    assert len({tick.get_text() for tick in ax.get_yticklabels()}) == 3

@@ -153,9 +153,11 @@ class Profile(Reportable):
 
     @property
     def _map(self) -> Floats:
-        """``rows`` on the two principal directions."""
-        embedded, judged = self._sample
-        points = self._space.points[judged][np.argsort(embedded[judged])]
+        """``rows`` on two principal directions, of the numbers alone if there are two or more."""
+        data = self._data._take(self.rows.index.to_numpy())
+        numeric = [i for i in data._features if data.attributes[i].kind == "numeric"]
+        # Labels would draw the plot as a few far islands.
+        points = embed(data._select([*numeric, data._class_index]) if numeric[1:] else data).points
         points = np.column_stack([points, np.zeros((len(points), 2))])
         return np.asarray(points @ principal_directions(points, 2))
 

@@ -12,6 +12,7 @@ from wekabridge.data._attribute import Attribute
 from wekabridge.data._dataset import Dataset
 
 _MOST_LABELS = 30
+_HEAP_SHARE = 0.04
 _MOST_WORDS = 300
 _MOST_COORDINATES = 200
 _REDUCED_COORDINATES = 50
@@ -40,8 +41,17 @@ def embed(data: Dataset) -> Space:
     # Three or more labels lie at the corners of a simplex, and need a longer step to merge.
     stretch = np.concatenate([[1], *([1 + (b.shape[1] > 2)] * b.shape[1] for b in blocks)])
     varies = np.ptp(points, axis=0) > 0
-    steps = [np.median(np.diff(np.unique(column))) for column in points.T[varies]]
+    steps = [_step(column) for column in points.T[varies]]
     return Space(points[:, varies], steps * stretch[varies])
+
+
+def _step(column: Floats) -> float:
+    """Where rows heap on round values, as durations on whole years, the step is the heaps'."""
+    values, counts = np.unique(column, return_counts=True)
+    is_heap = counts >= _HEAP_SHARE * len(column)
+    if is_heap.sum() > 2 and counts[is_heap].min() > 1 and counts[is_heap].sum() > len(column) / 2:
+        return float(np.quantile(np.diff(values[is_heap]), 0.75, method="lower"))
+    return float(np.median(np.diff(values)))
 
 
 def _reduced(cells: sparse.csr_array) -> Space:

@@ -160,12 +160,13 @@ class ComparisonView:
         )
 
     def tests_table(self, *, exact: bool = False) -> Table:
+        undefined = ["Undefined folds"] if exact or self._tests.undefined.any() else []
         rows = [
             [
                 *key,
                 *(_exact(v) if exact else _short(v) for v in row[["mean", "std", "t", "p"]]),
                 row.verdict,
-                str(row.undefined),
+                *[str(row.undefined)] * len(undefined),
             ]
             for key, row in self._tests.iterrows()
         ]
@@ -174,7 +175,7 @@ class ComparisonView:
             f"{self._baseline}."
         )
         return Table(
-            ["Data set", "Scheme", "Mean", "Std. dev.", "t", "p", "Verdict", "Undefined folds"],
+            ["Data set", "Scheme", "Mean", "Std. dev.", "t", "p", "Verdict", *undefined],
             rows,
             caption,
             (0, 1, 6),

@@ -19,6 +19,7 @@ from wekabridge.report._style import (
     legend,
     line_style,
     literal,
+    literals,
     named_rows,
     unit_square,
 )
@@ -90,7 +91,7 @@ def confusion(scores: Scores, ax: Axes | None) -> Axes:
                 column, row, amount(value), ha="center", va="center", color=colour, fontsize=size
             )
     named_rows(ax, labels)
-    names = [literal(label) for label in labels]
+    names = literals(labels)
     slanted: dict[str, Any] = (
         {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         if sum(map(len, names)) > 30

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import platform
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
@@ -61,15 +62,12 @@ def provenance_blocks(results: Mapping[str, Evaluation]) -> Iterator[Block]:
     yield Paragraph(
         "Versions: " + ", ".join(f"{name} {version}" for name, version in versions.items()) + "."
     )
-    if results:
-        yield Code(
-            "\n".join(
-                f"# {' '.join(name.split())}: {result.test_mode}"
-                + ("; these are the first fold's settings" if len(set(result.schemes)) > 1 else "")
-                + f"\n{result.scheme}"
-                for name, result in results.items()
-            )
-        )
+    users = defaultdict(list)
+    for name, result in results.items():
+        varies = "; these are the first fold's settings" if len(set(result.schemes)) > 1 else ""
+        users[f"{result.test_mode}{varies}\n{result.scheme}"].append(" ".join(name.split()))
+    if users:
+        yield Code("\n".join(f"# {', '.join(names)}: {run}" for run, names in users.items()))
 
 
 def matrix_table(

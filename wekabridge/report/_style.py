@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,6 +29,23 @@ def literal(value: Any, most: int = 28) -> str:
         text = text[: most * 2 // 3] + "…" + text[-(most // 3 - 1) :]
     # A legend hides entries that start with an underscore.
     return (" " if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+def literals(values: Sequence[Any]) -> list[str]:
+    """Where shortening would make labels alike, their common beginning is cut instead."""
+    texts = [str(value) for value in values]
+    alike = defaultdict(list)
+    for text in texts:
+        alike[literal(text)].append(text)
+
+    def telling(text: str) -> str:
+        group = alike[literal(text)]
+        if len(set(group)) == 1:
+            return literal(text)
+        start = max(0, len(os.path.commonprefix(group)) - 8)  # noqa: RUF071
+        return literal("…" * (start > 0) + text[start : start + 26])
+
+    return list(map(telling, texts))
 
 
 def axes(ax: Axes | None, x: str = "", y: str = "") -> Axes:
@@ -62,7 +81,5 @@ def legend(ax: Axes, title: str | None = None, where: Any = "best") -> Axes:
 
 
 def named_rows(ax: Axes, names: Sequence[Any]) -> None:
-    ax.set_yticks(
-        range(len(names)), [literal(name) for name in names], fontsize=min(10, 170 / len(names))
-    )
+    ax.set_yticks(range(len(names)), literals(names), fontsize=min(10, 170 / len(names)))
     ax.set_ylim(len(names) - 0.5, -0.5)

@@ -27,6 +27,7 @@ METRICS = (
     "kappa", "balanced_accuracy", "g_mean", "macro_f1", "mae", "rmse", "total_cost", "average_cost",
 )  # fmt: skip
 _HEADLINE = METRICS[:6]
+_NEED_A_POSITIVE_DECISION = ("precision", "f1", "mcc", "macro_f1")
 
 
 @dataclass(frozen=True)
@@ -281,7 +282,8 @@ class Comparison(Reportable):
         """
         tests = self.significance(metric)
         pooled = self.pooled.groupby(["dataset", "scheme"])[metric].mean()
-        is_pooled = (tests.undefined > 0).groupby("dataset").transform("any")
+        flattered = (tests.undefined > 0) & (metric in _NEED_A_POSITIVE_DECISION)
+        is_pooled = flattered.groupby("dataset").transform("any")
         figures = tests["mean"].mask(is_pooled & ~tests.verdict.isin(["skipped", "failed"]), pooled)
         table = figures.unstack().reindex(self.datasets)[self.schemes]
         return table, is_pooled.groupby("dataset").any()
@@ -290,7 +292,7 @@ class Comparison(Reportable):
         """Mean ranks across the data sets, with Friedman's test and Wilcoxon-Holm for each pair.
 
         Schemes rank by their mean over the folds, or by their pooled figure on a data set where
-        the metric is undefined in some fold.
+        precision, F1 or MCC is undefined in some fold.
         """
         _check_alpha(alpha)
         figures = self._figures(metric)[0]
