@@ -2,8 +2,9 @@
 
     python benchmarks/run.py [NAME ...] [--smote-jar SMOTE-1.0.3.jar] [--skip-tenfold]
 
-Each side runs in a process of its own. Its time is the best of up to 12 runs, or of as many as fit
-in 16 seconds; its memory is the peak of that process, preparation included.
+Each side runs in a process of its own. Its time is the best of up to 12 runs, within about 16
+seconds, and of at least two unless the first took over 30. Its memory is the peak of that process,
+preparation included.
 It needs Linux or macOS.
 """
 
@@ -44,7 +45,8 @@ def measure_here(name, scale, ours):
 
     work, answer = getattr(workloads, name)(scale, ours)
     times, result = [], None
-    while len(times) < (1 if name in CEILINGS else 12 if scale == 1 else 2) and sum(times) < 16:
+    most = 1 if name in CEILINGS else 12 if scale == 1 else 2
+    while len(times) < most and sum(times) < (30 if len(times) == 1 else 16):
         del result
         start = time.perf_counter()
         result = work()

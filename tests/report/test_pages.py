@@ -61,7 +61,7 @@ def test_pages_are_self_contained_and_fit(kind, awkward, browser, tmp_path):
     save_report(RESULTS[kind](awkward), path := tmp_path / "page.html")
     page, faults = browser.new_page(), []
     page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error.message))
     page.on(
         "request",
         lambda request: (
