@@ -167,3 +167,9 @@ def test_our_own_summary_replays(credit):
     assert wb.replay(
         wb.evaluate("J48", credit, split=70, seed=3, costs={"bad": 2.5}).summary(), credit
     ).ok
+
+
+def test_an_average_cost_alone_asks_for_the_matrix(credit):
+    text = "Correctly Classified Instances 705 70.5 %\nAverage Cost 1.027\n"
+    with pytest.raises(wb.InputError, match="Give it with --costs"):
+        wb.replay(text, credit, scheme="J48")

@@ -339,3 +339,17 @@ def test_linear_algebra_keeps_the_stack_that_it_needs():
         print(np.allclose(matrix @ np.linalg.inv(matrix), np.eye(1000)))
     """
     assert in_child(code, OPENBLAS_NUM_THREADS="2").stdout == "True\n"
+
+
+def test_a_loop_over_large_tables_does_not_fill_the_heap_with_garbage():
+    """The tables add up to 2.2 GB."""
+    code = """
+        import numpy as np
+        from wekabridge.jvm._runtime import java
+        data = wb.Dataset.from_arrays(np.zeros((1_000_000, 20)), np.arange(1_000_000) % 2)
+        for _ in range(10):
+            data.to_instances()
+        runtime = java("java.lang.Runtime").getRuntime()
+        print(runtime.totalMemory() - runtime.freeMemory() >> 20)
+    """
+    assert int(in_child(code).stdout) < 900

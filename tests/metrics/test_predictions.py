@@ -107,3 +107,8 @@ def test_percentages_are_refused():
 def test_decisions_without_scores_are_enough(tmp_path):
     path = write(tmp_path, "a.csv", "y_true,y_pred\na,a\nb,a\nb,c\n")
     assert wb.Predictions.from_csv(path).scores.tolist() == [[1, 0, 0], [1, 0, 0], [0, 0, 1]]
+
+
+def test_huge_identifiers_are_not_row_numbers(tmp_path):
+    path = write(tmp_path, "a.csv", "id,actual,p_a,p_b\n1e30,a,1,0\n2e30,b,0,1\n")
+    assert wb.Predictions.from_csv(path).rows.tolist() == [0, 1]

@@ -116,7 +116,7 @@ def _from_table(table: Dataset, positive: Any) -> Predictions:
         folds=column("fold"),
     )
     rows = column("row")
-    is_numbered = rows is not None and rows.dtype == float and np.isfinite(rows).all()
+    is_numbered = rows is not None and rows.dtype == float and (np.abs(rows) < 2**53).all()
     return replace(result, rows=rows.astype(np.int64)) if is_numbered else result
 
 

@@ -131,8 +131,8 @@ def replay(
     rows = []
     for section in text.sections:
         mode = _test_mode(section, text, prepared, folds, split, test, notes)
-        if costs is None and any(printed.metric == "total_cost" for printed in section.figures):
-            raise InputError("The text has a total cost but no cost matrix. Give it with --costs.")
+        if costs is None and any(printed.metric.endswith("_cost") for printed in section.figures):
+            raise InputError("The text has costs but no cost matrix. Give it with --costs.")
         options = {"seed": seed, "costs": costs, "positive": positive, **mode}
         evaluation = _quietly_leaky(WekaLearner(WrittenScheme(model)), prepared, **options)
         for printed in section.figures:

@@ -27,6 +27,7 @@ public final class Transfer {
   public static Instances header(
       String relation, String[] names, int[] types, double[] weights, int[] textCounts,
       String[] texts, Instances[] nested) {
+    Garbage.collectIfDue();
     ArrayList<Attribute> attributes = new ArrayList<>(names.length);
     int nextText = 0;
     int nextNested = 0;
