@@ -139,6 +139,25 @@ def test_exit_does_not_wait_for_threads():
     assert in_child(code).stdout == "done\n"
 
 
+@pytest.mark.parametrize(
+    "work", ["wb.evaluate('NaiveBayes', data)", "wb.compare(data, ['NaiveBayes'], repeats=500)"]
+)
+def test_exit_is_quiet_while_threads_are_in_java(work):
+    code = f"""
+        import threading, time, warnings
+        warnings.simplefilter("ignore")
+        data = wb.load("screening")
+        wb.compare(data, ["NaiveBayes"])
+        def keep_busy():
+            while True:
+                {work}
+        for _ in range(3):
+            threading.Thread(target=keep_busy, daemon=True).start()
+        time.sleep(0.4)
+    """
+    assert in_child(code).stderr == ""
+
+
 def test_a_full_heap_says_how_to_raise_it_and_recovers():
     code = """
         wb.configure(heap="48m")

@@ -10,6 +10,7 @@ from typing import Any, ParamSpec, Self, TypeVar
 import jpype
 
 from wekabridge._errors import HeapError, InputError, WekaBridgeError, warn
+from wekabridge.jvm._exit import holding_exit, leave_if_exiting
 from wekabridge.jvm._runtime import java, start
 
 P = ParamSpec("P")
@@ -76,11 +77,12 @@ def calls_java(function: Callable[P, T]) -> Callable[P, T]:
 
     @functools.wraps(function)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
-        start()
-        try:
-            return function(*args, **kwargs)
-        except jpype.JException as thrown:
-            error = translate(thrown)
+        with holding_exit():
+            start()
+            try:
+                return function(*args, **kwargs)
+            except jpype.JException as thrown:
+                error = translate(thrown)
         raise error  # out here, so that it keeps no reference to the Java exception
 
     return guarded
@@ -97,6 +99,7 @@ class Crew:
     def __enter__(self) -> Self:
         return self
 
+    @calls_java
     def __exit__(self, *_: object) -> None:
         self._crew.close()
 
@@ -110,7 +113,7 @@ class Crew:
                 jobs.append(self._crew.submit(task))
             for job in jobs:
                 while not job.await_(_POLL_MILLISECONDS):
-                    pass  # back in Python, where Ctrl-C is noticed
+                    leave_if_exiting()  # back in Python, where Ctrl-C is noticed too
                 if (thrown := job.failure()) is not None:
                     raise translate(thrown)
                 if printed := job.output():

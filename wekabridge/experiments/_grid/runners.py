@@ -12,6 +12,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from wekabridge.data._dataset import Dataset
@@ -34,36 +35,35 @@ class Work:
 
 def _spread(cells: Sequence[Cell], hands: Sequence[Callable[[Cell], Outcome]]) -> Finished:
     """Give each hand a thread, and the next cell whenever it is free."""
-    waiting = deque(cells)
-    finished: queue.Queue[tuple[Cell, Outcome]] = queue.Queue(len(hands))
-    stopped = threading.Event()
+    # Unlike Queue, SimpleQueue stays sound when Ctrl-C lands in one of its calls.
+    offered: queue.SimpleQueue[Cell | None] = queue.SimpleQueue()
+    finished: queue.SimpleQueue[tuple[Cell, Outcome]] = queue.SimpleQueue()
+    waiting = iter(cells)
+    stopped = False
 
     def serve(hand: Callable[[Cell], Outcome]) -> None:
-        while not stopped.is_set():
-            try:
-                cell = waiting.popleft()
-            except IndexError:
-                return
+        while (cell := offered.get()) is not None and not stopped:
             try:
                 outcome = hand(cell)
-            except (
-                BaseException
-            ) as error:  # even sys.exit in a model must not leave the caller waiting
+            except BaseException as error:  # even sys.exit must not leave the caller waiting
                 outcome = Outcome("failed", f"{type(error).__name__}: {error}")
             finished.put((cell, outcome))
 
-    for hand in hands:
-        threading.Thread(target=serve, args=(hand,), daemon=True).start()
     try:
+        for cell in islice(waiting, 2 * len(hands)):
+            offered.put(cell)
+        for hand in hands:
+            threading.Thread(target=serve, args=(hand,), daemon=True).start()
         for _ in cells:
             yield _next_from(finished)
+            offered.put(next(waiting, None))
     finally:
-        stopped.set()
-        while not finished.empty():  # makes room for the threads that are still under way
-            finished.get()
+        stopped = True
+        for _ in hands:
+            offered.put(None)
 
 
-def _next_from(finished: queue.Queue[tuple[Cell, Outcome]]) -> tuple[Cell, Outcome]:
+def _next_from(finished: queue.SimpleQueue[tuple[Cell, Outcome]]) -> tuple[Cell, Outcome]:
     while True:
         try:
             return finished.get(timeout=0.2)  # on Windows, an endless wait would not see Ctrl-C
