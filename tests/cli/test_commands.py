@@ -66,6 +66,13 @@ def test_bad_input_gets_one_plain_message_and_exit_2(words, message, cli, tmp_pa
     assert message in run.err
 
 
+def test_each_command_has_its_own_description(cli):
+    listing = cli("--help").out.partition("Commands:")[2].strip().splitlines()
+    descriptions = dict(line.split(maxsplit=1) for line in listing)
+    assert len(set(descriptions.values())) == len(descriptions) > 1
+    assert descriptions["evaluate"] == "Test one Weka classifier, as Weka would."
+
+
 def test_usage_errors_exit_2(cli):
     run = cli("evaluate", "iris", "--fold", 3)
     assert (run.code, "--folds" in run.err) == (2, True)

@@ -27,7 +27,12 @@ _DATA_HELP = (
 SCHEME_HELP = "A Weka classifier, such as 'J48 -C 0.1'."
 _FOLDS_HELP = "The number of cross-validation folds."
 
-data_command = click.command(cls=StrictCommand, epilog=_DATA_HELP)
+
+def data_command(function: Command) -> click.Command:
+    # A decorator from click.command keeps its first docstring, so it cannot be shared.
+    return click.command(cls=StrictCommand, epilog=_DATA_HELP)(function)
+
+
 scheme = click.option("--scheme", default="J48", help=SCHEME_HELP)
 seed = click.option("--seed", default=1, help="Weka's seed for the folds.")
 folds = click.option("--folds", default=10, help=_FOLDS_HELP)
