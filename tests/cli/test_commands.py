@@ -2,6 +2,7 @@ import io
 
 import pandas as pd
 import pytest
+import sklearn
 
 import wekabridge as wb
 from support import blobs, write
@@ -167,6 +168,17 @@ def test_exported_predictions_can_be_cross_checked(cli):
     cli("evaluate", "credit-g", "--predictions", "p.csv")
     table = cli("crosscheck", "--predictions", "p.csv", "--costs", "bad=5", "--json").json["table"]
     assert [row["weka"] for row in table if row["metric"] == "total_cost"] == [1027]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["crosscheck --predictions p.csv", "crosscheck iris --methods --folds 2", "demo roc --lang es"],
+)
+def test_pages_without_one_model_name_the_toolkits_too(cli, tmp_path, command):
+    weka = cli("evaluate", "iris", "--predictions", "p.csv", "--json").json["versions"]["weka"]
+    assert cli(*command.split(), "--report", "page.html").code == 0
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert f"weka {weka}, scikit-learn {sklearn.__version__}" in page
 
 
 def test_a_store_resumes_and_reopens(cli, tmp_path):

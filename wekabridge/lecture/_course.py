@@ -16,6 +16,7 @@ from wekabridge.experiments._runs import positive_index
 from wekabridge.lecture import _measures, _problems, _remedies
 from wekabridge.lecture._lesson import Lesson, Source
 from wekabridge.report._document import Block, Code, Document, Heading, Paragraph, Plot, Table
+from wekabridge.report._provenance import toolkits_in_use, version_list
 
 DEMOS = _problems.OPENING | _measures.DEMOS | _problems.DEMOS | _remedies.DEMOS
 LANGUAGES = ("en", "es")
@@ -69,8 +70,10 @@ def give(name: str, language: str, source: Source | None, positive: Any) -> list
 
 
 def handout(lessons: list[Lesson], language: str) -> Document:
-    blocks = [block for lesson in lessons for block in _blocks(lesson, words(language))]
-    return Document(words(language)["course"]["title"], blocks, language)
+    text = words(language)
+    blocks = [block for lesson in lessons for block in _blocks(lesson, text)]
+    blocks.append(Paragraph(f"{text['course']['versions']} {version_list(toolkits_in_use())}."))
+    return Document(text["course"]["title"], blocks, language)
 
 
 def _blocks(lesson: Lesson, text: dict[str, Any]) -> Iterator[Block]:

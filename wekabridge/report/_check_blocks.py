@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from wekabridge.report._data_blocks import profile_section
 from wekabridge.report._document import TITLES, Block, Heading, Paragraph, Plot, Table, number
-from wekabridge.report._result_blocks import note_blocks, provenance_blocks
+from wekabridge.report._provenance import provenance_blocks, toolkits_in_use
+from wekabridge.report._result_blocks import note_blocks
 
 if TYPE_CHECKING:
     from wekabridge.experiments._checks.counterparts import SideBySide
@@ -58,10 +59,8 @@ def crosscheck_blocks(check: CrossCheck, *, page: bool) -> Iterator[Block]:
     )
     yield from note_blocks(check.notes, page=page)
     if page:
-        import sklearn
-
-        yield from provenance_blocks({"The model": scores} if hasattr(scores, "schemes") else {})  # type: ignore[dict-item]
-        yield Paragraph(f"The third opinion is from scikit-learn {sklearn.__version__}.")
+        models: dict[str, Any] = {"The model": scores} if hasattr(scores, "schemes") else {}
+        yield from provenance_blocks(models, toolkits_in_use())
     else:
         yield verdict
 
@@ -94,7 +93,7 @@ def side_by_side_blocks(result: SideBySide, *, page: bool) -> Iterator[Block]:
         for name, gap, equal in result.recomputed.itertuples()
     ]
     yield Table(["Recomputed from its members", "Largest difference", "Equal"], rows)
-    yield from provenance_blocks({}) if page else [verdict]
+    yield from provenance_blocks({}, toolkits_in_use()) if page else [verdict]
 
 
 def replay_blocks(result: Replay, *, page: bool) -> Iterator[Block]:

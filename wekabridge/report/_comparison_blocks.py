@@ -21,11 +21,11 @@ from wekabridge.report._document import (
     joined,
     number,
 )
+from wekabridge.report._provenance import provenance_blocks
 from wekabridge.report._result_blocks import (
     agreement_blocks,
     leak_blocks,
     note_blocks,
-    provenance_blocks,
 )
 
 if TYPE_CHECKING:

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import platform
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wekabridge._version import __version__
 from wekabridge.report._data_blocks import profile_section
 from wekabridge.report._document import (
     TITLES,
@@ -23,6 +20,7 @@ from wekabridge.report._document import (
     figure,
     number,
 )
+from wekabridge.report._provenance import provenance_blocks
 
 if TYPE_CHECKING:
     from wekabridge.experiments._checks.verdicts import Agreement
@@ -52,22 +50,6 @@ def agreement_blocks(agreement: Agreement, *, page: bool) -> Iterator[Block]:
     if page:
         yield Heading("Cross-check")
     yield Paragraph(str(agreement), "" if agreement.ok else "alert")
-
-
-def provenance_blocks(results: Mapping[str, Evaluation]) -> Iterator[Block]:
-    yield Heading("To reproduce it")
-    versions = {"wekabridge": __version__, "Python": platform.python_version()}
-    for result in results.values():
-        versions |= result.versions
-    yield Paragraph(
-        "Versions: " + ", ".join(f"{name} {version}" for name, version in versions.items()) + "."
-    )
-    users = defaultdict(list)
-    for name, result in results.items():
-        varies = "; these are the first fold's settings" if len(set(result.schemes)) > 1 else ""
-        users[f"{result.test_mode}{varies}\n{result.scheme}"].append(" ".join(name.split()))
-    if users:
-        yield Code("\n".join(f"# {', '.join(names)}: {run}" for run, names in users.items()))
 
 
 def matrix_table(
