@@ -2,6 +2,7 @@ import os
 import string
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from support import assert_close, blobs, java_program, lenient, posix_only
 from wekabridge.experiments._replay.figures import compared
 from wekabridge.experiments._replay.result_text import parse_result
 from wekabridge.lecture import _course
-from wekabridge.report._output import plain_text
+from wekabridge.report._output import document_of, plain_text
 
 
 @pytest.fixture(scope="module")
@@ -42,14 +43,29 @@ def test_the_figures(lessons):
 )
 def test_both_languages_are_complete(language, slip, lessons):
     def blanks(text):
-        return {name for _, name, _, _ in string.Formatter().parse(text) if name}
+        return {name for _, name, _, _ in string.Formatter().parse(str(text)) if name}
 
     assert plain_text(_course.handout(list(lessons.values()), language)).count(slip) == 3
-    for name in _course.DEMOS:
+    for name in ["course", *_course.DEMOS]:
         own, english = _course.words(language)[name], _course.words("en")[name]
         assert {key: blanks(text) for key, text in own.items()} == {
             key: blanks(text) for key, text in english.items()
         }
+
+
+def test_a_page_opens_with_what_the_demos_found(lessons):
+    def opening(*given):
+        return document_of(_course.handout(list(given), "en"), page=True).blocks[0].text
+
+    assert opening(lessons["accuracy"]).startswith("ZeroR has an accuracy of 95.0%")
+    assert opening(*lessons.values()) == (
+        "The lecture's claim holds in 15 of the 16 demos. "
+        "It does not hold in “Selecting columns by information gain”."
+    )
+    unsuited = replace(lessons["vote"], holds=None, facts={"reason": "too few rows"})
+    assert opening(lessons["roc"], unsuited) == (
+        "The lecture's claim holds in 1 of the 2 demos. The data does not suit “Vote”."
+    )
 
 
 def test_spanish_reaches_the_tables_and_plots(cli, tmp_path):

@@ -72,8 +72,19 @@ def give(name: str, language: str, source: Source | None, positive: Any) -> list
 def handout(lessons: list[Lesson], language: str) -> Document:
     text = words(language)
     blocks = [block for lesson in lessons for block in _blocks(lesson, text)]
+    if len(lessons) > 1:
+        blocks.append(Paragraph(_tally(lessons, text), "finding"))
     blocks.append(Paragraph(f"{text['course']['versions']} {version_list(toolkits_in_use())}."))
     return Document(text["course"]["title"], blocks, language)
+
+
+def _tally(lessons: list[Lesson], text: dict[str, Any]) -> str:
+    course, held = text["course"], sum(bool(lesson.holds) for lesson in lessons)
+    sentences = [course["held"].format(held=held, given=len(lessons))]
+    for outcome, sentence in ((False, "failed"), (None, "unsuited")):
+        if names := [f"“{text[each.name]['title']}”" for each in lessons if each.holds is outcome]:
+            sentences.append(course[sentence].format(titles=", ".join(names)))
+    return " ".join(sentences)
 
 
 def _blocks(lesson: Lesson, text: dict[str, Any]) -> Iterator[Block]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 TITLES = {
@@ -62,6 +62,14 @@ class Document:
     title: str
     blocks: list[Block] = field(default_factory=list)
     language: str = "en"
+
+    def with_conclusion_first(self) -> Document:
+        """Text in a terminal builds up to its last finding; a page opens with it."""
+        findings = [b for b in self.blocks if isinstance(b, Paragraph) and b.tone == "finding"]
+        if not findings:
+            return self
+        rest = [block for block in self.blocks if block is not findings[-1]]
+        return replace(self, blocks=[findings[-1], *rest])
 
 
 def number(value: Any, decimals: int = 3) -> str:

@@ -22,7 +22,7 @@ def document_of(result: Any, *, page: bool) -> Document:
     match type(result).__name__:
         case "Document":
             document: Document = result
-            return document
+            return document.with_conclusion_first() if page else document
         case "Comparison":
             return document_of(ComparisonView(result), page=page)
         case "ComparisonView":
