@@ -65,6 +65,30 @@ def test_containers_and_dtypes_come_back(credit):
     assert all(isinstance(part, list) for part in wb.SMOTE().fit_resample(X.tolist(), y.tolist()))
 
 
+@lenient
+@pytest.mark.parametrize("seed", range(12))
+def test_smote_gives_the_rows_of_its_command_line_on_the_whole_table(seed):
+    random = np.random.default_rng(seed)
+    labels = random.permutation(np.repeat(list("pqr"), random.choice([4, 9, 30], 3)))
+    frame = pd.DataFrame(random.normal(size=(len(labels), 3)).round(seed % 3), columns=list("abc"))
+    frame["class"] = pd.Categorical(labels, ["p", "unused", "q", "r"])
+    for table in (
+        frame,
+        frame.assign(a=frame.a.mask(frame.b > 1)),
+        frame.assign(a=pd.Categorical(frame.a > 0)),
+        frame.assign(**{"class": frame["class"].mask(frame.index == 0)}),
+    ):
+        for sampler in (
+            wb.SMOTE(150, random_state=seed),
+            wb.SMOTE(70, 2, label=["r", "p"]),
+            wb.SMOTE(ratio=1, label="all"),
+            wb.SMOTE(options={"C": "last"}),
+        ):
+            grown = sampler.resample(table)
+            whole = wb.WekaSampler(sampler.command_line()).resample(table)
+            assert grown == whole
+
+
 def test_smote_takes_all_nominal_data_with_gaps():
     X = pd.DataFrame({"a": list("uuvvwwuv") * 3, "b": ["x", None, "y"] * 8})
     with pytest.warns(wb.WekaBridgeWarning, match="missing values"):

@@ -18,6 +18,7 @@ from wekabridge.estimators._inputs import like_X, like_y, read_target, training_
 from wekabridge.jvm._catalogue import Role
 from wekabridge.jvm._filters import FittedFilter
 from wekabridge.jvm._recipes import TrainingRows
+from wekabridge.jvm._scheme import Scheme
 from wekabridge.metrics._scores import default_positive
 
 
@@ -56,11 +57,14 @@ class BaseSampler(WekaEstimator):
         return self._run(TrainingRows(load(data)))
 
     def _run(self, rows: TrainingRows) -> Dataset:
-        fitted, result = FittedFilter.fit(self._scheme(rows), rows.table)
+        fitted, result = self._fit_filter(self._scheme(rows), rows.table)
         self._command_line = fitted.scheme
         counts = {"before": rows.counts, "after": result._class_counts}
         self.counts_ = pd.DataFrame(counts, index=pd.Index(rows.classes, name="class"))
         return result
+
+    def _fit_filter(self, scheme: Scheme, data: Dataset) -> tuple[FittedFilter, Dataset]:
+        return FittedFilter.fit(scheme, data)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from wekabridge._errors import InputError, listed, warn
+from wekabridge.data._dataset import Dataset
 from wekabridge.estimators._base import seed_from
 from wekabridge.estimators._sampling import BaseSampler, checked_amount, chosen_class
 from wekabridge.jvm import _recipes
+from wekabridge.jvm._filters import FittedFilter
 from wekabridge.jvm._recipes import TrainingRows
 from wekabridge.jvm._scheme import Scheme
 
@@ -91,6 +96,32 @@ class SMOTE(BaseSampler):
         if lone := [c for c, count in zip(rows.classes, rows.counts, strict=True) if count == 1]:
             warn(f"SMOTE needs two rows of a class, so it leaves {listed(lone)} as it is.")
         return [i for i, count in enumerate(rows.counts) if 2 <= count < rows.counts.max()]
+
+    def _fit_filter(self, scheme: Scheme, data: Dataset) -> tuple[FittedFilter, Dataset]:
+        """Send Java only the classes that grow, where the other rows cannot change the result."""
+        grown = [] if self.options or not _is_plain_numbers(data) else _grown_classes(scheme, data)
+        if not grown or data._class_counts[grown].min() < 2:
+            return super()._fit_filter(scheme, data)
+        sources = data._take(np.isin(data._codes, grown))
+        fitted, result = super()._fit_filter(scheme, sources)
+        values = np.concatenate([data.values, result.values[len(sources) :]])
+        return fitted, replace(result, values=values, weights=np.ones(len(values)))
+
+
+def _is_plain_numbers(data: Dataset) -> bool:
+    """SMOTE counts labels over all rows, takes a missing class for the first, refuses weights."""
+    return (
+        all(data.attributes[i].kind == "numeric" for i in data._features)
+        and not (data.is_sparse or data._is_weighted)
+        and bool((data._codes >= 0).all())
+    )
+
+
+def _grown_classes(scheme: Scheme, data: Dataset) -> list[int]:
+    counts = data._class_counts
+    smallest = int(np.argmin(np.where(counts > 0, counts, np.inf)))
+    numbers = [int(step.value_of("-C") or 0) for step in scheme.walk() if step.is_smote]
+    return [number - 1 if number else smallest for number in numbers]
 
 
 class SMOTEUnderSampler(BaseSampler):
