@@ -96,6 +96,12 @@ def test_smote_takes_all_nominal_data_with_gaps():
     assert (len(grown), set(grown.b[24:])) == (32, {"y"})
 
 
+@pytest.mark.parametrize("sampler", [wb.SMOTE(), wb.TomekLinks(), wb.SpreadSubsample()], ids=repr)
+def test_a_numeric_class_is_named_with_what_to_do(sampler):
+    with pytest.raises(wb.InputError, match="Name another column"):
+        sampler.resample(pd.DataFrame({"x": [1.0, 2, 3], "y": [-0.5, -1.5, 2.5]}))
+
+
 def test_ratio_and_percentage_are_kept_apart():
     with pytest.raises(wb.InputError, match="either percentage"):
         wb.SMOTE(100, ratio=0.5).fit_resample(*blobs())

@@ -123,11 +123,11 @@ def resample(
         [label, *(amount(side.get(label, 0)) for side in sizes.values())]
         for label in sizes["before"] | sizes["after"]
     ]
-    unit = "weights" if result._is_weighted else "rows"
+    unit = "total weight" if result._is_weighted else "rows"
     table = Table(
         ["Class", "Before", "After"],
         rows,
-        f"These are {unit}. Wrote {len(result):,} rows to {destination}.",
+        f"The {unit} of each class. Wrote {len(result):,} rows to {destination}.",
     )
     Showing(json).show(Document("", [table]), lambda: sizes)
 

@@ -57,10 +57,11 @@ class BaseSampler(WekaEstimator):
         return self._run(TrainingRows(load(data)))
 
     def _run(self, rows: TrainingRows) -> Dataset:
+        classes = pd.Index(rows.classes, name="class")  # first, as it refuses a numeric class
         fitted, result = self._fit_filter(self._scheme(rows), rows.table)
         self._command_line = fitted.scheme
         counts = {"before": rows.counts, "after": result._class_counts}
-        self.counts_ = pd.DataFrame(counts, index=pd.Index(rows.classes, name="class"))
+        self.counts_ = pd.DataFrame(counts, index=classes)
         return result
 
     def _fit_filter(self, scheme: Scheme, data: Dataset) -> tuple[FittedFilter, Dataset]:

@@ -15,6 +15,7 @@ from wekabridge.jvm import _recipes
 from wekabridge.jvm._filters import FittedFilter
 from wekabridge.jvm._recipes import TrainingRows
 from wekabridge.jvm._scheme import Scheme
+from wekabridge.metrics._scores import default_positive
 
 
 class SMOTE(BaseSampler):
@@ -118,8 +119,7 @@ def _is_plain_numbers(data: Dataset) -> bool:
 
 
 def _grown_classes(scheme: Scheme, data: Dataset) -> list[int]:
-    counts = data._class_counts
-    smallest = int(np.argmin(np.where(counts > 0, counts, np.inf)))
+    smallest = default_positive(data._class_counts, 1)
     numbers = [int(step.value_of("-C") or 0) for step in scheme.walk() if step.is_smote]
     return [number - 1 if number else smallest for number in numbers]
 
