@@ -120,6 +120,17 @@ def test_plots_draw_the_results_on_given_axes(screening):
     )
 
 
+def test_the_legend_of_many_precision_recall_curves_covers_none(screening):
+    from matplotlib.figure import Figure
+
+    figure = Figure((5, 4), layout="constrained")
+    ax = figure.add_subplot()
+    for scheme in ("J48", "NaiveBayes", "OneR", "ZeroR"):
+        wb.evaluate(scheme, screening, 2).plot_precision_recall(ax, name=scheme)
+    figure.draw_without_rendering()
+    assert not ax.get_legend().get_window_extent().overlaps(ax.bbox)
+
+
 def test_twenty_long_labels_do_not_collide():
     from matplotlib.figure import Figure
 
@@ -169,6 +180,20 @@ def test_every_result_shows_as_a_table_in_notebooks(awkward):
         html = each._repr_html_()
         assert "<table" in html
         assert "<script>" not in html
+
+
+@pytest.mark.filterwarnings("error::FutureWarning")
+def test_a_preview_marks_missing_cells_of_every_kind():
+    frame = pd.DataFrame(
+        {
+            "size": [1.5, None],
+            "day": pd.to_datetime(["2020-01-02", None]),
+            "colour": pd.Categorical(["red", None]),
+            "class": pd.Categorical(["a", "b"]),
+        }
+    )
+    cells = re.findall("<td[^>]*>(.*?)</td>", wb.Dataset.from_frame(frame)._repr_html_())
+    assert cells == ["1.5", "2020-01-02 00:00:00", "red", "a", "?", "?", "?", "b"]
 
 
 def test_long_labels_stay_distinct_in_plots():

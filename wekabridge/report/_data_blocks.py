@@ -20,9 +20,8 @@ def dataset_blocks(data: Dataset) -> Iterator[Block]:
     width, head = len(data.attributes), data._take(slice(_PREVIEW_ROWS))
     last = width - 1 if data.target_index is None else data.target_index
     columns = sorted({*range(min(width, _PREVIEW_COLUMNS - 1)), last})
-    cells = [
-        to_series(head.attributes[i], head._column(i)).astype(object).fillna("?") for i in columns
-    ]
+    series = [to_series(head.attributes[i], head._column(i)) for i in columns]
+    cells = [each.to_numpy(dtype=object, na_value="?") for each in series]
     caption = f"{data.relation}: {len(data):,} rows and {width:,} columns."
     if data.target_index is not None:
         caption += f" The class is {data.target}."

@@ -137,7 +137,8 @@ def precision_recall(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
             markeredgecolor="white",
             zorder=3,
         )
-    return legend(ax, "PRC area; ● breakeven")
+    # These curves cross the middle of the plot, and leave no corner large enough for more.
+    return legend(ax, "PRC area; ● breakeven", fits=3)
 
 
 def thresholds(scores: Scores, ax: Axes | None) -> Axes:

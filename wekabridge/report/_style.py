@@ -64,15 +64,16 @@ def unit_square(ax: Axes) -> Axes:
     return ax
 
 
-def legend(ax: Axes, title: str | None = None, where: Any = "best") -> Axes:
-    """Many entries go below the plot, where they hide nothing."""
-    if len(ax.get_legend_handles_labels()[0]) > 6:
+def legend(ax: Axes, title: str | None = None, where: Any = "best", fits: int = 6) -> Axes:
+    """More entries than ``fits`` go below the plot, where they hide nothing."""
+    if len(ax.get_legend_handles_labels()[0]) > fits:
         ax.legend(
             title=title,
             loc="upper center",
             bbox_to_anchor=(0.5, -0.16),
             ncols=2,
             fontsize=7,
+            title_fontsize=8,
             frameon=False,
         )
     else:
