@@ -91,13 +91,21 @@ def pickles():
 
 
 def unpickled(name, state="fresh"):
-    stored = pickles()["results"][name][state]
-    if b"pandas" in stored:
-        try:
-            pickle.loads(pickles()["plain table"])
-        except Exception as error:  # an older pandas fails in ways of its own
-            pytest.skip(f"pandas {pd.__version__} cannot load a newer pandas' tables: {error!r}")
-    return pickle.loads(stored)
+    try:
+        return pickle.loads(pickles()["results"][name][state])
+    except Exception as error:
+        if repr(error) == failure_on_a_plain_table():
+            pytest.skip(f"pandas {pd.__version__} cannot load a newer pandas' tables: {error}")
+        raise
+
+
+def failure_on_a_plain_table():
+    """How this pandas fails on a table that was pickled with the results, if it does."""
+    try:
+        pickle.loads(pickles()["plain table"])
+    except Exception as error:
+        return repr(error)
+    return None
 
 
 def plots_of(result):
@@ -160,6 +168,16 @@ def test_the_splitter_draws_the_same_folds():
     y = [0] * 9 + [1] * 6
     old, new = (list(cv.split(y, y)) for cv in (unpickled("splitter"), wb.WekaKFold(3, 7)))
     np.testing.assert_equal(old, new)
+
+
+@lenient
+def test_results_made_today_have_every_released_member():
+    for name, result in results():
+        recorded = RECORDED[name]["value"]["members"]
+        assert set(recorded) <= set(dir(result)), name
+        for key, value in recorded.items():
+            if isinstance(value, dict) and "DataFrame" in value:
+                assert set(value["DataFrame"]) <= set(map(str, member(result, key))), (name, key)
 
 
 def results():
