@@ -223,7 +223,7 @@ def roc_area(scale, ours):
     X, y = table(1_000_000 * scale, columns=1)
     is_positive, scores = y == "rare", X[:, 0]
     if ours:
-        from wekabridge.metrics import roc_auc
+        from wekabridge.metrics._curves import roc_auc
     else:
         from sklearn.metrics import roc_auc_score as roc_auc
     return lambda: roc_auc(is_positive, scores), lambda area: round(area, 12)

@@ -21,6 +21,10 @@ class InputError(WekaBridgeError, ValueError):
     """A file, scheme or argument that cannot be used as given."""
 
 
+class UnknownNameError(InputError):
+    """A name that is not among the known ones."""
+
+
 class HeapError(WekaBridgeError):
     """Java ran out of memory."""
 
@@ -61,4 +65,4 @@ def unknown(what: str, mistyped: object, known: Iterable[object]) -> InputError:
     """The error for a name that is not among the known ones."""
     names = list(known)
     advice = suggestion(mistyped, names) or f" The choices are {listed(names, most=20)}."
-    return InputError(f"There is no {what} {shown(mistyped)}.{advice}")
+    return UnknownNameError(f"There is no {what} {shown(mistyped)}.{advice}")

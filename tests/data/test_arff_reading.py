@@ -15,6 +15,7 @@ from wekabridge.data._arff import bulk, reader
 from wekabridge.data._arff.rows import RowCollector
 from wekabridge.data._arff.tokens import Malformed, tokenize
 from wekabridge.data._attribute import Attribute
+from wekabridge.data._dataset import dense_mask
 from wekabridge.jvm._transfer import read_as_weka
 
 CASES = reference("arff-cases/expected.json", "cases")
@@ -57,7 +58,7 @@ def test_reference_case(name, tmp_path):
             data = wb.load(path)
         assert bool(caught) == (name in ("integer_large", "sep_extra_commas"))
         assert as_expected_json(data) == {"rows": weka["rows"], "weights": weka["weights"]}
-        assert (data.relation, (~data._dense_mask).tolist()) == (weka["relation"], weka["sparse"])
+        assert (data.relation, (~dense_mask(data)).tolist()) == (weka["relation"], weka["sparse"])
         for ours, theirs in zip(data.attributes, weka["attributes"], strict=True):
             assert (ours.name, ours.kind, ours.weight) == (
                 theirs["name"],

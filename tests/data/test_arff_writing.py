@@ -13,6 +13,7 @@ from support import ROOT, posix_only, write
 from wekabridge.data._arff.reader import read_arff
 from wekabridge.data._arff.writer import write_arff
 from wekabridge.data._attribute import EXACT_DATE_FORMAT, Attribute
+from wekabridge.data._dataset import with_target
 from wekabridge.jvm._transfer import read_as_weka
 
 TEXT = st.text(max_size=8) | st.text("'\"\\%{},? \n\r\t\x00\x01\x1e7", max_size=6)
@@ -69,7 +70,7 @@ def test_arbitrary_doubles_survive_the_bulk_paths(tmp_path):
     )
     data.save(tmp_path / "a.arff")
     assert wb.load(tmp_path / "a.arff") == data
-    assert read_as_weka((tmp_path / "a.arff").read_bytes())._with_target("last") == data
+    assert with_target(read_as_weka((tmp_path / "a.arff").read_bytes()), "last") == data
 
 
 def test_relational_columns_reach_weka_and_return(tmp_path):
@@ -80,7 +81,7 @@ def test_relational_columns_reach_weka_and_return(tmp_path):
     )
     data = wb.load(write(tmp_path, "a.arff", text))
     assert data.X.bag[0].values[0, 0] == 1e-9
-    assert read_as_weka(as_arff(data))._with_target("last") == data
+    assert with_target(read_as_weka(as_arff(data)), "last") == data
     assert (
         wb.Dataset.from_instances(data.to_instances())
         == data

@@ -9,6 +9,7 @@ import pytest
 
 import wekabridge as wb
 from support import FIXTURES, assert_close, blobs, in_child, weka_command_line, weka_object, write
+from wekabridge.data._subsets import take_rows
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._storage import serialize
 
@@ -128,8 +129,8 @@ def test_format_1_still_opens(screening):
     assert [repr(each) for each in stored["unfitted"]] == [
         repr(type(each)()) for each in stored["unfitted"]
     ]
-    assert stored["data"] == screening._take(slice(20))
-    assert wb.load(FIXTURES / "table-1.parquet") == screening._take(slice(20))
+    assert stored["data"] == take_rows(screening, slice(20))
+    assert wb.load(FIXTURES / "table-1.parquet") == take_rows(screening, slice(20))
 
 
 def test_a_loaded_model_has_the_same_classes_and_matches_columns_as_before(tmp_path):

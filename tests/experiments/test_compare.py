@@ -6,8 +6,9 @@ from sklearn.naive_bayes import GaussianNB
 
 import wekabridge as wb
 from support import REFERENCE, assert_close, blobs, lenient, needs_reference, public_data
-from wekabridge.experiments._grid.significance import corrected_t_test, holm, rank
+from wekabridge.experiments._grid.significance import rank
 from wekabridge.jvm._wrapper import wrapper_module
+from wekabridge.statistics._tests import corrected_t_test, holm
 
 REMEDIES = ["Baseline", "AdaBoostM1", "CostSensitive", "Vote", "SMOTE", "SMOTE + under-sampling"]
 

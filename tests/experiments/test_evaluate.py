@@ -26,6 +26,8 @@ from support import (
     weka_scores,
     write,
 )
+from wekabridge.data._dataset import class_codes
+from wekabridge.metrics._scores import measures_of
 
 
 def named_estimator(scheme, costs):
@@ -104,11 +106,11 @@ def test_scores_are_wekas_with_weights_dates_and_missing_classes(scheme, n_jobs)
     )
     assert_close(result.predictions.scores, weka_scores(weka), 0)
     assert_close(
-        result._relative_errors(result._run.training_sizes),
+        measures_of(result).relative_errors(result._run.training_sizes),
         [weka.relativeAbsoluteError(), weka.rootRelativeSquaredError()],
     )
     assert sorted(result.predictions.rows) == list(range(110))
-    assert (result.predictions.actual == data._codes[result.predictions.rows]).all()
+    assert (result.predictions.actual == class_codes(data)[result.predictions.rows]).all()
     assert result.ok
 
 

@@ -12,6 +12,7 @@ from support import (
     weka_cross_validation,
     write,
 )
+from wekabridge.data._subsets import take_rows
 
 EXPLORER = REFERENCE / "reference" / "explorer"
 
@@ -102,7 +103,7 @@ def test_an_edited_figure_exits_1_and_is_named(printed, cli, tmp_path):
 
 def test_wrong_data_and_missing_facts_are_named(printed, credit):
     with pytest.raises(wb.InputError, match="text has 1000 rows and the data 999"):
-        wb.replay(printed, credit._take(slice(999)))
+        wb.replay(printed, take_rows(credit, slice(999)))
     with pytest.raises(wb.InputError, match="column 'years' where the data has 'age'"):
         wb.replay(printed.replace(" age\n", " years\n"), credit)
     with pytest.raises(wb.InputError, match="--scheme"):

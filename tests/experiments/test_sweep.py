@@ -4,28 +4,7 @@ from scipy.spatial import ConvexHull
 from sklearn.naive_bayes import GaussianNB
 
 import wekabridge as wb
-from support import REFERENCE, assert_close, lenient, needs_reference
-
-UNDER_SAMPLING = [
-    10,
-    15,
-    25,
-    50,
-    75,
-    100,
-    125,
-    150,
-    175,
-    200,
-    300,
-    400,
-    500,
-    600,
-    700,
-    800,
-    1000,
-    2000,
-]
+from support import assert_close
 
 
 @pytest.mark.parametrize(
@@ -95,31 +74,6 @@ def test_a_threshold_sweep_over_every_score_is_the_roc_curve(screening):
 def test_bad_sweeps(model, parameter, values, message, screening):
     with pytest.raises(wb.InputError, match=message):
         wb.sweep(model, screening, parameter, values)
-
-
-@needs_reference
-@lenient
-@pytest.mark.parametrize(
-    ("file", "percentage", "published"),
-    [
-        ("pima-indians-diabetes", 100, (0.7242, 0.7307)),
-        ("phoneme", 200, (0.8622, 0.8661)),
-        ("oil-spill", 500, (0.8524, 0.8537)),
-        ("mammography", 400, (0.9260, 0.9330)),
-    ],
-)
-def test_the_smote_papers_areas(file, percentage, published):
-    """Chawla et al. (2002), Table 3. Their area starts at the raw data's point."""
-    data = wb.load(REFERENCE / "data" / "smote-paper" / f"{file}.csv")
-    raw = wb.evaluate("J48", data).per_class.loc[1, ["fp_rate", "recall"]]
-    areas = []
-    for model in ("J48", wb.FilteredClassifier("J48", [wb.SMOTE(percentage)])):
-        points = wb.sweep(model, data, "undersample", UNDER_SAMPLING).points
-        x, y = np.array(
-            sorted([tuple(raw), *zip(points.fp_rate, points.recall, strict=True), (1, 1)])
-        ).T
-        areas.append(np.sum(np.diff(x) * (y[1:] + y[:-1]) / 2))
-    assert_close(areas, published, 0.03)
 
 
 def test_short_names_agree_with_the_estimators_own_parameters(screening):

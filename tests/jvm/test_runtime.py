@@ -33,8 +33,8 @@ def test_start_is_silent_bundled_and_leaves_logging_and_home_alone(tmp_path):
         wb.evaluate("RandomForest", "iris", 2)
         import weka.core.jvm
         weka.core.jvm.start()
-        from wekabridge.jvm._runtime import describe
-        print(describe()["java_home"], end="")
+        from wekabridge.jvm._runtime import describe_runtime
+        print(describe_runtime()["java_home"], end="")
         """,
         cwd=tmp_path,
         HOME=str(tmp_path),

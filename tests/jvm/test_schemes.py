@@ -38,7 +38,7 @@ def test_nested_short_names():
 
 @pytest.mark.parametrize("role", ["classifier", "filter"])
 def test_every_default_command_line_survives_our_parsing(role):
-    names = [name for name in _catalogue.names(role) if "Stream" not in name]
+    names = [name for name in _catalogue.scheme_names(role) if "Stream" not in name]
     assert len(names) > 50
     for name in names:
         line = command_line(weka_object(name))

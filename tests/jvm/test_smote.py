@@ -17,8 +17,8 @@ from support import (
     weka_object,
 )
 from wekabridge.data._attribute import Attribute
-from wekabridge.jvm._recipes import percentage_to_reach
 from wekabridge.jvm._runtime import java
+from wekabridge.schemes._percentages import percentage_to_reach
 
 
 @needs_reference

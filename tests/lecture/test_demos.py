@@ -12,7 +12,7 @@ from support import assert_close, blobs, java_program, lenient, posix_only
 from wekabridge.experiments._replay.figures import compared
 from wekabridge.experiments._replay.result_text import parse_result
 from wekabridge.lecture import _course
-from wekabridge.report._output import document_of, plain_text
+from wekabridge.report._output import plain_text
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +55,7 @@ def test_both_languages_are_complete(language, slip, lessons):
 
 def test_a_page_opens_with_what_the_demos_found(lessons):
     def opening(*given):
-        return document_of(_course.handout(list(given), "en"), page=True).blocks[0].text
+        return _course.handout(list(given), "en").__document__("page").blocks[0].text
 
     assert opening(lessons["accuracy"]).startswith("ZeroR has an accuracy of 95.0%")
     assert opening(*lessons.values()) == (

@@ -4,7 +4,7 @@ import pytest
 
 import wekabridge as wb
 from support import REFERENCE, assert_close, lenient, needs_reference, weka_command_line, write
-from wekabridge.metrics import Scores
+from wekabridge.metrics._scores import Scores
 
 
 @lenient

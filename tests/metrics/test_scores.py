@@ -10,8 +10,8 @@ from sklearn import metrics as sk
 import wekabridge as wb
 from support import assert_close, lenient, needs_reference, reference, write
 from wekabridge.experiments._checks.weka_conventions import WekaConventions
-from wekabridge.metrics import Scores
 from wekabridge.metrics._figures import WEIGHTED
+from wekabridge.metrics._scores import Scores, measures_of
 
 RANKED = st.lists(
     st.tuples(st.booleans(), st.integers(0, 5), st.sampled_from([1, 1, 0.3, 2.5])),
@@ -35,7 +35,7 @@ def predictions_of(case):
 def test_reference_case(case):
     predictions, weka = predictions_of(case), case["weka"]
     scores, overall = Scores(predictions, case.get("cost_matrix")), weka["overall"]
-    has_odd_rows = len(scores._rows) < len(predictions)
+    has_odd_rows = len(measures_of(scores).rows) < len(predictions)
     as_weka = WekaConventions(predictions)._as_weka
     for name, expected in weka["per_class"].items():
         if has_odd_rows and name.endswith("auc"):
@@ -59,7 +59,10 @@ def test_reference_case(case):
     } & set(overall):
         assert_close(getattr(scores, name), overall[name])
     if not has_odd_rows:
-        ranking, curve = scores._ranking(len(case["classes"]) - 1), weka["curve_last_class"]
+        ranking, curve = (
+            measures_of(scores).ranking(len(case["classes"]) - 1),
+            weka["curve_last_class"],
+        )
         assert_close(
             [ranking.thresholds, ranking.tp, ranking.fp],
             [curve[k][-2::-1] for k in ("threshold", "tp", "fp")],

@@ -12,7 +12,7 @@ import click
 from wekabridge._errors import InputError
 
 
-class Output(click.types.StringParamType):
+class OutputFile(click.types.StringParamType):
     """The type of a parameter that names a file to write."""
 
 
@@ -39,7 +39,7 @@ class StrictCommand(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         inputs = [path for name in _INPUTS for path in _paths(ctx.params.get(name))]
         for parameter in self.params:
-            if isinstance(parameter.type, Output):
+            if isinstance(parameter.type, OutputFile):
                 for output in _paths(ctx.params[str(parameter.name)]):
                     _check_apart(output, inputs)
         return super().invoke(ctx)
@@ -51,7 +51,7 @@ def _paths(value: str | tuple[str, ...] | None) -> list[str]:
 
 
 def _check_apart(output: str, inputs: list[str]) -> None:
-    from wekabridge.data._formats import format_of
+    from wekabridge.data import format_of
 
     folder = Path(output).parent
     for source in filter(os.path.exists, inputs):

@@ -9,10 +9,11 @@ import click
 import wekabridge as wb
 from wekabridge._errors import InputError, unknown, warn
 from wekabridge.cli import _options as shared
-from wekabridge.cli._command import Output
+from wekabridge.cli._command import OutputFile
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import picked
-from wekabridge.report._document import Block, Document, Paragraph, Table, amount
+from wekabridge.data import is_weighted
+from wekabridge.report import Block, Document, Paragraph, Table, amount
 
 _SAMPLERS = ("SMOTE", "SMOTEUnderSampler", "Resample", "SpreadSubsample", "EditedNeighbours")
 _PARAMETER = re.compile(r"\w+=")
@@ -34,7 +35,7 @@ def profile(data: str, reading: Reading, showing: Showing) -> None:
 
 @shared.data_command
 @click.argument("source", metavar="IN")
-@click.argument("destination", type=Output(), metavar="OUT")
+@click.argument("destination", type=OutputFile(), metavar="OUT")
 @click.option("--verify", is_flag=True, help="Have Weka and liac-arff read the ARFF side.")
 @shared.json
 @shared.reading
@@ -43,7 +44,7 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
 
     OUT is an .arff, .csv, .tsv or .parquet file.
     """
-    from wekabridge.data._formats import check_destination, format_of
+    from wekabridge.data import check_destination, format_of
 
     check_destination(destination)
     arff = next(
@@ -60,7 +61,7 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     ]
     opinions = []
     if verify and arff is not None:
-        from wekabridge.experiments._checks.readers import second_opinions
+        from wekabridge.experiments import second_opinions
 
         # The written file is held against what was read; a source file, against its plain reading.
         expected = (
@@ -87,7 +88,7 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
 
 @shared.data_command
 @click.argument("source", metavar="IN")
-@click.argument("destination", type=Output(), metavar="OUT")
+@click.argument("destination", type=OutputFile(), metavar="OUT")
 @click.option(
     "--filter",
     multiple=True,
@@ -104,8 +105,8 @@ def resample(
 
     OUT is an .arff, .csv, .tsv or .parquet file.
     """
-    from wekabridge.data._formats import check_destination, format_of
-    from wekabridge.jvm._recipes import TrainingRows
+    from wekabridge.data import check_destination, format_of
+    from wekabridge.schemes import TrainingRows
 
     check_destination(destination)
     data = result = reading.load(source)
@@ -123,7 +124,7 @@ def resample(
         [label, *(amount(side.get(label, 0)) for side in sizes.values())]
         for label in sizes["before"] | sizes["after"]
     ]
-    unit = "total weight" if result._is_weighted else "rows"
+    unit = "total weight" if is_weighted(result) else "rows"
     table = Table(
         ["Class", "Before", "After"],
         rows,
@@ -134,8 +135,9 @@ def resample(
 
 def _sampler(text: str, data: "wb.Dataset", positive: str | None) -> Any:
     """One of our samplers if the text gives NAME=VALUE parameters, or else Weka's filter."""
-    from wekabridge.data._attribute import find_label
-    from wekabridge.jvm._scheme import parse
+    from wekabridge.data import find_label
+    from wekabridge.jvm import parse
+    from wekabridge.schemes import is_smote
 
     name, *words = text.split() or [""]
     if name == "SMOTEUnderSampler" or (words and all(_PARAMETER.match(word) for word in words)):
@@ -147,6 +149,6 @@ def _sampler(text: str, data: "wb.Dataset", positive: str | None) -> Any:
         pairs = (word.partition("=") for word in words)
         return sampler.set_params(**{key: shared.typed_value(value) for key, _, value in pairs})
     scheme = parse(text, "filter")
-    if scheme.is_smote and positive is not None and scheme.value_of("-C") is None:
+    if is_smote(scheme) and positive is not None and scheme.value_of("-C") is None:
         return wb.WekaSampler(text, options={"C": find_label(positive, data.classes) + 1})
     return wb.WekaSampler(text)

@@ -20,18 +20,15 @@ def demo(name: str | None, lang: str, data: str | None, reading: Reading, showin
 
     NAME is a demo, or all. Without it, they are listed.
     """
-    from wekabridge.lecture import _course
-    from wekabridge.lecture._lesson import Source
+    from wekabridge.lecture import Source, demo_titles, give, handout, listing
 
     if name is None:
-        titles = _course.titles(lang)
-        showing.show(_course.listing(lang), lambda: titles)
+        titles = demo_titles(lang)
+        showing.show(listing(lang), lambda: titles)
         return
     source = None
     if data is not None:
         source = Source(data, reading.load(data), reading.keywords, shlex.join(reading.flags))
-    lessons = _course.give(name, lang, source, reading.positive)
+    lessons = give(name, lang, source, reading.positive)
     values = [lesson.values() for lesson in lessons]
-    showing.show(
-        _course.handout(lessons, lang), lambda: values, ok=all(lesson.ok for lesson in lessons)
-    )
+    showing.show(handout(lessons, lang), lambda: values, ok=all(lesson.ok for lesson in lessons))

@@ -5,11 +5,12 @@ from typing import Any
 import click
 
 import wekabridge as wb
-from wekabridge._errors import InputError, unknown
+from wekabridge import report
+from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
-from wekabridge.cli._command import Output
+from wekabridge.cli._command import OutputFile
 from wekabridge.cli._options import Reading, Showing
-from wekabridge.cli._printing import agreement_values, picked, tell
+from wekabridge.cli._printing import picked, tell
 
 
 @shared.data_command
@@ -24,18 +25,20 @@ from wekabridge.cli._printing import agreement_values, picked, tell
 @click.option("--baseline", help="The scheme to test against.  [default: the first]")
 @click.option(
     "--store",
-    type=Output(),
+    type=OutputFile(),
     metavar="PATH",
     help="Keep finished cells here, and resume. Without DATA, show what it has.",
 )
 @click.option(
     "--table",
-    type=Output(),
+    type=OutputFile(),
     multiple=True,
     metavar="FILE",
     help="Write the table as .csv, .md or .tex. Repeatable.",
 )
-@click.option("--per-fold", type=Output(), metavar="FILE.csv", help="Write every fold's figures.")
+@click.option(
+    "--per-fold", type=OutputFile(), metavar="FILE.csv", help="Write every fold's figures."
+)
 @shared.jobs
 @click.option("--processes", is_flag=True, help="Run cells in worker processes.")
 @click.option("--timeout", type=float, help="Seconds that one cell may take.")
@@ -66,20 +69,15 @@ def compare(
 
     DATA is one data set, several, or a folder.
     """
-    from wekabridge.experiments._grid.compare import named_datasets
-    from wekabridge.experiments._grid.comparison import METRICS
-    from wekabridge.experiments._learners import name_of
-    from wekabridge.report import _output
-    from wekabridge.report._comparison_blocks import ComparisonView
+    from wekabridge.experiments import ComparisonView, agreement_values, name_of, named_datasets
+    from wekabridge.metrics import metric_named
 
-    if metric not in METRICS:
-        raise unknown("metric", metric, METRICS)
-    if metric.endswith("_cost") and data and costs is None:
+    if metric_named(metric).needs_costs and data and costs is None:
         raise InputError(f"--metric {metric} needs --costs.")
     for path in table:
-        _output.check_ending(path, _output.TABLE_FORMATS)
+        report.check_ending(path, report.TABLE_FORMATS)
     if per_fold is not None:
-        _output.check_ending(per_fold, (".csv",))
+        report.check_ending(per_fold, (".csv",))
     if data:
         result = wb.compare(
             named_datasets(list(data), reading.load),
@@ -106,14 +104,14 @@ def compare(
     for path in table:
         result.save_table(path, metric, baseline)
     if per_fold is not None:
-        _output.save_frame(result.per_fold, per_fold)
+        report.save_frame(result.per_fold, per_fold)
     view = ComparisonView(result, metric, baseline)
 
     def values() -> dict[str, Any]:
         return picked(result, "ok positive table pooled per_fold notes") | {
             "significance": result.significance(metric, baseline),
             "finding": view.finding(),
-            "crosscheck": agreement_values(result._agreement),
+            "crosscheck": agreement_values(result),
         }
 
     showing.show(view, values, ok=result.ok)
@@ -128,7 +126,7 @@ def compare(
 @shared.seed
 @shared.costs
 @click.option(
-    "--predictions", type=Output(), metavar="FILE.csv", help="Write each row's prediction."
+    "--predictions", type=OutputFile(), metavar="FILE.csv", help="Write each row's prediction."
 )
 @shared.jobs
 @shared.showing
@@ -147,10 +145,11 @@ def evaluate(
     showing: Showing,
 ) -> None:
     """Test one Weka classifier, as Weka would."""
-    if predictions is not None:
-        from wekabridge.report._output import check_ending
+    from wekabridge.experiments import agreement_values
+    from wekabridge.metrics import measures_of
 
-        check_ending(predictions, (".csv",))
+    if predictions is not None:
+        report.check_ending(predictions, (".csv",))
     training = reading.load(data)
     result = wb.evaluate(
         scheme,
@@ -167,14 +166,16 @@ def evaluate(
         result.predictions.to_csv(predictions)
 
     def values() -> dict[str, Any]:
-        about = picked(result, "ok scheme versions test_mode positive") | result._overall
+        about = (
+            picked(result, "ok scheme versions test_mode positive") | measures_of(result).overall
+        )
         matrices = {
             "classes": training.classes,
-            "confusion": result._confusion,
-            "costs": result._costs,
+            "confusion": measures_of(result).confusion,
+            "costs": measures_of(result).costs,
         }
         tables = picked(result, "per_class weighted per_fold notes")
-        return about | matrices | tables | {"crosscheck": agreement_values(result._agreement)}
+        return about | matrices | tables | {"crosscheck": agreement_values(result)}
 
     showing.show(result, values, ok=result.ok)
 

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wekabridge import report
 from wekabridge._errors import InputError
-from wekabridge.cli._command import Output, StrictCommand
+from wekabridge.cli._command import OutputFile, StrictCommand
 from wekabridge.cli._printing import print_json, print_text, tell
 
 if TYPE_CHECKING:
-    from wekabridge.data._dataset import Dataset
-    from wekabridge.data._tables.options import ReadOptions
+    from wekabridge.data import Dataset, ReadOptions
 
 Command = Callable[..., None]
 
@@ -100,19 +100,19 @@ class Reading:
 
     @property
     def options(self) -> "ReadOptions":
-        from wekabridge.data._tables.options import ReadOptions
+        from wekabridge.data import ReadOptions
 
         return ReadOptions(
             **{name: value for name, value in self.keywords.items() if name != "target"}
         )
 
     def load(self, source: Any) -> "Dataset":
-        from wekabridge.data._loading import load
+        from wekabridge.data import load
 
         return load(source, **self.keywords)
 
     def load_like(self, source: str | None, header: "Dataset") -> "Dataset | None":
-        from wekabridge.data._loading import load_like
+        from wekabridge.data import load_like
 
         return None if source is None else load_like(source, header, self.options)
 
@@ -127,29 +127,25 @@ class Showing:
 
     def __post_init__(self) -> None:
         if self.report is not None or self.plot is not None:
-            from wekabridge.report import _output
-
             for path, endings in (
-                (self.report, _output.PAGE_FORMATS),
-                (self.plot, _output.PLOT_FORMATS),
+                (self.report, report.PAGE_FORMATS),
+                (self.plot, report.PLOT_FORMATS),
             ):
                 if path is not None:
-                    _output.check_ending(path, endings)
+                    report.check_ending(path, endings)
 
     def show(self, result: Any, values: Callable[[], Any], *, ok: bool = True) -> None:
         """Print the result, or ``values()`` as JSON; write its files; exit with 1 unless ``ok``."""
-        from wekabridge.report import _output
-
         if self.json:
             print_json(values())
         else:
             print_text(result)
         if self.report is not None:
             words = click.get_current_context().obj
-            _output.save_report(result, self.report, shlex.join(["wekabridge", *words]))
+            report.save_report(result, self.report, shlex.join(["wekabridge", *words]))
             tell(f"Wrote {self.report}")
         if self.plot is not None:
-            _output.save_plots(result, self.plot)
+            report.save_plots(result, self.plot)
             tell(f"Wrote {self.plot}")
         if not ok:
             raise SystemExit(1)
@@ -205,9 +201,12 @@ showing = _bundled(
     Showing,
     json,
     click.option(
-        "--report", type=Output(), metavar="FILE.html", help="Also write a self-contained page."
+        "--report", type=OutputFile(), metavar="FILE.html", help="Also write a self-contained page."
     ),
     click.option(
-        "--plot", type=Output(), metavar="FILE", help="Also write the plots, as .png, .svg or .pdf."
+        "--plot",
+        type=OutputFile(),
+        metavar="FILE",
+        help="Also write the plots, as .png, .svg or .pdf.",
     ),
 )

@@ -7,13 +7,9 @@ import math
 import shutil
 import sys
 from collections.abc import Mapping
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from wekabridge.report._document import printable
-
-if TYPE_CHECKING:
-    from wekabridge.experiments._checks.verdicts import Agreement
+from wekabridge.report import printable
 
 
 def tell(message: str) -> None:
@@ -21,7 +17,7 @@ def tell(message: str) -> None:
 
 
 def print_text(result: Any) -> None:
-    from wekabridge.report._output import plain_text
+    from wekabridge.report import plain_text
 
     print(
         plain_text(result, shutil.get_terminal_size().columns if sys.stdout.isatty() else None),
@@ -51,7 +47,3 @@ def _strict(value: Any) -> Any:
 
 def picked(source: Any, names: str) -> dict[str, Any]:
     return {name: getattr(source, name) for name in names.split()}
-
-
-def agreement_values(agreement: Agreement) -> dict[str, Any]:
-    return {"ok": agreement.ok, "figures": agreement.figures, **asdict(agreement)}

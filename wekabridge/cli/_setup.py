@@ -10,7 +10,8 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import StrictCommand
 from wekabridge.cli._options import Showing
 from wekabridge.cli._printing import tell
-from wekabridge.report._document import Document, Paragraph, Table
+from wekabridge.metrics import measures_of
+from wekabridge.report import Document, Paragraph, Table
 
 #: "More Data Mining with Weka", lesson 4.5: J48 on credit-g with these costs.
 _PUBLISHED = ("[0 1; 5 0]", 1027)
@@ -23,21 +24,21 @@ _PUBLISHED = ("[0 1; 5 0]", 1027)
 @shared.json
 def doctor(class_path: bool, json: bool) -> None:
     """Name the Java, Weka and SMOTE in use, and run a self-check."""
-    from wekabridge.jvm import _catalogue, _runtime, _settings
+    from wekabridge.jvm import describe_runtime, extra_jars, full_class_path, package_home, resolve
 
     if class_path:
-        print(os.pathsep.join(_runtime.full_class_path()))
+        print(os.pathsep.join(full_class_path()))
         return
-    running = _runtime.describe()
+    running = describe_runtime()
     facts = {
         "wekabridge": wb.__version__,
         "Python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
         "Java": f"{running['java']} in {running['java_home']}",
         "Heap": running["heap"],
         "Weka": running["weka"],
-        "SMOTE": _catalogue.resolve("SMOTE", "filter"),
-        "Packages": str(_settings.package_home() or "off"),
-        "Extra jars": ", ".join(_settings.extra_jars()) or "none",
+        "SMOTE": resolve("SMOTE", "filter"),
+        "Packages": str(package_home() or "off"),
+        "Extra jars": ", ".join(extra_jars()) or "none",
     }
     data = wb.load("credit-g")
     plain = wb.evaluate("J48", data, costs=_PUBLISHED[0])
@@ -49,8 +50,8 @@ def doctor(class_path: bool, json: bool) -> None:
         == data,
         f"J48 on credit-g has the published total cost of {_PUBLISHED[1]}": plain.total_cost
         == _PUBLISHED[1],
-        "SMOTE raises the minority's recall": sampled._for_positive()["recall"]
-        > plain._for_positive()["recall"],
+        "SMOTE raises the minority's recall": measures_of(sampled).for_positive()["recall"]
+        > measures_of(plain).for_positive()["recall"],
         "Native Python confirms Weka's figures": plain.ok and sampled.ok,
     }
     lines = [
@@ -68,7 +69,7 @@ def doctor(class_path: bool, json: bool) -> None:
 @click.argument("out", metavar="FILE.zip")
 def plugin(out: str) -> None:
     """Write our filters as a package for Weka's package manager."""
-    from wekabridge.jvm._plugin import write_package
+    from wekabridge.jvm import write_package
 
     write_package(out)
     tell(f"Wrote {out}. In Weka: Tools, Package manager, File/URL.")

@@ -7,6 +7,7 @@ from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import picked
+from wekabridge.metrics import measures_of
 
 
 @shared.data_command
@@ -103,7 +104,7 @@ def replay(
     """
     from pathlib import Path
 
-    from wekabridge.data._formats import format_of
+    from wekabridge.data import format_of
 
     if format_of(result) in ("arff", "keel", "xlsx", "parquet"):
         raise InputError(f"{result} is data. Give the result's text first, and then the data.")
@@ -123,7 +124,7 @@ def replay(
         replayed,
         lambda: (
             picked(replayed, "ok table notes")
-            | {name: run and run._for_positive() for name, run in runs.items()}
+            | {name: run and measures_of(run).for_positive() for name, run in runs.items()}
         ),
         ok=replayed.ok,
     )

@@ -1,1 +1,5 @@
 """Dataset, its file formats and the samples. No Java."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -9,25 +9,35 @@ import numpy as np
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed, shown, suggestion, warn
 from wekabridge.data._attribute import Attribute
-from wekabridge.data._dataset import Dataset
+from wekabridge.data._dataset import (
+    Dataset,
+    class_attribute,
+    column_cells,
+    column_names,
+    feature_columns,
+    with_columns,
+)
 from wekabridge.data._kinds import labels_from_numbers
+from wekabridge.data._subsets import select_columns, with_class_column
 
 
 def align(data: Dataset, header: Dataset, *, with_class: bool) -> Dataset:
     """Lay ``data`` out as ``header``. Without ``with_class``, the class column is left out."""
     wanted = (
-        [header.attributes[i] for i in header._features] if not with_class else header.attributes
+        [header.attributes[i] for i in feature_columns(header)]
+        if not with_class
+        else header.attributes
     )
-    positions = _positions([attribute.name for attribute in wanted], data._names)
+    positions = _positions([attribute.name for attribute in wanted], column_names(data))
     if positions != list(range(len(data.attributes))):
-        data = data._select(positions)
+        data = select_columns(data, positions)
     changes, unseen = {}, []
     for index, (given, trained) in enumerate(zip(data.attributes, wanted, strict=True)):
         if given.kind == trained.kind and (
             given.kind != "nominal" or given.labels == trained.labels
         ):
             continue
-        attribute, cells, strangers = _recoded(given, data._column(index), trained)
+        attribute, cells, strangers = _recoded(given, column_cells(data, index), trained)
         if strangers and with_class and index == header.target_index:
             raise InputError(
                 f"The test rows have the class {listed(strangers)}, but the training data "
@@ -38,7 +48,7 @@ def align(data: Dataset, header: Dataset, *, with_class: bool) -> Dataset:
         changes[index] = attribute, cells
     if unseen:
         warn(f"Labels that training never saw are treated as missing: {'; '.join(unseen)}.")
-    data = data._with_columns(changes)
+    data = with_columns(data, changes)
     attributes = tuple(
         replace(given, name=trained.name) if trained.kind in ("string", "relational") else trained
         for given, trained in zip(data.attributes, wanted, strict=True)
@@ -112,5 +122,5 @@ def with_blank_class(features: Dataset, header: Dataset) -> Dataset:
     if header.target_index is None:
         return features
     at, width = header.target_index, len(features.attributes)
-    data = features._with_class(header._target, np.full(len(features), np.nan))
-    return data if at == width else data._select([*range(at), width, *range(at, width)])
+    data = with_class_column(features, class_attribute(header), np.full(len(features), np.nan))
+    return data if at == width else select_columns(data, [*range(at), width, *range(at, width)])

@@ -66,7 +66,7 @@ class Dataset:
     _dense_rows: Bools | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        names = self._names
+        names = column_names(self)
         if len(set(names)) < len(names):
             repeated = [name for name, count in Counter(names).items() if count > 1]
             raise InputError(f"Column names must differ, but {listed(repeated)} repeats.")
@@ -88,10 +88,10 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Dataset):
             return NotImplemented
-        return self.relation == other.relation and self._digest == other._digest
+        return self.relation == other.relation and content_digest(self) == content_digest(other)
 
     def __hash__(self) -> int:
-        return hash(self._digest)
+        return hash(content_digest(self))
 
     def __repr__(self) -> str:
         target = "no class" if self.target_index is None else f"class {self.target!r}"
@@ -99,9 +99,9 @@ class Dataset:
         return f"<Dataset {shown(self.relation)}: {shape}, {target}>"
 
     def _repr_html_(self) -> str:
-        from wekabridge.report._output import notebook_html
+        from wekabridge.report import notebook_html, preview
 
-        return notebook_html(self)
+        return notebook_html(preview(self))
 
     @property
     def is_sparse(self) -> bool:
@@ -111,12 +111,12 @@ class Dataset:
     @property
     def target(self) -> str:
         """The name of the class column."""
-        return self._target.name
+        return class_attribute(self).name
 
     @property
     def classes(self) -> list[Any]:
         """The class labels in declared order, unused ones included."""
-        target = self._target
+        target = class_attribute(self)
         if target.kind != "nominal":
             raise InputError(
                 f"The class column {shown(target.name)} is {target.kind}, and classification "
@@ -135,14 +135,16 @@ class Dataset:
         """Every column but the class, as a DataFrame."""
         from wekabridge.data._frames import to_frame
 
-        return to_frame(self, self._features)
+        return to_frame(self, feature_columns(self))
 
     @property
     def y(self) -> pd.Series:
         """The class column. A nominal one is categorical, in declared order."""
         from wekabridge.data._frames import to_series
 
-        return to_series(self._target, self._column(self._class_index), keep_categorical=True)
+        return to_series(
+            class_attribute(self), column_cells(self, class_index(self)), keep_categorical=True
+        )
 
     @classmethod
     def from_frame(
@@ -172,12 +174,12 @@ class Dataset:
         """Build from the dictionary that liac-arff's ``load`` returns."""
         from wekabridge.data._liac import from_liac
 
-        return from_liac(content)._with_target(target)
+        return with_target(from_liac(content), target)
 
     @classmethod
     def from_instances(cls, instances: Any) -> Dataset:
         """Build from python-weka-wrapper3's Instances. The class is theirs, or else the last."""
-        from wekabridge.jvm._wrapper import unwrap_instances
+        from wekabridge.jvm import unwrap_instances
 
         return unwrap_instances(instances)
 
@@ -211,7 +213,7 @@ class Dataset:
 
     def to_instances(self) -> Any:
         """A copy as python-weka-wrapper3's Instances."""
-        from wekabridge.jvm._wrapper import wrap_instances
+        from wekabridge.jvm import wrap_instances
 
         return wrap_instances(self)
 
@@ -225,133 +227,111 @@ class Dataset:
 
         write(self, path)
 
-    @property
-    def _names(self) -> list[str]:
-        return [attribute.name for attribute in self.attributes]
-
-    @property
-    def _class_index(self) -> int:
-        if self.target_index is None:
-            raise InputError(f"{shown(self.relation)} has no class column.")
-        return self.target_index
-
-    @property
-    def _target(self) -> Attribute:
-        return self.attributes[self._class_index]
-
-    @property
-    def _features(self) -> list[int]:
-        return [i for i in range(len(self.attributes)) if i != self.target_index]
-
-    @property
-    def _is_weighted(self) -> bool:
-        return bool((self.weights != 1).any())
-
     @cached_property
     def _codes(self) -> Ints:
-        """Each row's class as an index into ``classes``; -1 if missing."""
-        return np.nan_to_num(self._column(self._class_index), nan=-1).astype(np.int32)
-
-    @property
-    def _class_counts(self) -> Ints:
-        size = len(self.classes)
-        return np.bincount(self._codes + 1, minlength=size + 1)[1:]
+        return np.nan_to_num(column_cells(self, class_index(self)), nan=-1).astype(np.int32)
 
     @cached_property
     def _by_column(self) -> Any:
         return self.values.tocsc()
 
-    def _column(self, index: int) -> Floats:
-        if not self.is_sparse:
-            return np.ascontiguousarray(self.values[:, index])
-        stored = slice(*self._by_column.indptr[index : index + 2])
-        column = np.zeros(len(self))
-        column[self._by_column.indices[stored]] = self._by_column.data[stored]
-        return column
-
-    def _with_target(self, target: str | int) -> Dataset:
-        return replace(self, target_index=find_column(target, self._names))
-
-    def _take(self, rows: Ints | Bools | slice) -> Dataset:
-        dense = None if self._dense_rows is None else self._dense_rows[rows]
-        return replace(
-            self, values=self.values[rows], weights=self.weights[rows], _dense_rows=dense
-        )
-
-    def _cells(self, columns: list[int]) -> Any:
-        """A copy of some columns. A slice copies several times faster than a list of them."""
-        if columns == list(range(len(columns))):
-            return self.values[:, : len(columns)].copy()
-        return self.values[:, columns] if self.is_sparse else self.values.take(columns, axis=1)
-
-    def _select(self, columns: list[int]) -> Dataset:
-        return replace(
-            self,
-            attributes=tuple(self.attributes[i] for i in columns),
-            values=self._cells(columns),
-            target_index=columns.index(self.target_index) if self.target_index in columns else None,
-        )
-
-    def _with_class(self, attribute: Attribute, cells: Floats) -> Dataset:
-        """With a class column added at the end."""
-        if len(cells) != len(self):
-            raise InputError(f"X has {len(self)} rows but y has {len(cells)}.")
-        taken = set(self._names)
-        while attribute.name in taken:
-            attribute = replace(attribute, name=attribute.name + "_")
-        if self.is_sparse:
-            from scipy.sparse import csr_array, hstack
-
-            values = csr_array(hstack([self.values, csr_array(cells[:, None])], format="csr"))
-        else:
-            values = np.column_stack([self.values, cells])
-        attributes = (*self.attributes, attribute)
-        return replace(self, attributes=attributes, values=values, target_index=len(taken))
-
-    def _with_columns(self, changes: Mapping[int, tuple[Attribute, Floats]]) -> Dataset:
-        if not changes:
-            return self
-        attributes = list(self.attributes)
-        for index, (attribute, _) in changes.items():
-            attributes[index] = attribute
-        new = np.column_stack([cells for _, cells in changes.values()])
-        if self.is_sparse:
-            from scipy.sparse import csr_array, hstack
-
-            order = np.arange(len(attributes))
-            order[list(changes)] = len(attributes) + np.arange(len(changes))
-            values = csr_array(hstack([self.values, csr_array(new)], format="csr")[:, order])
-        else:
-            values = self.values.copy()
-            values[:, list(changes)] = new
-        return replace(self, attributes=tuple(attributes), values=values)
-
     @cached_property
     def _digest(self) -> str:
-        """Identifies the content, whatever order the strings and bags were pooled in."""
         digest = hashlib.sha256(repr((self.target_index, self.values.shape)).encode())
         digest.update(np.ascontiguousarray(self.weights).data)
         pooled = {}
         for index, attribute in enumerate(self.attributes):
             if attribute.kind in ("string", "relational"):
-                pool = attribute.labels or [bag._digest for bag in attribute.bags]
-                cells = [None if np.isnan(c) else pool[int(c)] for c in self._column(index)]
+                pool = attribute.labels or [content_digest(bag) for bag in attribute.bags]
+                cells = [None if np.isnan(c) else pool[int(c)] for c in column_cells(self, index)]
                 digest.update(ascii(cells).encode())
                 attribute = replace(attribute, labels=())
                 pooled[index] = (attribute, np.zeros(len(self)))
             digest.update(ascii(attribute).encode())
-        values = self._with_columns(pooled).values
+        values = with_columns(self, pooled).values
         if self.is_sparse:
             values = values.sorted_indices()
             values.eliminate_zeros()
-            for part in (values.indptr, values.indices, self._dense_mask):
+            for part in (values.indptr, values.indices, dense_mask(self)):
                 digest.update(part.astype(np.int64).data)
             values = values.data
         digest.update(np.where(np.isnan(values), np.nan, values).tobytes())
         return digest.hexdigest()
 
-    @property
-    def _dense_mask(self) -> Bools:
-        if self._dense_rows is None:
-            return np.full(len(self), not self.is_sparse)
-        return self._dense_rows
+
+# What the other packages need of a Dataset is in functions, which keeps its public members few.
+
+
+def class_codes(data: Dataset) -> Ints:
+    """Each row's class as an index into ``classes``; -1 if missing."""
+    return data._codes
+
+
+def content_digest(data: Dataset) -> str:
+    """Identifies the content, whatever order the strings and bags were pooled in."""
+    return data._digest
+
+
+def column_names(data: Dataset) -> list[str]:
+    return [attribute.name for attribute in data.attributes]
+
+
+def class_index(data: Dataset) -> int:
+    if data.target_index is None:
+        raise InputError(f"{shown(data.relation)} has no class column.")
+    return data.target_index
+
+
+def class_attribute(data: Dataset) -> Attribute:
+    return data.attributes[class_index(data)]
+
+
+def feature_columns(data: Dataset) -> list[int]:
+    return [i for i in range(len(data.attributes)) if i != data.target_index]
+
+
+def is_weighted(data: Dataset) -> bool:
+    return bool((data.weights != 1).any())
+
+
+def class_counts(data: Dataset) -> Ints:
+    size = len(data.classes)
+    return np.bincount(class_codes(data) + 1, minlength=size + 1)[1:]
+
+
+def column_cells(data: Dataset, index: int) -> Floats:
+    if not data.is_sparse:
+        return np.ascontiguousarray(data.values[:, index])
+    stored = slice(*data._by_column.indptr[index : index + 2])
+    column = np.zeros(len(data))
+    column[data._by_column.indices[stored]] = data._by_column.data[stored]
+    return column
+
+
+def dense_mask(data: Dataset) -> Bools:
+    if data._dense_rows is None:
+        return np.full(len(data), not data.is_sparse)
+    return data._dense_rows
+
+
+def with_target(data: Dataset, target: str | int) -> Dataset:
+    return replace(data, target_index=find_column(target, column_names(data)))
+
+
+def with_columns(data: Dataset, changes: Mapping[int, tuple[Attribute, Floats]]) -> Dataset:
+    if not changes:
+        return data
+    attributes = list(data.attributes)
+    for index, (attribute, _) in changes.items():
+        attributes[index] = attribute
+    new = np.column_stack([cells for _, cells in changes.values()])
+    if data.is_sparse:
+        from scipy.sparse import csr_array, hstack
+
+        order = np.arange(len(attributes))
+        order[list(changes)] = len(attributes) + np.arange(len(changes))
+        values = csr_array(hstack([data.values, csr_array(new)], format="csr")[:, order])
+    else:
+        values = data.values.copy()
+        values[:, list(changes)] = new
+    return replace(data, attributes=tuple(attributes), values=values)

@@ -22,9 +22,10 @@ from wekabridge.data._attribute import (
     label_text,
     nominal,
 )
-from wekabridge.data._dataset import Dataset
+from wekabridge.data._dataset import Dataset, column_cells, feature_columns, with_target
 from wekabridge.data._kinds import looks_like_prose, with_nominal_class
 from wekabridge.data._losses import names_of, warn_of_losses
+from wekabridge.data._subsets import copied_cells, select_columns, with_class_column
 
 Column = tuple[Attribute, Floats]
 #: Says, from its name and distinct values, whether a column of plain strings is text.
@@ -49,7 +50,7 @@ def from_frame(
     frame: pd.DataFrame, target: str | int, weights: ArrayLike | None, relation: str
 ) -> Dataset:
     data = replace(table_from_frame(frame), relation=relation)
-    return with_nominal_class(with_weights(data, weights)._with_target(target))
+    return with_nominal_class(with_target(with_weights(data, weights), target))
 
 
 def from_arrays(X: Any, y: ArrayLike, weights: ArrayLike | None, relation: str) -> Dataset:
@@ -57,7 +58,7 @@ def from_arrays(X: Any, y: ArrayLike, weights: ArrayLike | None, relation: str) 
         raise InputError(f"y must have one label per row, but its shape is {np.shape(y)}.")
     labels = pd.Series(y)
     name = "class" if labels.name is None else str(labels.name)
-    data = features_from(X)._with_class(*encode(name, labels, lambda *_: False))
+    data = with_class_column(features_from(X), *encode(name, labels, lambda *_: False))
     return with_nominal_class(with_weights(replace(data, relation=relation), weights))
 
 
@@ -225,13 +226,15 @@ def to_frame(data: Dataset, columns: list[int]) -> pd.DataFrame:
     attributes = [data.attributes[i] for i in columns]
     if not data.is_sparse and all(a.kind == "numeric" and a.dtype is None for a in attributes):
         names = [attribute.name for attribute in attributes]
-        return pd.DataFrame(data._cells(columns), columns=names, copy=False)
+        return pd.DataFrame(copied_cells(data, columns), columns=names, copy=False)
     series = {}
     for index, attribute in zip(columns, attributes, strict=True):
         if data.is_sparse and attribute.kind == "numeric":
-            series[attribute.name] = pd.arrays.SparseArray(data._column(index), fill_value=0.0)
+            series[attribute.name] = pd.arrays.SparseArray(
+                column_cells(data, index), fill_value=0.0
+            )
         else:
-            series[attribute.name] = to_series(attribute, data._column(index))
+            series[attribute.name] = to_series(attribute, column_cells(data, index))
     return pd.DataFrame(series, index=pd.RangeIndex(len(data)), copy=False)
 
 
@@ -241,7 +244,7 @@ def whole_frame(data: Dataset) -> pd.DataFrame:
 
 
 def to_arrays(data: Dataset) -> tuple[Any, NDArray[Any]]:
-    features = data._select(data._features)
+    features = select_columns(data, feature_columns(data))
     losses = []
     if coded := names_of(features, "nominal", "string", "relational"):
         losses.append(f"the labels of {listed(coded)}, which became indices")

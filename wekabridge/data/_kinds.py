@@ -11,8 +11,18 @@ import numpy as np
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, shown, unknown, warn
 from wekabridge.data._attribute import Attribute, nominal
-from wekabridge.data._dataset import Dataset, find_column
+from wekabridge.data._dataset import (
+    Dataset,
+    class_attribute,
+    class_index,
+    column_cells,
+    column_names,
+    feature_columns,
+    find_column,
+    with_columns,
+)
 from wekabridge.data._limits import MOST_CLASSES
+from wekabridge.data._subsets import select_columns
 
 _CHOOSABLE = ("numeric", "nominal", "string", "date", "ignore")
 _IDENTIFIER_NAME = re.compile(r"(?i:^(id|index|row|no|key)$|[\W_]id$|^id[\W_])|[a-z]I[dD]$")
@@ -33,16 +43,20 @@ def labels_from_numbers(attribute: Attribute, cells: Floats) -> tuple[Attribute,
 
 def with_nominal_class(data: Dataset) -> Dataset:
     """Read a class of short texts or whole numbers as labels, unless it seems a quantity."""
-    if data._target.kind == "string" and not looks_like_prose(data._target.labels):
+    if class_attribute(data).kind == "string" and not looks_like_prose(
+        class_attribute(data).labels
+    ):
         return retyped(data, {data.target: "nominal"})
-    if data._target.kind != "numeric":
+    if class_attribute(data).kind != "numeric":
         return data
-    cells = data._column(data._class_index)
+    cells = column_cells(data, class_index(data))
     distinct = np.unique(cells[~np.isnan(cells)])
     whole = np.isfinite(distinct).all() and (distinct == np.round(distinct)).all()
     if not whole or len(distinct) > min(MOST_CLASSES, max(20, len(cells) / 2)):
         return data
-    return data._with_columns({data._class_index: labels_from_numbers(data._target, cells)})
+    return with_columns(
+        data, {class_index(data): labels_from_numbers(class_attribute(data), cells)}
+    )
 
 
 def chosen_kinds(types: Mapping[str, str], names: list[str]) -> dict[int, str]:
@@ -55,13 +69,13 @@ def chosen_kinds(types: Mapping[str, str], names: list[str]) -> dict[int, str]:
 
 def retyped(data: Dataset, types: Mapping[str, str]) -> Dataset:
     """Give columns the chosen types, and drop those to ignore."""
-    kinds = chosen_kinds(types, data._names)
+    kinds = chosen_kinds(types, column_names(data))
     changes = {}
     for index, kind in kinds.items():
         attribute = data.attributes[index]
         if kind in (attribute.kind, "ignore"):
             continue
-        cells = data._column(index)
+        cells = column_cells(data, index)
         if (attribute.kind, kind) == ("numeric", "nominal"):
             changes[index] = labels_from_numbers(attribute, cells)
         elif {attribute.kind, kind} == {"nominal", "string"}:
@@ -71,19 +85,19 @@ def retyped(data: Dataset, types: Mapping[str, str]) -> Dataset:
             raise InputError(
                 f"Column {shown(attribute.name)} is {attribute.kind} and cannot become {kind}."
             )
-    data = data._with_columns(changes)
+    data = with_columns(data, changes)
     kept = [i for i in range(len(data.attributes)) if kinds.get(i) != "ignore"]
     if not kept:
         raise InputError("Every column is ignored.")
-    return data if len(kept) == len(data.attributes) else data._select(kept)
+    return data if len(kept) == len(data.attributes) else select_columns(data, kept)
 
 
 def warn_of_identifiers(data: Dataset, chosen: Mapping[str, str]) -> None:
     """Warn of columns that name each row, from which a model can only learn the file's order."""
     if len(data) < 10:
         return
-    skipped = chosen_kinds({n: k for n, k in chosen.items() if k != "ignore"}, data._names)
-    for index in data._features:
+    skipped = chosen_kinds({n: k for n, k in chosen.items() if k != "ignore"}, column_names(data))
+    for index in feature_columns(data):
         attribute = data.attributes[index]
         if attribute.kind == "numeric" and not data.is_sparse:
             head = data.values[:1000, index]
@@ -94,7 +108,7 @@ def warn_of_identifiers(data: Dataset, chosen: Mapping[str, str]) -> None:
         if (
             suspect
             and index not in skipped
-            and len(np.unique(data._column(index))) >= 0.9 * len(data)
+            and len(np.unique(column_cells(data, index))) >= 0.9 * len(data)
         ):
             warn(
                 f"Column {shown(attribute.name)} looks like an identifier, from which a model can "

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge._errors import InputError, suggestion
-from wekabridge.data._dataset import Dataset
+from wekabridge.data._dataset import Dataset, class_attribute, with_target
 from wekabridge.data._formats import format_of, read
 from wekabridge.data._kinds import retyped, warn_of_identifiers, with_nominal_class
 from wekabridge.data._samples import SAMPLE_NAMES, load_sample
@@ -82,10 +82,10 @@ def load(
 def load_with(source: Any, target: str | int | None, options: ReadOptions) -> Dataset:
     data, declares_types = _read(source, options)
     if target is not None:
-        data = data._with_target(target)
+        data = with_target(data, target)
     named_class = None if data.target_index is None else data.target
     data = retyped(data, options.types)
-    data = data._with_target("last" if named_class is None else named_class)
+    data = with_target(data, "last" if named_class is None else named_class)
     if declares_types:
         return data
     if not options.trained_types:
@@ -96,7 +96,7 @@ def load_with(source: Any, target: str | int | None, options: ReadOptions) -> Da
 def load_like(source: Any, header: Dataset, options: ReadOptions | None = None) -> Dataset:
     """Load rows to test or predict, giving columns the types that they had in training."""
     trained = {a.name.casefold(): a.kind for a in header.attributes if a.kind != "relational"}
-    if all(isinstance(choice, int) for choice in header._target.choices):
+    if all(isinstance(choice, int) for choice in class_attribute(header).choices):
         del trained[header.target.casefold()]  # as numbers, 1 and 1.0 are the same class
     return _read(source, replace(options or ReadOptions(), types={}, trained_types=trained))[0]
 

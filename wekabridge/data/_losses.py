@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from wekabridge._errors import InputError, listed, warn
-from wekabridge.data._dataset import Dataset
+from wekabridge.data._dataset import Dataset, is_weighted
 
 _FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-](?!\d*\.?\d*(?:[eE][+-]?\d+)?\Z))")
 
@@ -14,7 +14,7 @@ _FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-](?!\d*\.?\d*(?:[eE][+-]?\d+)?\Z))")
 def warn_of_losses(data: Dataset, target: str, others: Iterable[str] = ()) -> None:
     """Warn once of the weights and ``others`` that ``target`` has no place for."""
     lost = list(others)
-    if data._is_weighted:
+    if is_weighted(data):
         lost.append("the row weights")
     if any(attribute.weight != 1 for attribute in data.attributes):
         lost.append("the attribute weights")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wekabridge._errors import WekaBridgeError
 from wekabridge.data._arff.reader import read_arff
-from wekabridge.data._dataset import Dataset
+from wekabridge.data._dataset import Dataset, with_target
 
 _IN_WEKAS_JAR = ("credit-g", "iris")
 SAMPLE_NAMES = (*_IN_WEKAS_JAR, "screening", "vehicles", "mail")
@@ -33,4 +33,4 @@ def load_sample(name: str) -> Dataset:
         return GENERATORS[name]()
     with zipfile.ZipFile(wrapper_jars() / "weka.jar") as jar:
         content = jar.read(f"weka/gui/knowledgeflow/templates/{name}.arff")
-    return read_arff(io.BytesIO(content), name)._with_target("last")
+    return with_target(read_arff(io.BytesIO(content), name), "last")

@@ -11,11 +11,15 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 from wekabridge._errors import InputError, listed, unknown
-from wekabridge.data._attribute import label_text
-from wekabridge.data._loading import load
-from wekabridge.jvm._catalogue import Role
-from wekabridge.jvm._recipes import TrainingRows, depends_on_class_order, with_checked_costs
-from wekabridge.jvm._scheme import Scheme, build, command_line, parse
+from wekabridge.data import class_attribute, label_text, load
+from wekabridge.jvm import Role, Scheme, build, command_line, parse
+from wekabridge.schemes import (
+    TrainingRows,
+    depends_on_class_order,
+    prepare,
+    reads_text,
+    with_checked_costs,
+)
 
 #: The estimator that stands for a member given as text. Filled in as those classes are defined.
 FROM_TEXT: dict[Role, type[WekaEstimator]] = {}
@@ -37,7 +41,7 @@ class WekaEstimator(BaseEstimator):
 
     def _scheme(self, rows: TrainingRows) -> Scheme:
         if self.classes is not None and rows.data is not None:
-            own, given = tuple(map(label_text, self.classes)), rows.data._target.labels
+            own, given = tuple(map(label_text, self.classes)), class_attribute(rows.data).labels
             if own != given:
                 raise InputError(
                     f"classes is {listed(own)}, but the data declares {listed(given)}."
@@ -60,7 +64,10 @@ class WekaEstimator(BaseEstimator):
         """
         if data is None and hasattr(self, "_command_line"):
             return str(self._command_line)
-        return command_line(build(self._scheme(TrainingRows(None if data is None else load(data)))))
+        rows = TrainingRows(None if data is None else load(data))
+        is_trained = data is not None and self._role == "classifier"
+        scheme = prepare(self._scheme, rows).scheme if is_trained else self._scheme(rows)
+        return command_line(build(scheme))
 
     def _members(self, parameter: str) -> list[WekaEstimator]:
         """The estimators in a parameter, text included."""
@@ -86,11 +93,8 @@ class WekaEstimator(BaseEstimator):
     def _declared_classes(self) -> list[Any] | None:
         return next((list(p.classes) for p in self._parts() if p.classes is not None), None)
 
-    def _written_schemes(self) -> list[Scheme]:
-        return [parse(p.scheme, p._role) for p in self._parts() if hasattr(p, "scheme")]
-
     def _reads_text(self) -> bool:
-        return any(scheme.reads_text for scheme in self._written_schemes())
+        return any(reads_text(scheme) for scheme in written_schemes(self))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Parameters; with ``deep``, also ``options__C`` and list members as ``filters__0``."""
@@ -180,3 +184,8 @@ def seed_from(random_state: Any) -> int:
     if isinstance(random_state, int | np.integer):
         return int(random_state)
     return int(check_random_state(random_state).randint(2**31 - 1))
+
+
+def written_schemes(estimator: WekaEstimator) -> list[Scheme]:
+    """The schemes that it holds as text, at any depth."""
+    return [parse(p.scheme, p._role) for p in estimator._parts() if hasattr(p, "scheme")]

@@ -6,21 +6,17 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import ClassifierMixin
+from sklearn.base import ClassifierMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from wekabridge._arrays import Floats
-from wekabridge._errors import InputError, warn
+from wekabridge._errors import warn
 from wekabridge._files import PathLike
-from wekabridge.data._frames import with_weights
+from wekabridge.data import feature_columns, with_class_column, with_weights
 from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_against
 from wekabridge.estimators._inputs import new_features, read_target, training_features
-from wekabridge.jvm._catalogue import Role
-from wekabridge.jvm._model import Model
-from wekabridge.jvm._model_files import read_model, save_model
-from wekabridge.jvm._recipes import TrainingRows
-from wekabridge.jvm._scheme import Scheme, parse
-from wekabridge.jvm._wrapper import wrapper_module
+from wekabridge.jvm import Model, Role, Scheme, parse, read_model, save_model, wrapper_module
+from wekabridge.schemes import Recipe, TrainingRows, train_model
 
 
 class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
@@ -40,18 +36,15 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
         """
         features = training_features(self, X)
         target = read_target(self, y, self._declared_classes())
-        data = with_weights(features._with_class(target.attribute, target.cells), sample_weight)
-        if not data.weights.all():
-            if not data.weights.any():
-                raise InputError("Every sample weight is zero, so there is nothing to learn from.")
-            data = data._take(data.weights > 0)
-        if data.weights.mean() < 0.1:
+        data = with_weights(
+            with_class_column(features, target.attribute, target.cells), sample_weight
+        )
+        if 0 < (total := data.weights.sum()) < 0.1 * (size := np.count_nonzero(data.weights)):
             warn(
-                f"The sample weights of {len(data)} rows add up to {data.weights.sum():.3g}, and "
+                f"The sample weights of {size} rows add up to {total:.3g}, and "
                 "Weka counts them as that many rows. Scale them to a mean of 1."
             )
-        model = Model.fit(self._scheme(target.rows(data)), data)
-        model.seen_classes = sorted(target.positions.tolist())
+        model = train_model(self._scheme, target.rows(data))
         model.has_column_names = hasattr(self, "feature_names_in_")
         self._adopt(model, target.values, target.positions)
         return self
@@ -166,8 +159,20 @@ def load_model(path: PathLike) -> WekaClassifier:
     seen = np.array(model.seen_classes)
     values, order = np.unique(np.array(header.classes)[seen], return_index=True)
     estimator._adopt(model, values, seen[order])
-    names = [header.attributes[i].name for i in header._features]
+    names = [header.attributes[i].name for i in feature_columns(header)]
     estimator.n_features_in_ = len(names)
     if model.has_column_names:
         estimator.feature_names_in_ = np.array(names, dtype=object)
     return estimator
+
+
+def recipe_of(model: Any) -> Recipe | None:
+    """What one of our classifiers trains. None for other models, and for a subclass that fits or
+    predicts in its own way."""
+    if not isinstance(model, BaseWekaClassifier) or any(
+        getattr(type(model), method) is not getattr(BaseWekaClassifier, method)
+        for method in ("fit", "predict", "predict_proba")
+    ):
+        return None
+    described: BaseWekaClassifier = clone(model)
+    return described._with_fixed_seeds()._scheme

@@ -15,10 +15,17 @@ from sklearn.utils.validation import validate_data
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, listed
-from wekabridge.data._attribute import Attribute, label_text, nominal
-from wekabridge.data._dataset import Dataset
-from wekabridge.data._frames import features_from, to_frame
-from wekabridge.jvm._recipes import TrainingRows
+from wekabridge.data import (
+    Attribute,
+    Dataset,
+    feature_columns,
+    features_from,
+    label_text,
+    nominal,
+    select_columns,
+    to_frame,
+)
+from wekabridge.schemes import TrainingRows
 
 
 def _checked(estimator: Any, X: Any, *, reads_text: bool) -> Any:
@@ -51,7 +58,7 @@ def training_features(estimator: Any, X: Any) -> Dataset:
 
 def new_features(estimator: Any, X: Any, header: Dataset) -> Dataset:
     """Rows to predict. Without names on both sides, columns can only be taken by position."""
-    trained = [header.attributes[i] for i in header._features]
+    trained = [header.attributes[i] for i in feature_columns(header)]
     X = _checked(estimator, X, reads_text=[a.kind for a in trained] == ["string"])
     features = features_from(X, lambda *_: False)
     if isinstance(X, pd.DataFrame) and hasattr(estimator, "feature_names_in_"):
@@ -140,13 +147,13 @@ def locate(values: NDArray[Any], declared: list[Any]) -> Ints:
 def like_X(features: Dataset, X: Any) -> Any:
     """Features in the kind of container that came in, and in its dtype if that loses nothing."""
     if isinstance(X, pd.DataFrame):
-        frame = to_frame(features, features._features)
+        frame = to_frame(features, feature_columns(features))
         return (
             frame.set_axis(X.columns, axis=1) if list(frame) == list(map(str, X.columns)) else frame
         )
-    features = features._select(features._features)
+    features = select_columns(features, feature_columns(features))
     if any(attribute.kind != "numeric" for attribute in features.attributes):
-        return to_frame(features, features._features).to_numpy(dtype=object)
+        return to_frame(features, feature_columns(features)).to_numpy(dtype=object)
     values = features.values
     if sparse.issparse(X):
         container = sparse.csr_matrix if sparse.isspmatrix(X) else sparse.csr_array

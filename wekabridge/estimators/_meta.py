@@ -9,11 +9,9 @@ from wekabridge._errors import InputError, unknown
 from wekabridge.estimators import _transformers  # noqa: F401 (makes filters of text)
 from wekabridge.estimators._base import seed_from
 from wekabridge.estimators._classifiers import BaseWekaClassifier
-from wekabridge.jvm import _recipes
-from wekabridge.jvm._catalogue import Role
-from wekabridge.jvm._recipes import TrainingRows
-from wekabridge.jvm._scheme import Scheme
-from wekabridge.metrics._costs import cost_matrix, is_bare_matrix
+from wekabridge.jvm import Role, Scheme
+from wekabridge.metrics import cost_matrix, is_bare_matrix
+from wekabridge.schemes import ADABOOST, TrainingRows, cost_sensitive, filtered, voting
 
 _RULES = {"average": "AVG", "product": "PROD", "majority": "MAJ", "min": "MIN", "max": "MAX"}
 
@@ -62,7 +60,7 @@ class AdaBoostM1(BaseWekaClassifier):
             raise InputError(f"n_estimators must be at least 1, not {self.n_estimators}.")
         base = self._members("estimator")[0]._scheme(rows.with_new_weights())
         return (
-            Scheme(_recipes.ADABOOST, base=base)
+            Scheme(ADABOOST, base=base)
             .with_option("I", self.n_estimators)
             .with_option("Q", bool(self.resample))
             .with_option("P", self.weight_threshold)
@@ -124,7 +122,7 @@ class CostSensitiveClassifier(BaseWekaClassifier):
             costs = cost_matrix(self.costs, rows.classes, rows.sizes)
         inner = rows if self.minimize_expected_cost else rows.with_new_weights()
         return (
-            _recipes.cost_sensitive(self._members("estimator")[0]._scheme(inner), costs)
+            cost_sensitive(self._members("estimator")[0]._scheme(inner), costs)
             .with_option("M", bool(self.minimize_expected_cost))
             .with_option("S", seed_from(self.random_state))
         )
@@ -172,7 +170,7 @@ class Vote(BaseWekaClassifier):
         members = [member._scheme(rows) for member in self._members("estimators")]
         if not members:
             raise InputError("Vote needs at least one estimator.")
-        return _recipes.voting(members, rule).with_option("S", seed_from(self.random_state))
+        return voting(members, rule).with_option("S", seed_from(self.random_state))
 
 
 class FilteredClassifier(BaseWekaClassifier):
@@ -214,5 +212,5 @@ class FilteredClassifier(BaseWekaClassifier):
             filters.append(member._scheme(rows))
             rows = rows.after(filters[-1])
         base = self._members("estimator")[0]._scheme(rows)
-        scheme = _recipes.filtered(base, *filters, weighted=rows.may_have_weights)
+        scheme = filtered(base, *filters, weighted=rows.may_have_weights)
         return scheme.with_option("S", seed_from(self.random_state))

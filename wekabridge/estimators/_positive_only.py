@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed
-from wekabridge.data._attribute import find_label
+from wekabridge.data import find_label
 from wekabridge.estimators._inputs import read_target
 
 

@@ -9,16 +9,12 @@ from numpy.typing import ArrayLike
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError
-from wekabridge.data._dataset import Dataset
-from wekabridge.data._frames import with_weights
+from wekabridge.data import Dataset, with_weights
 from wekabridge.estimators._base import checked_against, seed_from
 from wekabridge.estimators._inputs import read_target
 from wekabridge.estimators._sampling import BaseSampler, checked_amount
-from wekabridge.jvm._catalogue import our_filter
-from wekabridge.jvm._recipes import TrainingRows
-from wekabridge.jvm._scheme import Scheme, parse
-
-_INSTANCE_FILTERS = "weka.filters.supervised.instance."
+from wekabridge.jvm import Scheme, our_filter, parse
+from wekabridge.schemes import CLASS_BALANCER, RESAMPLE, SPREAD_SUBSAMPLE, TrainingRows
 
 
 class WekaSampler(BaseSampler):
@@ -83,7 +79,7 @@ class Resample(BaseSampler):
         if checked_amount("bias", self.bias, may_be_zero=True) > 1:
             raise InputError(f"bias must be from 0 to 1, not {self.bias}.")
         return (
-            Scheme(_INSTANCE_FILTERS + "Resample")
+            Scheme(RESAMPLE)
             .with_option("B", self.bias)
             .with_option("Z", checked_amount("percentage", self.percentage))
             .with_option("no-replacement", not self.replacement)
@@ -123,7 +119,7 @@ class SpreadSubsample(BaseSampler):
 
     def _describe(self, rows: TrainingRows) -> Scheme:
         return (
-            Scheme(_INSTANCE_FILTERS + "SpreadSubsample")
+            Scheme(SPREAD_SUBSAMPLE)
             .with_option("M", checked_amount("spread", self.spread, may_be_zero=True))
             .with_option("X", checked_amount("max_count", self.max_count, may_be_zero=True))
             .with_option("S", seed_from(self.random_state))
@@ -189,7 +185,7 @@ class ClassBalancer(BaseSampler):
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
-        return Scheme(_INSTANCE_FILTERS + "ClassBalancer")
+        return Scheme(CLASS_BALANCER)
 
     def sample_weight(self, y: ArrayLike, weights: ArrayLike | None = None) -> Floats:
         """The balanced weight of each row, starting from ``weights`` or from 1."""

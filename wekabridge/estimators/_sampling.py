@@ -10,16 +10,20 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from wekabridge._errors import InputError
-from wekabridge.data._attribute import find_label
-from wekabridge.data._dataset import Dataset
-from wekabridge.data._loading import load
+from wekabridge.data import (
+    Dataset,
+    class_codes,
+    class_counts,
+    find_label,
+    is_weighted,
+    load,
+    with_class_column,
+)
 from wekabridge.estimators._base import WekaEstimator
 from wekabridge.estimators._inputs import like_X, like_y, read_target, training_features
-from wekabridge.jvm._catalogue import Role
-from wekabridge.jvm._filters import FittedFilter
-from wekabridge.jvm._recipes import TrainingRows
-from wekabridge.jvm._scheme import Scheme
-from wekabridge.metrics._scores import default_positive
+from wekabridge.jvm import FittedFilter, Role, Scheme
+from wekabridge.metrics import default_positive
+from wekabridge.schemes import TrainingRows
 
 
 class BaseSampler(WekaEstimator):
@@ -41,13 +45,13 @@ class BaseSampler(WekaEstimator):
         """
         features = training_features(self, X)
         target = read_target(self, y, self._declared_classes())
-        result = self._run(target.rows(features._with_class(target.attribute, target.cells)))
-        if result._is_weighted:
+        result = self._run(target.rows(with_class_column(features, target.attribute, target.cells)))
+        if is_weighted(result):
             raise InputError(
                 f"{type(self).__name__} changes row weights, which fit_resample cannot return. Use "
                 "it inside FilteredClassifier, or call resample(data), which keeps the weights."
             )
-        return like_X(result, X), like_y(result._codes, target, y)
+        return like_X(result, X), like_y(class_codes(result), target, y)
 
     def resample(self, data: Any) -> Dataset:
         """Resample anything that :func:`wekabridge.load` takes.
@@ -60,7 +64,7 @@ class BaseSampler(WekaEstimator):
         classes = pd.Index(rows.classes, name="class")  # first, as it refuses a numeric class
         fitted, result = self._fit_filter(self._scheme(rows), rows.table)
         self._command_line = fitted.scheme
-        counts = {"before": rows.counts, "after": result._class_counts}
+        counts = {"before": rows.counts, "after": class_counts(result)}
         self.counts_ = pd.DataFrame(counts, index=classes)
         return result
 

@@ -6,16 +6,22 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 
 from wekabridge._errors import InputError, listed, warn
-from wekabridge.data._dataset import Dataset
-from wekabridge.estimators._base import seed_from
+from wekabridge.data import (
+    Dataset,
+    class_codes,
+    class_counts,
+    feature_columns,
+    is_weighted,
+    take_rows,
+)
+from wekabridge.estimators._base import WekaEstimator, seed_from
 from wekabridge.estimators._sampling import BaseSampler, checked_amount, chosen_class
-from wekabridge.jvm import _recipes
-from wekabridge.jvm._filters import FittedFilter
-from wekabridge.jvm._recipes import TrainingRows
-from wekabridge.jvm._scheme import Scheme
-from wekabridge.metrics._scores import default_positive
+from wekabridge.jvm import FittedFilter, Scheme
+from wekabridge.metrics import default_positive
+from wekabridge.schemes import TrainingRows, chained, is_smote, smote, smote_and_cut
 
 
 class SMOTE(BaseSampler):
@@ -80,14 +86,14 @@ class SMOTE(BaseSampler):
             )
         seed = seed_from(self.random_state)
         if self.label is None and self.ratio is None:
-            return _recipes.smote(None, percentage, self.k_neighbors, seed)
+            return smote(None, percentage, self.k_neighbors, seed)
         filters = []
         for label in self._labels(rows):
             if self.ratio is not None and rows.counts[label]:
                 goal = round(checked_amount("ratio", self.ratio) * rows.counts.max())
                 percentage = rows.percentage_to_reach(label, goal)
-            filters.append(_recipes.smote(label, percentage, self.k_neighbors, seed))
-        return _recipes.chained(filters)
+            filters.append(smote(label, percentage, self.k_neighbors, seed))
+        return chained(filters)
 
     def _labels(self, rows: TrainingRows) -> list[int]:
         if isinstance(self.label, list | tuple):
@@ -101,9 +107,9 @@ class SMOTE(BaseSampler):
     def _fit_filter(self, scheme: Scheme, data: Dataset) -> tuple[FittedFilter, Dataset]:
         """Send Java only the classes that grow, where the other rows cannot change the result."""
         grown = [] if self.options or not _is_plain_numbers(data) else _grown_classes(scheme, data)
-        if not grown or data._class_counts[grown].min() < 2:
+        if not grown or class_counts(data)[grown].min() < 2:
             return super()._fit_filter(scheme, data)
-        sources = data._take(np.isin(data._codes, grown))
+        sources = take_rows(data, np.isin(class_codes(data), grown))
         fitted, result = super()._fit_filter(scheme, sources)
         values = np.concatenate([data.values, result.values[len(sources) :]])
         return fitted, replace(result, values=values, weights=np.ones(len(values)))
@@ -112,15 +118,15 @@ class SMOTE(BaseSampler):
 def _is_plain_numbers(data: Dataset) -> bool:
     """SMOTE counts labels over all rows, takes a missing class for the first, refuses weights."""
     return (
-        all(data.attributes[i].kind == "numeric" for i in data._features)
-        and not (data.is_sparse or data._is_weighted)
-        and bool((data._codes >= 0).all())
+        all(data.attributes[i].kind == "numeric" for i in feature_columns(data))
+        and not (data.is_sparse or is_weighted(data))
+        and bool((class_codes(data) >= 0).all())
     )
 
 
 def _grown_classes(scheme: Scheme, data: Dataset) -> list[int]:
-    smallest = default_positive(data._class_counts, 1)
-    numbers = [int(step.value_of("-C") or 0) for step in scheme.walk() if step.is_smote]
+    smallest = default_positive(class_counts(data), 1)
+    numbers = [int(step.value_of("-C") or 0) for step in scheme.walk() if is_smote(step)]
     return [number - 1 if number else smallest for number in numbers]
 
 
@@ -160,7 +166,7 @@ class SMOTEUnderSampler(BaseSampler):
 
     def _describe(self, rows: TrainingRows) -> Scheme:
         percentage = checked_amount("percentage", self.percentage, may_be_zero=True)
-        grow, cut = _recipes.smote_and_cut(
+        grow, cut = smote_and_cut(
             rows,
             chosen_class(self.label, rows),
             percentage,
@@ -168,6 +174,24 @@ class SMOTEUnderSampler(BaseSampler):
             self.k_neighbors,
             seed_from(self.random_state),
         )
-        return _recipes.chained([grow, cut] if percentage else [cut]).with_option(
+        return chained([grow, cut] if percentage else [cut]).with_option(
             "S", seed_from(self.random_state)
         )
+
+
+def with_smote_percentage(model: Any, percentage: float, label: Any) -> Any:
+    """Set it in our estimators, so that what depends on it, such as a cut or costs, follows.
+
+    A SMOTE that names no class gets ``label``.
+    """
+    if not isinstance(model, WekaEstimator):
+        return model
+    model = clone(model)
+    for part in model._parts():
+        if isinstance(part, SMOTE | SMOTEUnderSampler):
+            part.set_params(
+                percentage=percentage, label=label if part.label is None else part.label
+            )
+        if isinstance(part, SMOTE):
+            part.set_params(ratio=None)
+    return model

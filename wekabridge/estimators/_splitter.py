@@ -11,7 +11,7 @@ from sklearn.model_selection import BaseCrossValidator
 
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError
-from wekabridge.jvm._folds import cross_validation
+from wekabridge.jvm import cross_validation
 
 
 class WekaKFold(BaseCrossValidator):

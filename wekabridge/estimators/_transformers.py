@@ -13,14 +13,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekabridge._arrays import Bools
 from wekabridge._errors import InputError, listed, warn
-from wekabridge.data._frames import to_frame
+from wekabridge.data import feature_columns, select_columns, to_frame, with_class_column
 from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_against
 from wekabridge.estimators._inputs import new_features, read_target, training_features
-from wekabridge.jvm._catalogue import Role, is_a
-from wekabridge.jvm._filters import FittedFilter, merits
-from wekabridge.jvm._recipes import TrainingRows
-from wekabridge.jvm._scheme import Scheme, parse
-from wekabridge.jvm._wrapper import wrapper_module
+from wekabridge.jvm import FittedFilter, Role, Scheme, is_a, merits, parse, wrapper_module
+from wekabridge.schemes import TrainingRows, reads_text, works_on_rows
 
 
 class WekaFilter(TransformerMixin, WekaEstimator):
@@ -61,15 +58,15 @@ class WekaFilter(TransformerMixin, WekaEstimator):
         data = training_features(self, X)
         rows, parts = TrainingRows(None), list(parse(self.scheme, "filter").walk())
         supervised = any(is_a(part.name, "weka.filters.SupervisedFilter") for part in parts)
-        if supervised or (y is not None and parts[0].reads_text):
+        if supervised or (y is not None and reads_text(parts[0])):
             target = read_target(self, y, self._declared_classes())
-            data = data._with_class(target.attribute, target.cells)
+            data = with_class_column(data, target.attribute, target.cells)
             rows = target.rows(data)
-        if any(".instance." in part.name or part.name.startswith("wekabridge.") for part in parts):
+        if any(map(works_on_rows, parts)):
             raise InputError(f"{self.scheme} works on rows, not on attributes. Use WekaSampler.")
         self._filter, filtered = FittedFilter.fit(self._scheme(rows), data)
         self._command_line = self._filter.scheme
-        self._names_out = [filtered.attributes[i].name for i in filtered._features]
+        self._names_out = [filtered.attributes[i].name for i in feature_columns(filtered)]
         return self
 
     def transform(self, X: Any) -> Any:
@@ -79,11 +76,11 @@ class WekaFilter(TransformerMixin, WekaEstimator):
         """
         check_is_fitted(self)
         result = self._filter.apply(new_features(self, X, self._filter.header))
-        result = result._select(result._features)
+        result = select_columns(result, feature_columns(result))
         is_numeric = all(attribute.kind == "numeric" for attribute in result.attributes)
         if is_numeric and (result.is_sparse or not isinstance(X, pd.DataFrame)):
             return result.values.copy()
-        frame = to_frame(result, result._features)
+        frame = to_frame(result, feature_columns(result))
         return frame.set_axis(X.index) if isinstance(X, pd.DataFrame) else frame
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
@@ -154,7 +151,7 @@ class InfoGainSelector(SelectorMixin, WekaEstimator):
         """Measure each column's gain on the training rows."""
         features = training_features(self, X)
         target = read_target(self, y, self._declared_classes())
-        data = features._with_class(target.attribute, target.cells)
+        data = with_class_column(features, target.attribute, target.cells)
         evaluator = next(
             m for m in self._scheme(target.rows(data)).members if m.name.endswith("Eval")
         )

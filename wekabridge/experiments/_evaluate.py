@@ -7,16 +7,14 @@ from typing import Any
 import numpy as np
 
 from wekabridge._errors import InputError, warn
-from wekabridge.data._align import align
-from wekabridge.data._loading import load, load_like
+from wekabridge.data import align, class_codes, load, load_like
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._leaks import warn_of_leak
-from wekabridge.experiments._learners import Bench, as_learner, thread_count
+from wekabridge.experiments._learners import SharedTables, as_learner, thread_count
 from wekabridge.experiments._runs import positive_index, run_splits
-from wekabridge.jvm._calls import Crew
-from wekabridge.jvm._folds import Split, check_folds, cross_validation, percentage_split
-from wekabridge.jvm._recipes import TrainingRows
-from wekabridge.metrics._costs import cost_matrix
+from wekabridge.jvm import Split, ThreadPool, check_folds, cross_validation, percentage_split
+from wekabridge.metrics import cost_matrix
+from wekabridge.schemes import TrainingRows
 
 
 def evaluate(
@@ -71,23 +69,23 @@ def evaluate(
         check_folds(folds, len(data))
     index = positive_index(data, positive, folds if is_cross_validation else 1)
     matrix = None if costs is None else cost_matrix(costs, data.classes, TrainingRows(data).sizes)
-    learner, bench = as_learner(model, costs), Bench(data)
+    learner, tables = as_learner(model, costs), SharedTables(data)
     if test is not None:
-        bench = Bench(data, align(load_like(test, data), data, with_class=True))
-        if not (bench.test._codes >= 0).any():
+        tables = SharedTables(data, align(load_like(test, data), data, with_class=True))
+        if not (class_codes(tables.test) >= 0).any():
             raise InputError("No test row has a class. To label rows, use predict.")
-        splits = [Split(np.arange(len(data)), np.arange(len(bench.test)))]
-        mode = f"supplied test set of {len(bench.test)} rows"
+        splits = [Split(np.arange(len(data)), np.arange(len(tables.test)))]
+        mode = f"supplied test set of {len(tables.test)} rows"
     elif split is not None:
         splits = percentage_split(len(data), split, seed)
         mode = f"split {split:g}% train, remainder test, seed {seed}"
     else:
-        splits = cross_validation(data._codes, folds, seed)
+        splits = cross_validation(class_codes(data), folds, seed)
         mode = f"{folds}-fold cross-validation, seed {seed}"
     if test is None:
         warn_of_leak(data.relation)
-    with Crew(threads) as crew:
-        run = run_splits(learner, bench, splits, crew)
+    with ThreadPool(threads) as pool:
+        run = run_splits(learner, tables, splits, pool)
     for remark in run.remarks:
         warn(remark)
     result = Evaluation(run, data.relation, mode, matrix, data.classes[index], data=data)

@@ -6,15 +6,29 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from wekabridge import report
 from wekabridge._arrays import Floats
-from wekabridge._reportable import Reportable
-from wekabridge.data._dataset import Dataset
+from wekabridge.data import Dataset
+from wekabridge.experiments._blocks import agreement_blocks, data_blocks, leak_blocks, note_blocks
 from wekabridge.experiments._checks.verdicts import Agreement, agreement_with_weka
 from wekabridge.experiments._leaks import leak_message
 from wekabridge.experiments._notes import Note, notes_on, notes_on_smote
+from wekabridge.experiments._provenance import provenance_blocks
 from wekabridge.experiments._runs import Run
 from wekabridge.experiments._summary import summary_of
-from wekabridge.metrics._scores import Scores
+from wekabridge.metrics import Scores, measures_of
+from wekabridge.report import (
+    Block,
+    Code,
+    Document,
+    Heading,
+    Medium,
+    Paragraph,
+    Plot,
+    Reportable,
+    score_finding,
+    score_tables,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -92,43 +106,55 @@ class Evaluation(Reportable, Scores):
 
     @cached_property
     def _fold_figures(self) -> list[dict[str, float]]:
-        rows, figures = self._rows, []
-        for fold in range(len(self._run.training_sizes)):
-            scores = Scores(rows._take(rows.folds == fold), positive=self.positive)
-            scores._costs = self._costs
-            figures.append(scores._for_positive())
-        return figures
+        folds = measures_of(self).by_fold(len(self._run.training_sizes))
+        return [fold.for_positive() for fold in folds]
 
     def summary(self) -> str:
         """The result as text, laid out like Weka's output."""
-        return summary_of(self)
+        return summary_of(measures_of(self), self._run, self._relation, self.test_mode)
 
     def plot_confusion(self, ax: Axes | None = None) -> Axes:
         """Draw the confusion matrix, shaded by the share of each actual class."""
-        from wekabridge.report import _plots
-
-        return _plots.confusion(self, ax)
+        return report.plot_confusion(self, ax)
 
     def plot_roc(self, ax: Axes | None = None, *, name: str | None = None) -> Axes:
         """Draw the positive class's ROC curve. ``name`` is its legend entry."""
-        from wekabridge.report import _plots
-
-        return _plots.roc({name or str(self.positive): self}, ax)
+        return report.plot_roc({name or str(self.positive): self}, ax)
 
     def plot_precision_recall(self, ax: Axes | None = None, *, name: str | None = None) -> Axes:
         """Draw the positive class's precision-recall curve, with its breakeven point."""
-        from wekabridge.report import _plots
-
-        return _plots.precision_recall({name or str(self.positive): self}, ax)
+        return report.plot_precision_recall({name or str(self.positive): self}, ax)
 
     def plot_thresholds(self, ax: Axes | None = None) -> Axes:
         """Draw precision, recall and F1 against the threshold on the positive class's score."""
-        from wekabridge.report import _plots
-
-        return _plots.thresholds(self, ax)
+        return report.plot_thresholds(self, ax)
 
     def plot_cost(self, ax: Axes | None = None) -> Axes:
         """Draw the total cost against the threshold; without costs, the number of errors."""
-        from wekabridge.report import _plots
+        return report.plot_cost(self, ax)
 
-        return _plots.cost(self, ax)
+    def __document__(self, medium: Medium) -> Document:
+        return Document(f"Evaluation on {self._relation}", list(self._blocks(medium)))
+
+    def _blocks(self, medium: Medium) -> Iterator[Block]:
+        page = medium == "page"
+        if page:
+            yield score_finding(self)
+            yield from leak_blocks([self._leak])
+            yield from data_blocks(self._data, self.positive)
+            yield Heading(f"Results of {self.test_mode}")
+        elif medium == "notebook":
+            yield Paragraph(f"{self.scheme}, by {self.test_mode}")
+        yield from [Code(self.summary())] if medium == "text" else score_tables(self)
+        yield Plot(self.plot_roc, f"The ROC curve of {self.positive}.")
+        yield Plot(self.plot_precision_recall, f"The precision-recall curve of {self.positive}.")
+        yield Plot(
+            self.plot_thresholds, f"Metrics against the threshold on the score of {self.positive}."
+        )
+        yield Plot(self.plot_cost, "The cost of each threshold.")
+        size = (8, 7) if len(self.predictions.classes) > 8 else (5.4, 4.4)
+        yield Plot(self.plot_confusion, "The confusion matrix, shaded by row.", size)
+        yield from note_blocks(self.notes, page=page)
+        yield from agreement_blocks(self._agreement, page=page)
+        if page:
+            yield from provenance_blocks({"The model": self})

@@ -4,27 +4,42 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, shown
-from wekabridge.data._dataset import Dataset
-from wekabridge.jvm import _catalogue
-from wekabridge.jvm._calls import Crew
-from wekabridge.jvm._folds import Split, run_folds
-from wekabridge.jvm._recipes import COST_SENSITIVE, Recipe, TrainingRows, with_checked_costs
-from wekabridge.jvm._runtime import describe
-from wekabridge.jvm._scheme import Scheme, build, command_line, parse
-from wekabridge.jvm._transfer import to_instances
-from wekabridge.metrics._costs import cost_matrix
-from wekabridge.metrics._predictions import decide
+from wekabridge.data import Dataset
+from wekabridge.jvm import (
+    PACKAGE_PREFIX,
+    Scheme,
+    Split,
+    ThreadPool,
+    build,
+    code_digest,
+    command_line,
+    describe_runtime,
+    parse,
+    run_folds,
+    to_instances,
+)
+from wekabridge.metrics import decide
+from wekabridge.schemes import (
+    WEIGHTLESS_ROWS,
+    Recipe,
+    Training,
+    TrainingRows,
+    WrittenScheme,
+    is_smote,
+    prepare,
+)
 
 
-class Bench:
+class SharedTables:
     """Training and test data, with copies in Java that are made once and shared."""
 
     def __init__(self, data: Dataset, test: Dataset | None = None) -> None:
@@ -44,7 +59,7 @@ class Bench:
             return self._instances
 
 
-class Output(NamedTuple):
+class FoldScores(NamedTuple):
     """A learner's answers for the test rows of all splits, in order."""
 
     scores: Floats
@@ -57,52 +72,49 @@ class Output(NamedTuple):
 
 
 class Learner(Protocol):
-    def run(self, bench: Bench, splits: Sequence[Split], crew: Crew) -> Output: ...
+    def run(
+        self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool
+    ) -> FoldScores: ...
 
     def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:
         """JSON values that decide the output, given the data and splits; None if there are none."""
 
 
 @dataclass(frozen=True)
-class WrittenScheme:
-    """A scheme given as text. ``costs`` go to a CostSensitiveClassifier with none."""
-
-    scheme: Scheme
-    costs: Any = None
-
-    def __call__(self, rows: TrainingRows) -> Scheme:
-        if not any(part.name == COST_SENSITIVE for part in self.scheme.walk()):
-            return self.scheme
-        costs = None if self.costs is None else cost_matrix(self.costs, rows.classes, rows.sizes)
-        return with_checked_costs(self.scheme, rows.classes, costs)
-
-
-@dataclass(frozen=True)
 class WekaLearner:
     recipe: Recipe
+    #: Train on rows of weight 0 too, as Weka's own test modes do.
+    keep_weightless: bool = False
 
-    def _schemes(self, data: Dataset, splits: Sequence[Split]) -> list[Scheme]:
-        return [self.recipe(TrainingRows(data, split.train)) for split in splits]
+    def _trainings(self, data: Dataset, splits: Sequence[Split]) -> Iterator[Training]:
+        for split in splits:
+            rows = TrainingRows(data, split.train)
+            yield prepare(self.recipe, rows, keep_weightless=self.keep_weightless)
 
-    def run(self, bench: Bench, splits: Sequence[Split], crew: Crew) -> Output:
-        schemes = self._schemes(bench.data, splits)
-        built = {scheme: build(scheme) for scheme in dict.fromkeys(schemes)}
-        lines = {scheme: command_line(template) for scheme, template in built.items()}
-        by_fold, rounds, remarks = run_folds(
-            [built[s] for s in schemes], *bench.instances(), splits, crew
-        )
+    def run(self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool) -> FoldScores:
+        schemes, template = [], cache(build)
+
+        def folds() -> Iterator[tuple[Any, Split]]:
+            for training, split in zip(self._trainings(tables.data, splits), splits, strict=True):
+                schemes.append(training.scheme)
+                yield template(training.scheme), Split(training.rows, split.test)
+
+        by_fold, rounds, remarks = run_folds(folds(), *tables.instances(), pool)
+        if not (self.keep_weightless or tables.data.weights.all()):
+            remarks.append(WEIGHTLESS_ROWS)
+        lines = {scheme: command_line(template(scheme)) for scheme in dict.fromkeys(schemes)}
         scores = np.concatenate(by_fold)
-        return Output(
+        return FoldScores(
             scores, decide(scores), [lines[s] for s in schemes], _versions(schemes), remarks, rounds
         )
 
     def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:
-        return fingerprint_of(self._schemes(data, splits))
+        return fingerprint_of([training.scheme for training in self._trainings(data, splits)])
 
 
 def fingerprint_of(schemes: Sequence[Scheme]) -> Any:
     parts = {part for scheme in schemes for part in scheme.walk()}
-    jars = {_catalogue.code_digest(part.name) for part in parts}
+    jars = {code_digest(part.name) for part in parts}
     # A scheme that reads a file, such as stop words, may give other results tomorrow.
     reads_file = any(
         isinstance(o, str) and os.path.isfile(o) for part in parts for o in part.options
@@ -113,8 +125,10 @@ def fingerprint_of(schemes: Sequence[Scheme]) -> Any:
 
 
 def _versions(schemes: Sequence[Scheme]) -> dict[str, str]:
-    smotes = {part.name for scheme in schemes for part in scheme.walk() if part.is_smote}
-    return {"weka": describe()["weka"]} | ({"smote": " ".join(sorted(smotes))} if smotes else {})
+    smotes = {part.name for scheme in schemes for part in scheme.walk() if is_smote(part)}
+    return {"weka": describe_runtime()["weka"]} | (
+        {"smote": " ".join(sorted(smotes))} if smotes else {}
+    )
 
 
 def as_learner(model: Any, costs: Any = None) -> Learner:
@@ -131,10 +145,10 @@ def as_learner(model: Any, costs: Any = None) -> Learner:
         )
     from sklearn.base import clone
 
-    # A subclass of ours may predict in its own way, so it runs as any scikit-learn model does.
-    is_ours = type(model).__module__.startswith("wekabridge.")
-    if is_ours and getattr(model, "_role", None) == "classifier":
-        return WekaLearner(clone(model)._with_fixed_seeds()._scheme)
+    from wekabridge.estimators import recipe_of
+
+    if (recipe := recipe_of(model)) is not None:
+        return WekaLearner(recipe)
     from wekabridge.experiments._sklearn_learner import SklearnLearner
 
     return SklearnLearner(clone(model))
@@ -144,7 +158,7 @@ def name_of(model: Any) -> str:
     """A short name for tables."""
     if isinstance(model, str) or hasattr(model, "jobject"):
         text = model if isinstance(model, str) else command_line(model.jobject)
-        return _catalogue.PACKAGE_PREFIX.sub("", " ".join(text.split()))
+        return PACKAGE_PREFIX.sub("", " ".join(text.split()))
     return " ".join(repr(model).split())
 
 

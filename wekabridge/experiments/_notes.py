@@ -9,8 +9,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import listed
-from wekabridge.metrics._curves import Ranking
-from wekabridge.metrics._scores import Scores
+from wekabridge.metrics import Ranking, Scores, measures_of
 
 _POOLED = (
     "The pooled ROC area differs from the mean of the folds' areas, because pooling ranks the "
@@ -53,19 +52,22 @@ class Note(NamedTuple):
 
 def notes_on_smote(scores: Scores, scheme: str, training_sizes: Floats) -> Iterator[Note]:
     smallest = int(np.where(training_sizes > 0, training_sizes, np.inf).argmin())
-    if "SMOTE -C 0 " in scheme and training_sizes[smallest] < training_sizes[scores._positive]:
+    if (
+        "SMOTE -C 0 " in scheme
+        and training_sizes[smallest] < training_sizes[measures_of(scores).positive]
+    ):
         yield Note(_OTHER_CLASS, f"Here: {listed([scores.predictions.classes[smallest]])}.")
 
 
 def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[Note]:
-    rows, index = scores._rows, scores._positive
+    rows, index = measures_of(scores).rows, measures_of(scores).positive
     if not len(rows):
         return
-    ranking, folds = scores._ranking(index), np.unique(rows.folds)
+    ranking, folds = measures_of(scores).ranking(index), np.unique(rows.folds)
     is_positive, own = rows.actual == index, rows.scores[:, index]
     if not (rows.predicted == index).any():
         yield Note(_NEVER)
-    majority = scores._sizes.max() / scores._sizes.sum()
+    majority = measures_of(scores).sizes.max() / measures_of(scores).sizes.sum()
     if scores.accuracy <= majority + 1e-12:
         yield Note(_NO_BETTER, f"Here: {scores.accuracy:.3f} against {majority:.3f}.")
     counts = np.bincount(rows.actual)

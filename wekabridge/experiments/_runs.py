@@ -10,14 +10,11 @@ import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed, shown
-from wekabridge.data._attribute import find_label
-from wekabridge.data._dataset import Dataset
-from wekabridge.experiments._learners import Bench, Learner
-from wekabridge.jvm._calls import Crew
-from wekabridge.jvm._folds import Split
-from wekabridge.jvm._recipes import TrainingRows
-from wekabridge.metrics._predictions import Predictions
-from wekabridge.metrics._scores import default_positive
+from wekabridge.data import Dataset, class_codes, class_counts, find_label
+from wekabridge.experiments._learners import Learner, SharedTables
+from wekabridge.jvm import Split, ThreadPool
+from wekabridge.metrics import Predictions, default_positive
+from wekabridge.schemes import TrainingRows
 
 
 @dataclass(frozen=True)
@@ -33,20 +30,22 @@ class Run:
     boosting_rounds: list[int]
 
 
-def run_splits(learner: Learner, bench: Bench, splits: Sequence[Split], crew: Crew) -> Run:
-    output = learner.run(bench, splits, crew)
+def run_splits(
+    learner: Learner, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool
+) -> Run:
+    output = learner.run(tables, splits, pool)
     rows = np.concatenate([split.test for split in splits])
     folds = np.repeat(np.arange(len(splits), dtype=np.int32), [len(split.test) for split in splits])
     predictions = Predictions(
-        tuple(bench.data.classes),
-        bench.test._codes[rows],
+        tuple(tables.data.classes),
+        class_codes(tables.test)[rows],
         output.scores,
         output.predicted,
-        bench.test.weights[rows],
+        tables.test.weights[rows],
         folds,
         rows,
     )
-    sizes = np.array([TrainingRows(bench.data, split.train).sizes for split in splits])
+    sizes = np.array([TrainingRows(tables.data, split.train).sizes for split in splits])
     return Run(
         predictions, sizes, output.schemes, output.versions, output.remarks, output.boosting_rounds
     )
@@ -54,7 +53,7 @@ def run_splits(learner: Learner, bench: Bench, splits: Sequence[Split], crew: Cr
 
 def positive_index(data: Dataset, positive: Any, folds: int) -> int:
     """Check that there is something to classify, and choose the positive class."""
-    counts = data._class_counts
+    counts = class_counts(data)
     present = [label for label, count in zip(data.classes, counts, strict=True) if count]
     if len(present) < 2:
         found = f"only one class, {listed(present)}" if present else "no row with a class"

@@ -23,14 +23,19 @@ from sklearn.utils.validation import has_fit_parameter
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, WekaBridgeError, listed
-from wekabridge.data._dataset import Dataset
-from wekabridge.data._losses import names_of
-from wekabridge.estimators._base import WekaEstimator
-from wekabridge.experiments._learners import Bench, Output, fingerprint_of, name_of
-from wekabridge.jvm._calls import Crew
-from wekabridge.jvm._folds import Split
-from wekabridge.jvm._runtime import describe
-from wekabridge.metrics._predictions import encode_labels
+from wekabridge.data import (
+    Dataset,
+    class_codes,
+    column_cells,
+    feature_columns,
+    is_weighted,
+    names_of,
+    select_columns,
+)
+from wekabridge.estimators import WekaEstimator, written_schemes
+from wekabridge.experiments._learners import FoldScores, SharedTables, fingerprint_of, name_of
+from wekabridge.jvm import Split, ThreadPool, describe_runtime
+from wekabridge.metrics import encode_labels
 
 _VERSIONED = {"sklearn": "scikit-learn", "imblearn": "imbalanced-learn", "wekabridge": "wekabridge"}
 #: By the words of scikit-learn's message that call for it.
@@ -54,19 +59,19 @@ class SklearnLearner:
                 "PositiveOnlyClassifier."
             )
 
-    def run(self, bench: Bench, splits: Sequence[Split], crew: Crew) -> Output:
-        data, model = bench.data, self.model
+    def run(self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool) -> FoldScores:
+        data, model = tables.data, self.model
         encode = not _reads_categories(model)
         X = _features(data, encode=encode)
-        X_test = X if bench.test is data else _features(bench.test, encode=encode)
+        X_test = X if tables.test is data else _features(tables.test, encode=encode)
 
         def answer(split: Split) -> tuple[Floats, Ints]:
-            seen = np.unique(data._codes[split.train])
+            seen = np.unique(class_codes(data)[split.train])
             prepared = self._prepared([data.classes[code] for code in seen[seen >= 0]])
             with config_context(**self.config):
                 return _fit_and_score(prepared, data, X, X_test, split)
 
-        answers = Parallel(crew.threads, prefer="threads")(map(delayed(answer), splits))
+        answers = Parallel(pool.size, prefer="threads")(map(delayed(answer), splits))
         scores, predicted = map(np.concatenate, zip(*answers, strict=True))
         remarks = []
         if not hasattr(model, "predict_proba"):
@@ -74,7 +79,7 @@ class SklearnLearner:
                 f"{type(model).__name__} gives no probabilities, so its scores are only good for "
                 "ranking: ignore MAE and RMSE."
             )
-        return Output(
+        return FoldScores(
             scores, predicted, [name_of(model)] * len(splits), self._versions(), remarks, []
         )
 
@@ -99,7 +104,7 @@ class SklearnLearner:
         versions = {
             _VERSIONED[p]: sys.modules[p].__version__ for p in sorted(packages & set(_VERSIONED))
         }
-        return versions | {"numpy": np.__version__, "weka": describe()["weka"]}
+        return versions | {"numpy": np.__version__, "weka": describe_runtime()["weka"]}
 
     def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:
         try:
@@ -128,9 +133,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, BaseEstimator) and type(value).__module__.partition(".")[0] in _VERSIONED:
         if type(value).__name__ == "FrozenEstimator":  # its parameters say nothing of its fit
             raise _Opaque
-        written = (
-            fingerprint_of(value._written_schemes()) if isinstance(value, WekaEstimator) else ()
-        )
+        written = fingerprint_of(written_schemes(value)) if isinstance(value, WekaEstimator) else ()
         if written is None:
             raise _Opaque
         params = _plain(value.get_params(deep=False))
@@ -172,7 +175,7 @@ def _reads_categories(model: Any) -> bool:
 
 def _features(data: Dataset, *, encode: bool) -> Any:
     """``data.X``; with ``encode``, numbers only, with one 0/1 column per declared label."""
-    features = data._select(data._features)
+    features = select_columns(data, feature_columns(data))
     if not names_of(features, "nominal", "string", "date", "relational"):
         return sparse.csr_matrix(features.values) if data.is_sparse else data.X
     if not encode:
@@ -185,7 +188,7 @@ def _features(data: Dataset, *, encode: bool) -> Any:
     frame = data.X
     for index, attribute in enumerate(features.attributes):
         if attribute.kind == "date":
-            frame[attribute.name] = features._column(index)
+            frame[attribute.name] = column_cells(features, index)
         elif attribute.kind == "nominal":
             frame[attribute.name] = pd.Categorical(frame[attribute.name], attribute.choices)
     return pd.get_dummies(frame, prefix_sep="=", dtype=float)
@@ -214,11 +217,11 @@ def _weight_parameter(model: Any) -> str:
 def _fit_and_score(
     model: Any, data: Dataset, X: Any, X_test: Any, split: Split
 ) -> tuple[Floats, Ints]:
-    train = split.train[data._codes[split.train] >= 0]
-    weights = {_weight_parameter(model): data.weights[train]} if data._is_weighted else {}
+    train = split.train[class_codes(data)[split.train] >= 0]
+    weights = {_weight_parameter(model): data.weights[train]} if is_weighted(data) else {}
     test, classes = _rows(X_test, split.test), data.classes
     try:
-        model.fit(_rows(X, train), np.asarray(classes)[data._codes[train]], **weights)
+        model.fit(_rows(X, train), np.asarray(classes)[class_codes(data)[train]], **weights)
         predicted = encode_labels(model.predict(test), classes)
         scores = np.zeros((len(split.test), len(classes)))
         if hasattr(model, "predict_proba"):

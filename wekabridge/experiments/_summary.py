@@ -5,15 +5,13 @@ from __future__ import annotations
 import string
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wekabridge._arrays import Floats
-from wekabridge.data._attribute import label_text
-
-if TYPE_CHECKING:
-    from wekabridge.experiments._evaluation import Evaluation
+from wekabridge.data import label_text
+from wekabridge.experiments._runs import Run
+from wekabridge.metrics import Measures
 
 #: Weka's headings of the per-class table, and the metric under each.
 CLASS_COLUMNS = {
@@ -29,25 +27,23 @@ CLASS_COLUMNS = {
 _WIDTHS = (9, 9, 11, 9, 11, 9, 10, 10)
 
 
-def summary_of(result: Evaluation) -> str:
-    labels = [label_text(label) for label in result.predictions.classes]
-    varies = (
-        " (first fold; settings follow each fold's rows)" if len(set(result.schemes)) > 1 else ""
-    )
+def summary_of(measures: Measures, run: Run, relation: str, test_mode: str) -> str:
+    labels = [label_text(label) for label in run.predictions.classes]
+    varies = " (first fold; settings follow each fold's rows)" if len(set(run.schemes)) > 1 else ""
     lines = [
         "=== Run information ===",
         "",
-        f"Scheme:       {result.scheme}",
-        f"Relation:     {result._relation}",
-        f"Test mode:    {result.test_mode}",
-        f"Positive:     {result.positive}",
+        f"Scheme:       {run.schemes[0]}",
+        f"Relation:     {relation}",
+        f"Test mode:    {test_mode}",
+        f"Positive:     {run.predictions.classes[measures.positive]}",
         *([f"Settings:    {varies}"] if varies else []),
     ]
-    if result._costs is not None:
-        lines += ["Evaluation cost matrix:", *_matrix(result._costs, labels, 4)]
-    lines += ["", "=== Summary ===", "", *_overall(result)]
-    lines += ["", "=== Detailed Accuracy By Class ===", "", *_by_class(result, labels)]
-    lines += ["", "=== Confusion Matrix ===", "", *_matrix(result._confusion, labels, 2), ""]
+    if measures.costs is not None:
+        lines += ["Evaluation cost matrix:", *_matrix(measures.costs, labels, 4)]
+    lines += ["", "=== Summary ===", "", *_overall(measures, run.training_sizes)]
+    lines += ["", "=== Detailed Accuracy By Class ===", "", *_by_class(measures, labels)]
+    lines += ["", "=== Confusion Matrix ===", "", *_matrix(measures.confusion, labels, 2), ""]
     return "\n".join(lines)
 
 
@@ -69,10 +65,10 @@ def _aligned(value: float) -> str:
     return f"{whole:>7}{point + fraction:<5}"
 
 
-def _overall(result: Evaluation) -> Iterator[str]:
-    total, correct = result._total_weight, float(np.trace(result._confusion))
-    unclassified = total - result._classified_weight
-    relative_mae, relative_rmse = result._relative_errors(result._run.training_sizes)
+def _overall(measures: Measures, training_sizes: Floats) -> Iterator[str]:
+    total, correct = measures.total_weight, float(np.trace(measures.confusion))
+    unclassified = total - measures.classified_weight
+    relative_mae, relative_rmse = measures.relative_errors(training_sizes)
 
     def share(name: str, weight: float) -> str:
         return (
@@ -81,11 +77,17 @@ def _overall(result: Evaluation) -> Iterator[str]:
         )
 
     yield share("Correctly Classified Instances", correct)
-    yield share("Incorrectly Classified Instances", result._confusion.sum() - correct)
-    figures = {"Kappa statistic": result.kappa}
-    if result._costs is not None:
-        figures |= {"Total Cost": result.total_cost, "Average Cost": result.average_cost}
-    figures |= {"Mean absolute error": result.mae, "Root mean squared error": result.rmse}
+    yield share("Incorrectly Classified Instances", measures.confusion.sum() - correct)
+    figures = {"Kappa statistic": measures.value("kappa")}
+    if measures.costs is not None:
+        figures |= {
+            "Total Cost": measures.value("total_cost"),
+            "Average Cost": measures.value("average_cost"),
+        }
+    figures |= {
+        "Mean absolute error": measures.value("mae"),
+        "Root mean squared error": measures.value("rmse"),
+    }
     yield from (f"{name:<35}{_aligned(value)}" for name, value in figures.items())
     yield f"{'Relative absolute error':<35}{_aligned(relative_mae)} %"
     yield f"{'Root relative squared error':<35}{_aligned(relative_rmse)} %"
@@ -94,16 +96,16 @@ def _overall(result: Evaluation) -> Iterator[str]:
     yield f"{'Total Number of Instances':<35}{_aligned(total)}"
 
 
-def _by_class(result: Evaluation, labels: list[str]) -> Iterator[str]:
+def _by_class(measures: Measures, labels: list[str]) -> Iterator[str]:
     def row(start: str, cells: list[str], end: str) -> str:
         return (
             f"{start:<17}" + "".join(f"{c:<{w}}" for c, w in zip(cells, _WIDTHS, strict=True)) + end
         )
 
-    metrics, weighted = CLASS_COLUMNS.values(), result.weighted
+    metrics, weighted = CLASS_COLUMNS.values(), measures.weighted
     yield row("", list(CLASS_COLUMNS), "Class")
     for index, label in enumerate(labels):
-        yield row("", [_rounded(result._by_class[name][index], 3) for name in metrics], label)
+        yield row("", [_rounded(measures.by_class[name][index], 3) for name in metrics], label)
     yield row("Weighted Avg.", [_rounded(weighted[name], 3) for name in metrics], "")
 
 

@@ -2,29 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from wekabridge import report
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError
-from wekabridge._reportable import Reportable
-from wekabridge.data._dataset import Dataset
-from wekabridge.data._loading import load
+from wekabridge.data import Dataset, load
+from wekabridge.experiments._blocks import agreement_blocks, data_blocks, leak_blocks, note_blocks
 from wekabridge.experiments._checks.verdicts import Agreement
 from wekabridge.experiments._evaluate import evaluate
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._grid.progress import progress_bar
 from wekabridge.experiments._learners import WekaLearner
+from wekabridge.experiments._provenance import provenance_blocks
 from wekabridge.experiments._runs import positive_index
-from wekabridge.experiments._variations import SHORT_NAMES, check_amount, for_text, varied
-from wekabridge.jvm._folds import whole_number
-from wekabridge.jvm._recipes import TrainingRows
-from wekabridge.jvm._scheme import build
-from wekabridge.metrics._curves import area_under
+from wekabridge.experiments._variations import SHORT_NAMES, check_amount, varied
+from wekabridge.jvm import build, whole_number
+from wekabridge.metrics import area_under, measures_of, titles_of
+from wekabridge.report import (
+    Block,
+    Document,
+    Heading,
+    Medium,
+    Paragraph,
+    Plot,
+    Reportable,
+    Table,
+    amount,
+    figure,
+    number,
+)
+from wekabridge.schemes import TrainingRows
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -58,14 +71,17 @@ class Sweep(Reportable):
         self.parameter, self.evaluations, self._data = parameter, evaluations, data
         self._first = next(iter(evaluations.values()))
         rows = [
-            {"total_cost": (1 - r.accuracy) * r._total_weight, **r._for_positive()}
+            {
+                "total_cost": (1 - r.accuracy) * measures_of(r).total_weight,
+                **measures_of(r).for_positive(),
+            }
             for r in evaluations.values()
         ]
         columns = ["fp_rate", "recall", "precision", "f1", "accuracy", "roc_auc", "total_cost"]
         self.points = pd.DataFrame(
             rows, pd.Index(list(evaluations), name=parameter, tupleize_cols=False), columns
         )
-        if self._first._costs is None:
+        if measures_of(self._first).costs is None:
             self.points["total_cost"] = self.points.total_cost.round(9)
         operating = list(zip(self.points.fp_rate, self.points.recall, strict=True))
         curve = sorted({(0.0, 0.0), (1.0, 1.0), *(p for p in operating if not np.isnan(p).any())})
@@ -94,8 +110,8 @@ class Sweep(Reportable):
     @property
     def breakeven(self) -> float:
         """The recall at which the curve through the points has the same precision."""
-        sizes = self._first._sizes
-        negatives_per_positive = sizes.sum() / sizes[self._first._positive] - 1
+        sizes = measures_of(self._first).sizes
+        negatives_per_positive = sizes.sum() / sizes[measures_of(self._first).positive] - 1
         recall = self.curve.recall.to_numpy()
         # They are equal where as many rows are called positive as there are positives.
         called = recall + self.curve.fp_rate.to_numpy() * negatives_per_positive
@@ -118,15 +134,58 @@ class Sweep(Reportable):
 
     def plot_roc(self, ax: Axes | None = None) -> Axes:
         """Draw the operating points, the curve through them and its convex hull."""
-        from wekabridge.report import _plots
-
-        return _plots.sweep_roc(self, ax)
+        return report.plot_sweep_roc(self.points, self.curve.to_numpy(), self.hull.to_numpy(), ax)
 
     def plot_metrics(self, ax: Axes | None = None) -> Axes:
         """Draw precision, recall and F1 at each setting, and mark the cheapest."""
-        from wekabridge.report import _plots
+        return report.plot_sweep_metrics(self.points, ax)
 
-        return _plots.sweep_metrics(self, ax)
+    def __document__(self, medium: Medium) -> Document:
+        return Document(f"Sweep of {self.parameter}", list(self._blocks(page=medium == "page")))
+
+    def _blocks(self, *, page: bool) -> Iterator[Block]:
+        least = amount(self.points.total_cost.min())
+        price = (
+            f"{least} errors"
+            if measures_of(self._first).costs is None
+            else f"a total cost of {least}"
+        )
+        yield Paragraph(
+            f"The cheapest setting on these folds is {self.parameter} = {self.cheapest}, with "
+            f"{price}. The ROC curve through the points has an area of {number(self.roc_auc)}, and "
+            f"its convex hull {number(self.hull_auc)}. Precision and recall break even at "
+            f"{number(self.breakeven)}.",
+            "finding",
+        )
+        if page:
+            yield from leak_blocks([self._first._leak])
+            yield from data_blocks(self._data, self.positive)
+            yield Heading("Operating points")
+        yield self._table()
+        yield Plot(self.plot_roc, f"Each value of {self.parameter} as a point of a ROC curve.")
+        yield Plot(self.plot_metrics, f"The metrics of {self.positive} at each value.")
+        yield from note_blocks(self.notes, page=page)
+        yield from agreement_blocks(self._agreement, page=page)
+        if page:
+            yield from provenance_blocks(
+                {f"{self.parameter} = {value}": r for value, r in self.evaluations.items()}
+            )
+
+    def _table(self) -> Table:
+        metrics = list(self.points.columns.drop("on_hull"))
+        titles = dict(zip(metrics, titles_of(metrics), strict=True))
+        if self._first.costs is None:
+            titles["total_cost"] = "Errors"
+        rows = [
+            [
+                f"{value:g}" if isinstance(value, float) else str(value),
+                *(figure(m, row[m]) for m in metrics),
+                ("yes" if row.on_hull else ""),
+            ]
+            for value, row in self.points.iterrows()
+        ]
+        caption = f"For the class {self.positive}, from the pooled predictions of {self._first.test_mode}."
+        return Table([self.parameter, *(titles[m] for m in metrics), "On hull"], rows, caption)
 
 
 def sweep(
@@ -182,11 +241,9 @@ def sweep(
         )
 
     if parameter == "threshold":
-        result = run(for_text(model, data, costs))
+        result = run(model)
         return Sweep(parameter, {value: _thresholded(result, value) for value in settings}, data)
-    models = [
-        for_text(varied(model, parameter, value, index, costs), data, costs) for value in settings
-    ]
+    models = [varied(model, parameter, value, data.classes[index], costs) for value in settings]
     for each in models:  # so that a bad value is found before the long work
         if isinstance(each, WekaLearner):
             build(each.recipe(TrainingRows(data)))
@@ -204,12 +261,18 @@ def _is_hashable(value: Any) -> bool:
 
 def _thresholded(result: Evaluation, threshold: float) -> Evaluation:
     scores: Floats = result.predictions.scores
-    others = np.where(np.arange(scores.shape[1]) == result._positive, -1, scores).argmax(axis=1)
-    decisions = np.where(scores[:, result._positive] >= threshold, result._positive, others)
+    others = np.where(
+        np.arange(scores.shape[1]) == measures_of(result).positive, -1, scores
+    ).argmax(axis=1)
+    decisions = np.where(
+        scores[:, measures_of(result).positive] >= threshold, measures_of(result).positive, others
+    )
     run = replace(
         result._run, predictions=replace(result.predictions, predicted=decisions.astype(np.int32))
     )
-    return Evaluation(run, result._relation, result.test_mode, result._costs, result.positive)
+    return Evaluation(
+        run, result._relation, result.test_mode, measures_of(result).costs, result.positive
+    )
 
 
 def _upper_hull(points: list[tuple[float, float]]) -> list[tuple[float, float]]:

@@ -9,16 +9,26 @@ from typing import Any
 import numpy as np
 
 from wekabridge._errors import InputError, shown
-from wekabridge.data._dataset import Dataset
-from wekabridge.experiments._grid.remedies import on_words
 from wekabridge.experiments._learners import WekaLearner, as_learner
-from wekabridge.jvm import _recipes
-from wekabridge.jvm._recipes import Recipe, TrainingRows
-from wekabridge.jvm._scheme import Scheme
-from wekabridge.metrics._costs import cost_matrix, matrix_text
+from wekabridge.jvm import Scheme
+from wekabridge.metrics import cost_matrix, matrix_text
+from wekabridge.schemes import (
+    COST_SENSITIVE,
+    FILTERED,
+    Recipe,
+    TrainingRows,
+    cost_sensitive,
+    effect_of,
+    filtered,
+    has_costs,
+    is_smote,
+    names_a_class,
+    smote,
+    subsample,
+    with_checked_costs,
+)
 
 SHORT_NAMES = ("cost", "smote", "undersample", "threshold")
-_UNDER_SAMPLERS = ("ClassSubsample", "SpreadSubsample", "Resample")
 
 
 def check_amount(parameter: str, value: Any) -> None:
@@ -33,19 +43,16 @@ def check_amount(parameter: str, value: Any) -> None:
         raise InputError(f"Each value of {parameter} must be {limits}, not {value}.")
 
 
-def for_text(model: Any, data: Dataset, costs: Any) -> Any:
-    learner = as_learner(model, costs)
-    return on_words(learner, data) if isinstance(learner, WekaLearner) else model
-
-
-def varied(model: Any, parameter: str, value: Any, positive: int, costs: Any) -> Any:
+def varied(model: Any, parameter: str, value: Any, positive: Any, costs: Any) -> Any:
     head = parameter.partition("__")[0]
     if parameter not in SHORT_NAMES and hasattr(model, "get_params") and head in model.get_params():
         from sklearn.base import clone
 
         return clone(model).set_params(**{parameter: value})
-    if parameter == "smote" and hasattr(model, "_parts"):
-        model = _with_smote_percentage(model, value)
+    if parameter == "smote" and not isinstance(model, str):
+        from wekabridge.estimators import with_smote_percentage
+
+        model = with_smote_percentage(model, value, positive)
     # A CostSensitiveClassifier needs some matrix until the sweep puts in its own.
     learner = as_learner(model, "balanced" if parameter == "cost" else costs)
     if not isinstance(learner, WekaLearner):
@@ -58,59 +65,48 @@ def varied(model: Any, parameter: str, value: Any, positive: int, costs: Any) ->
     )
 
 
-def _with_smote_percentage(model: Any, percentage: float) -> Any:
-    """Set it in the estimator, so that what depends on it, such as a cut or costs, follows."""
-    from sklearn.base import clone
-
-    from wekabridge.estimators._smote import SMOTE, SMOTEUnderSampler
-
-    model = clone(model)
-    for part in model._parts():
-        if isinstance(part, SMOTE):
-            part.set_params(percentage=percentage, ratio=None)
-        elif isinstance(part, SMOTEUnderSampler):
-            part.set_params(percentage=percentage)
-    return model
-
-
 @dataclass(frozen=True)
 class _Setting:
     recipe: Recipe
     parameter: str
     value: Any
-    positive: int
+    positive: Any
 
     def __call__(self, rows: TrainingRows) -> Scheme:
-        scheme = self.recipe(rows)
+        scheme, positive = self.recipe(rows), rows.classes.index(self.positive)
         if self.parameter == "cost":
-            costs = cost_matrix({rows.classes[self.positive]: self.value}, rows.classes, rows.sizes)
-            if any(part.name == _recipes.COST_SENSITIVE for part in scheme.walk()):
+            costs = cost_matrix({rows.classes[positive]: self.value}, rows.classes, rows.sizes)
+            if has_costs(scheme):
                 return _setting_in(
                     scheme,
-                    lambda part: part.name == _recipes.COST_SENSITIVE,
+                    lambda part: part.name == COST_SENSITIVE,
                     "cost-matrix",
                     matrix_text(costs),
                 )
-            return _innermost(scheme, lambda base: _recipes.cost_sensitive(base, costs))
+            return _innermost(scheme, lambda base: cost_sensitive(base, costs))
         if self.parameter == "smote":
-            if any(part.is_smote for part in scheme.walk()):
-                return _setting_in(scheme, lambda part: part.is_smote, "P", self.value)
+            if any(is_smote(part) for part in scheme.walk()):
+                aimed = _setting_in(
+                    scheme,
+                    lambda part: is_smote(part) and not names_a_class(part),
+                    "C",
+                    positive + 1,
+                )
+                return _setting_in(aimed, is_smote, "P", self.value)
             return _innermost(
                 scheme,
-                lambda base: _recipes.filtered(base, _recipes.smote(self.positive, self.value)),
+                lambda base: filtered(base, smote(positive, self.value)),
             )
         if self.parameter == "undersample":
-            if own := [p.short_name for p in scheme.walk() if p.short_name in _UNDER_SAMPLERS]:
+            if own := [p.short_name for p in scheme.walk() if effect_of(p) == "under-samples"]:
                 raise InputError(
                     f"This model under-samples already, with {own[0]}. Leave that out, or sweep "
                     "over its own parameter."
                 )
-            kept = max(1, round(100 * rows.counts[self.positive] / self.value))
-            cut = _recipes.subsample(rows.largest_besides(self.positive), kept)
-            return _innermost(scheme, lambda base: _recipes.filtered(base, cut))
-        return _recipes.with_checked_costs(
-            scheme.with_option(self.parameter, self.value), rows.classes
-        )
+            kept = max(1, round(100 * rows.counts[positive] / self.value))
+            cut = subsample(rows.largest_besides(positive), kept)
+            return _innermost(scheme, lambda base: filtered(base, cut))
+        return with_checked_costs(scheme.with_option(self.parameter, self.value), rows.classes)
 
 
 def _setting_in(
@@ -122,6 +118,6 @@ def _setting_in(
 
 def _innermost(scheme: Scheme, wrap: Callable[[Scheme], Scheme]) -> Scheme:
     """Add a remedy after the model's own filters, so that they still see the rows they expect."""
-    if scheme.name == _recipes.FILTERED and scheme.base is not None:
+    if scheme.name == FILTERED and scheme.base is not None:
         return replace(scheme, base=_innermost(scheme.base, wrap))
     return wrap(scheme)

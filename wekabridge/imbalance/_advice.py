@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import Any
+
+import pandas as pd
 
 from wekabridge._errors import listed, shown
 
-if TYPE_CHECKING:
-    from wekabridge.imbalance._profile import Profile
 
-
-def advice_for(profile: Profile) -> Iterator[str]:
-    name, counts = shown(profile.positive), profile.counts
-    if profile.ratio < 1.5:
+def advice_for(
+    counts: pd.Series,
+    positive: Any,
+    overlap: pd.DataFrame,
+    disjuncts: dict[Any, list[int]],
+    has_gaps: bool,
+) -> Iterator[str]:
+    name = shown(positive)
+    if counts.max() / counts[counts > 0].min() < 1.5:
         yield (
             "The classes are about balanced, so accuracy is a fair measure, and resampling has "
             "little to mend."
         )
     else:
         yield (
-            f"Always naming the largest class scores {profile.majority_baseline:.1%}, so judge "
+            f"Always naming the largest class scores {counts.max() / counts.sum():.1%}, so judge "
             f"models by the recall, precision and PRC area of {name}, not by accuracy."
         )
     if len(tiny := counts[(counts > 0) & (counts < 10)]):
@@ -28,8 +33,8 @@ def advice_for(profile: Profile) -> Iterator[str]:
             f"With under 10 rows of {listed(tiny.index)}, some of 10 folds have none to test: "
             "their figures will be unstable."
         )
-    if profile.positive in profile.overlap.dropna().index:
-        shares = profile.overlap.loc[profile.positive]
+    if positive in overlap.dropna().index:
+        shares = overlap.loc[positive]
         if shares.rare + shares.outlier >= 0.4:
             yield (
                 f"{shares.rare + shares.outlier:.0%} of {name} is rare or outlying. SMOTE would "
@@ -46,13 +51,13 @@ def advice_for(profile: Profile) -> Iterator[str]:
                 f"{1 - shares.safe:.0%} of {name} lies on the border or beyond it. Costs, SMOTE or "
                 "cleaning with TomekLinks move that border, and trade precision for recall."
             )
-    if len(parts := profile.disjuncts.get(profile.positive, [])) > 1:
+    if len(parts := disjuncts.get(positive, [])) > 1:
         yield (
             f"{name} falls into {len(parts)} sub-clusters, the smallest with "
             f"{min(parts) / sum(parts):.0%} of its rows. Prefer trees or neighbours to a linear "
             "model, or label the parts as classes."
         )
-    if profile.missing.drop(profile._data.target, errors="ignore").any():
+    if has_gaps:
         yield (
             "Missing values make SMOTE's neighbours arbitrary: put ReplaceMissingValues before it."
         )

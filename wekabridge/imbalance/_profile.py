@@ -2,23 +2,44 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from wekabridge import report
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, shown
-from wekabridge._reportable import Reportable
-from wekabridge.data._attribute import find_label
-from wekabridge.data._dataset import Dataset
-from wekabridge.data._loading import load
+from wekabridge.data import (
+    Dataset,
+    class_codes,
+    class_counts,
+    class_index,
+    column_names,
+    feature_columns,
+    find_label,
+    load,
+    select_columns,
+    take_rows,
+)
 from wekabridge.imbalance._advice import advice_for
 from wekabridge.imbalance._disjuncts import disjuncts_of
 from wekabridge.imbalance._overlap import KINDS, NEIGHBOURS, kinds_of
 from wekabridge.imbalance._space import Space, embed, principal_directions
-from wekabridge.metrics._scores import default_positive
+from wekabridge.metrics import default_positive
+from wekabridge.report import (
+    Block,
+    Document,
+    Heading,
+    Medium,
+    Paragraph,
+    Plot,
+    Reportable,
+    Table,
+    number,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,7 +69,7 @@ class Profile(Reportable):
     def __init__(self, data: Dataset, positive: Any = None) -> None:
         self._data = data
         self.counts = pd.Series(
-            data._class_counts, pd.Index(data.classes, name="class"), name="rows"
+            class_counts(data), pd.Index(data.classes, name="class"), name="rows"
         )
         sizes = self.counts[self.counts > 0]
         if sizes.empty:
@@ -58,7 +79,7 @@ class Profile(Reportable):
         self.mean, self.std = float(sizes.mean()), float(sizes.std(ddof=0))
         self.majority_baseline = self.peak / int(sizes.sum())
         self._positive = (
-            default_positive(data._class_counts, 10)
+            default_positive(class_counts(data), 10)
             if positive is None
             else find_label(positive, data.classes)
         )
@@ -77,13 +98,13 @@ class Profile(Reportable):
             )
         else:
             counts = np.isnan(data.values).sum(axis=0)
-        by_column = pd.Series(counts, pd.Index(data._names, name="column"), name="missing")
+        by_column = pd.Series(counts, pd.Index(column_names(data), name="column"), name="missing")
         return by_column[by_column > 0]
 
     @cached_property
     def _sample(self) -> tuple[Ints, Ints]:
         """The rows that are embedded, neighbours first; and the positions of those to judge."""
-        codes = self._data._codes
+        codes = class_codes(self._data)
         shuffled = np.random.default_rng(0).permutation(np.flatnonzero(codes >= 0))
         rank_in_class = pd.Series(shuffled).groupby(codes[shuffled]).cumcount().to_numpy()
         judged = rank_in_class < _MOST_ROWS_PER_CLASS
@@ -107,13 +128,13 @@ class Profile(Reportable):
 
     @cached_property
     def _space(self) -> Space:
-        return embed(self._data._take(self._sample[0]))
+        return embed(take_rows(self._data, self._sample[0]))
 
     @cached_property
     def rows(self) -> pd.DataFrame:
         """For each measured row, by its number in the data: its class, kind and disjunct."""
         embedded, judged = self._sample
-        codes, space = self._data._codes[embedded], self._space
+        codes, space = class_codes(self._data)[embedded], self._space
         kinds = np.full(len(judged), -1)
         if len(embedded) > NEIGHBOURS and space.points.shape[1]:
             kinds = np.asarray(kinds_of(judged, space.points, codes, _MOST_NEIGHBOUR_ROWS))
@@ -149,29 +170,65 @@ class Profile(Reportable):
     @property
     def advice(self) -> list[str]:
         """What follows from the figures."""
-        return list(advice_for(self))
-
-    @property
-    def _map(self) -> Floats:
-        """``rows`` on two principal directions, of the numbers alone if there are two or more."""
-        data = self._data._take(self.rows.index.to_numpy())
-        numeric = [i for i in data._features if data.attributes[i].kind == "numeric"]
-        # Labels would draw the plot as a few far islands.
-        points = embed(data._select([*numeric, data._class_index]) if numeric[1:] else data).points
-        points = np.column_stack([points, np.zeros((len(points), 2))])
-        return np.asarray(points @ principal_directions(points, 2))
+        has_gaps = self.missing.drop(self._data.target, errors="ignore").any()
+        return list(advice_for(self.counts, self.positive, self.overlap, self.disjuncts, has_gaps))
 
     def plot_balance(self, ax: Axes | None = None) -> Axes:
         """Draw the size of each class."""
-        from wekabridge.report import _plots
-
-        return _plots.balance(self.counts, self.positive, ax)
+        return report.plot_balance(self.counts, self.positive, ax)
 
     def plot_overlap(self, ax: Axes | None = None) -> Axes:
         """Draw each class's shares of safe, borderline, rare and outlier rows."""
-        from wekabridge.report import _plots
+        return report.plot_overlap(self.overlap, ax)
 
-        return _plots.overlap(self.overlap, ax)
+    def __document__(self, medium: Medium) -> Document:
+        return Document(f"Profile of {self._data.relation}", list(self._blocks()))
+
+    def _blocks(self) -> Iterator[Block]:
+        data, total = self._data, int(self.counts.sum())
+        missing = self.missing
+        gaps = (
+            f"{missing.sum():,} in {len(missing)} column(s), most in {missing.idxmax()}"
+            if len(missing)
+            else "none"
+        )
+        yield Table(
+            ["Measure", "Value"],
+            [
+                ["Rows, columns", f"{len(data):,}, {len(data.attributes):,}"],
+                ["Imbalance, 1:M", f"1:{self.ratio:.1f}"],
+                ["(base:peak)", f"({self.base}:{self.peak})"],
+                [
+                    "(μ, σ) of the class sizes",
+                    f"({self.mean:.1f}, {self.std:.1f}), with the population σ",
+                ],
+                ["Majority baseline", f"{self.majority_baseline:.1%}"],
+                ["Missing values", gaps],
+                ["Positive class", str(self.positive)],
+            ],
+            text_columns=(0, 1),
+        )
+        overlap, disjuncts, rows = self.overlap, self.disjuncts, []
+        for label, count in self.counts.items():
+            shares = [number(share, 2) for share in overlap.loc[label]] if count else [""] * 4
+            parts = disjuncts.get(label, [])
+            found = " + ".join(map(str, parts)) if len(parts) > 1 else "none" if parts else ""
+            rows.append([str(label), f"{count:,}", f"{count / total:.1%}", *shares, found])
+        caption = (
+            "Safe, borderline, rare and outlier rows have 4-5, 2-3, 1 and 0 rows of their own "
+            "class "
+            f"among their 5 nearest. Disjuncts are the sizes of sub-clusters. {self.sampling}"
+        )
+        yield Table(
+            ["Class", "Rows", "Share", "Safe", "Borderline", "Rare", "Outlier", "Disjuncts"],
+            rows,
+            caption,
+            (0, 7),
+        )
+        size = _tall_enough(len(self.counts))
+        yield Plot(self.plot_balance, "The size of each class.", size)
+        yield Plot(self.plot_overlap, "How far each class overlaps the others.", size)
+        yield from (Paragraph(line, "note") for line in self.advice)
 
 
 def profile(data: Any, *, positive: Any = None) -> Profile:
@@ -189,3 +246,24 @@ def profile(data: Any, *, positive: Any = None) -> Profile:
     19.0
     """
     return Profile(load(data), positive)
+
+
+def _tall_enough(classes: int) -> tuple[float, float]:
+    return 5.4, min(7, max(2.6, 1.2 + 0.26 * classes))
+
+
+def profile_section(data: Dataset, positive: Any) -> list[Block]:
+    """The profile as a part of another result's page."""
+    return [Heading("The data"), *Profile(data, positive)._blocks()]
+
+
+def map_of(profile: Profile) -> Floats:
+    """Its ``rows`` on two principal directions, of the numbers alone if there are two or more."""
+    data = take_rows(profile._data, profile.rows.index.to_numpy())
+    numeric = [i for i in feature_columns(data) if data.attributes[i].kind == "numeric"]
+    # Labels would draw the plot as a few far islands.
+    points = embed(
+        select_columns(data, [*numeric, class_index(data)]) if numeric[1:] else data
+    ).points
+    points = np.column_stack([points, np.zeros((len(points), 2))])
+    return np.asarray(points @ principal_directions(points, 2))

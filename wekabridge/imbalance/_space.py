@@ -8,8 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from wekabridge._arrays import Floats
-from wekabridge.data._attribute import Attribute
-from wekabridge.data._dataset import Dataset
+from wekabridge.data import Attribute, Dataset, column_cells, feature_columns
 
 _MOST_LABELS = 30
 _HEAP_SHARE = 0.04
@@ -30,11 +29,13 @@ def embed(data: Dataset) -> Space:
     Those are the scales of Wilson and Martinez's heterogeneous distances. A missing number is the
     column's median, and a missing label is one more label. Text becomes tf-idf of unit length.
     """
-    if data.is_sparse and len(data._features) > _MOST_COORDINATES:
-        cells = data.values[:, data._features].copy()
+    if data.is_sparse and len(feature_columns(data)) > _MOST_COORDINATES:
+        cells = data.values[:, feature_columns(data)].copy()
         cells.data = np.nan_to_num(cells.data, posinf=0, neginf=0)
         return _reduced(cells)
-    blocks = [_coordinates(data.attributes[i], data._column(i)) for i in data._features]
+    blocks = [
+        _coordinates(data.attributes[i], column_cells(data, i)) for i in feature_columns(data)
+    ]
     if sum(block.shape[1] for block in blocks) > _MOST_COORDINATES:
         return _reduced(sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr"))
     points = np.column_stack([np.zeros(len(data)), *blocks])

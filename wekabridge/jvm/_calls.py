@@ -11,7 +11,7 @@ import jpype
 
 from wekabridge._errors import HeapError, InputError, WekaBridgeError, warn
 from wekabridge.jvm._exit import holding_exit, leave_if_exiting
-from wekabridge.jvm._runtime import java, start
+from wekabridge.jvm._runtime import java, start_java
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -78,7 +78,7 @@ def calls_java(function: Callable[P, T]) -> Callable[P, T]:
     @functools.wraps(function)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
         with holding_exit():
-            start()
+            start_java()
             try:
                 return function(*args, **kwargs)
             except jpype.JException as thrown:
@@ -88,20 +88,20 @@ def calls_java(function: Callable[P, T]) -> Callable[P, T]:
     return guarded
 
 
-class Crew:
+class ThreadPool:
     """Java threads that run tasks. Leaving the ``with`` block cancels those still running."""
 
     @calls_java
-    def __init__(self, threads: int = 1) -> None:
-        self.threads = threads
-        self._crew = java("Crew")(threads)
+    def __init__(self, size: int = 1) -> None:
+        self.size = size
+        self._pool = java("ThreadPool")(size)
 
     def __enter__(self) -> Self:
         return self
 
     @calls_java
     def __exit__(self, *_: object) -> None:
-        self._crew.close()
+        self._pool.close()
 
     @calls_java
     def run(self, tasks: Iterable[Any]) -> tuple[list[Any], list[str]]:
@@ -110,7 +110,7 @@ class Crew:
         remarks: dict[str, None] = {}
         try:
             for task in tasks:
-                jobs.append(self._crew.submit(task))
+                jobs.append(self._pool.submit(task))
             for job in jobs:
                 while not job.await_(_POLL_MILLISECONDS):
                     leave_if_exiting()  # back in Python, where Ctrl-C is noticed too
@@ -129,8 +129,8 @@ class Crew:
 
 def run(task: Any) -> Any:
     """Run one task. What Weka complains of becomes a warning."""
-    with Crew() as crew:
-        (result,), remarks = crew.run([task])
+    with ThreadPool() as pool:
+        (result,), remarks = pool.run([task])
     for remark in remarks:
         warn(remark)
     return result

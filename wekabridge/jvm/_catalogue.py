@@ -81,7 +81,7 @@ def _can_build(name: str, role: Role) -> bool:
 
 
 @calls_java
-def names(role: Role) -> list[str]:
+def scheme_names(role: Role) -> list[str]:
     everything = (name for group in _by_short_name().values() for name in group)
     # Loading a class takes time, so Weka's own are first narrowed by package.
     own_package = f"weka.{role}s."
@@ -131,7 +131,9 @@ def resolve(name: str, role: Role) -> str:
             "or wekabridge.configure(packages=True)."
         )
     roles: list[Role] = ["classifier", "filter"] if role == "scheme" else [role]
-    known = ["SMOTE" if n == OUR_SMOTE else short_name(n) for each in roles for n in names(each)]
+    known = [
+        "SMOTE" if n == OUR_SMOTE else short_name(n) for each in roles for n in scheme_names(each)
+    ]
     advice = suggestion(short_name(name), known) or " `wekabridge schemes` lists them."
     raise InputError(f"Weka has no {role} called {shown(name)}.{advice}")
 

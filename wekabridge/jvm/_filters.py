@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from wekabridge._arrays import Floats
-from wekabridge.data._align import align, with_blank_class
-from wekabridge.data._dataset import Dataset
+from wekabridge.data import Dataset, align, feature_columns, with_blank_class
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme, build, command_line
@@ -42,4 +41,4 @@ class FittedFilter(Fitted):
 def merits(evaluator: Scheme, data: Dataset) -> Floats:
     """The merit of each column but the class."""
     values: Floats = from_java(run(java("Learning").merits(build(evaluator), to_instances(data))))
-    return values[data._features]
+    return values[feature_columns(data)]

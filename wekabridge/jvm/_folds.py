@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError
-from wekabridge.jvm._calls import Crew, calls_java, run
+from wekabridge.jvm._calls import ThreadPool, calls_java, run
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._transfer import from_java, ints
 
@@ -61,12 +61,12 @@ def percentage_split(size: int, percent: float, seed: int) -> list[Split]:
 
 @calls_java
 def run_folds(
-    templates: Sequence[Any], training: Any, test: Any, splits: Sequence[Split], crew: Crew
+    folds: Iterable[tuple[Any, Split]], training: Any, test: Any, pool: ThreadPool
 ) -> tuple[list[Floats], list[int], list[str]]:
-    """Each fold's scores and boosting rounds, and what Weka complained of."""
-    folds, remarks = crew.run(
+    """Train each template on its split. Returns scores, boosting rounds and Weka's complaints."""
+    done, remarks = pool.run(
         java("Learning").fold(template, training, ints(split.train), test, ints(split.test))
-        for template, split in zip(templates, splits, strict=True)
+        for template, split in folds
     )
-    scores = [from_java(fold.scores).reshape(-1, training.numClasses()) for fold in folds]
-    return scores, [int(fold.boostingRounds) for fold in folds], remarks
+    scores = [from_java(fold.scores).reshape(-1, training.numClasses()) for fold in done]
+    return scores, [int(fold.boostingRounds) for fold in done], remarks

@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge._arrays import Floats
-from wekabridge.data._align import align, with_blank_class
-from wekabridge.data._dataset import Dataset
+from wekabridge._arrays import Floats, Ints
+from wekabridge.data import Dataset, align, class_attribute, with_blank_class
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme, build, command_line
 from wekabridge.jvm._storage import Fitted
-from wekabridge.jvm._transfer import buffers, from_java, to_instances
-from wekabridge.metrics._predictions import check_finite
+from wekabridge.jvm._transfer import buffers, from_java, ints, to_instances
+from wekabridge.metrics import check_finite
 
 
 class Model(Fitted):
@@ -36,9 +35,10 @@ class Model(Fitted):
 
     @classmethod
     @calls_java
-    def fit(cls, scheme: Scheme, data: Dataset) -> Model:
+    def fit(cls, scheme: Scheme, data: Dataset, rows: Ints) -> Model:
+        """Train on some rows, by the same call that trains a fold."""
         template = build(scheme)
-        fitted = run(java("Learning").fit(template, to_instances(data)))
+        fitted = run(java("Learning").fit(template, to_instances(data), ints(rows)))
         return cls(fitted, data, command_line(template))
 
     @cached_property
@@ -59,7 +59,7 @@ class Model(Fitted):
             instances = to_instances(with_blank_class(features, self.header))
             tasks = [learning.predict(self.java_object, instances)]
         scores: Floats = np.concatenate([from_java(run(task)) for task in tasks])
-        scores = scores.reshape(-1, len(self.header._target.labels))
+        scores = scores.reshape(-1, len(class_attribute(self.header).labels))
         check_finite(scores, np.arange(len(scores)))
         return scores
 

@@ -11,10 +11,10 @@ from pathlib import Path
 from wekabridge._errors import InputError, warn
 from wekabridge._files import PathLike, replacing
 from wekabridge._version import __version__
-from wekabridge.data._limits import check_inflation, open_inflated
+from wekabridge.data import check_inflation, open_inflated
 from wekabridge.jvm._calls import calls_java
 from wekabridge.jvm._model import Model
-from wekabridge.jvm._runtime import describe, java
+from wekabridge.jvm._runtime import describe_runtime, java
 from wekabridge.jvm._scheme import command_line
 from wekabridge.jvm._storage import deserialize, serialize
 from wekabridge.jvm._transfer import from_instances
@@ -36,7 +36,7 @@ def save_model(model: Model, path: PathLike) -> None:
         return
     state = model.__getstate__()
     content = state.pop("java")
-    state["versions"] = {"wekabridge": __version__, "weka": describe()["weka"]}
+    state["versions"] = {"wekabridge": __version__, "weka": describe_runtime()["weka"]}
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("model.json", json.dumps(state, indent=1))
         archive.writestr("classifier.ser", content)

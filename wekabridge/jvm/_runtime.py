@@ -19,7 +19,7 @@ import jpype
 import jpype.config
 
 from wekabridge._errors import WekaBridgeError
-from wekabridge.data._samples import wrapper_jars
+from wekabridge.data import wrapper_jars
 from wekabridge.jvm import _settings
 
 _FLAGS = [
@@ -65,7 +65,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)
 
 
-def start(*extra_flags: str) -> None:
+def start_java(*extra_flags: str) -> None:
     """Make sure that Java is running with Weka and our helpers."""
     global _ready
     if _forked:
@@ -86,7 +86,7 @@ def start(*extra_flags: str) -> None:
 
 def java(name: str) -> Any:
     """A Java class. A name without a package is one of our helpers."""
-    start()
+    start_java()
     return _java_class(name if "." in name else f"wekabridge.bridge.{name}")
 
 
@@ -167,7 +167,7 @@ def wrapper_runtime() -> Any:
     return sys.modules["weka.core.jvm"]
 
 
-def describe() -> dict[str, str]:
+def describe_runtime() -> dict[str, str]:
     system = java("java.lang.System")
     return {
         "weka": java("weka.core.Version").VERSION.strip(),

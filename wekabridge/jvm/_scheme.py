@@ -31,7 +31,6 @@ _NESTING: dict[tuple[str, str], Role] = {
     ("weka.filters.MultiFilter", "-F"): "filter",
     ("weka.filters.unsupervised.attribute.PartitionedMultiFilter", "-F"): "filter",
 }
-_TEXT_READERS = ("StringToWordVector", "StringToNominal", "NaiveBayesMultinomialText", "SGDText")
 
 
 @dataclass(frozen=True)
@@ -68,14 +67,6 @@ class Scheme:
     def map_members(self, change: Callable[[Scheme], Scheme]) -> Scheme:
         options = tuple(change(o) if isinstance(o, Scheme) else o for o in self.options)
         return Scheme(self.name, options, self.base and change(self.base))
-
-    @property
-    def is_smote(self) -> bool:
-        return self.name in (_catalogue.PACKAGE_SMOTE, _catalogue.OUR_SMOTE)
-
-    @property
-    def reads_text(self) -> bool:
-        return any(part.short_name in _TEXT_READERS for part in self.walk())
 
     def value_of(self, flag: str) -> str | None:
         positions = self._positions(flag)

@@ -10,8 +10,7 @@ from wekabridge._arrays import Floats, Ints
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._transfer import doubles, from_java, ints
-from wekabridge.metrics._figures import OVERALL, WEIGHTED, Figures
-from wekabridge.metrics._predictions import Predictions, decide
+from wekabridge.metrics import OVERALL, WEIGHTED, Figures, Predictions, decide
 
 #: Our name: Evaluation's methods for one class and for the weighted average.
 _FROM_DECISIONS = {

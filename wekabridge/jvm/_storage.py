@@ -8,8 +8,7 @@ import jpype
 import numpy as np
 
 from wekabridge._errors import HeapError, InputError, WekaBridgeError
-from wekabridge.data._attribute import Attribute
-from wekabridge.data._dataset import Dataset
+from wekabridge.data import Attribute, Dataset
 from wekabridge.jvm._calls import calls_java, reworded, run
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._settings import extra_allowed_classes

@@ -11,8 +11,7 @@ import jpype.nio
 import numpy as np
 
 from wekabridge._arrays import Floats
-from wekabridge.data._attribute import Attribute, Kind
-from wekabridge.data._dataset import Dataset
+from wekabridge.data import Attribute, Dataset, Kind, column_cells, dense_mask, with_columns
 from wekabridge.jvm._calls import calls_java
 from wekabridge.jvm._runtime import java
 
@@ -70,9 +69,9 @@ def to_instances(data: Dataset) -> Any:
             numbers = np.array([*(add(to_instances(bag)) for bag in attribute.bags), np.nan])
             renumbered[index] = (
                 attribute,
-                numbers[np.nan_to_num(data._column(index), nan=-1).astype(int)],
+                numbers[np.nan_to_num(column_cells(data, index), nan=-1).astype(int)],
             )
-    values = data._with_columns(renumbered).values
+    values = with_columns(data, renumbered).values
     if data.is_sparse:
         values = values if values.has_sorted_indices else values.sorted_indices()
         java("Transfer").addSparse(
@@ -81,7 +80,7 @@ def to_instances(data: Dataset) -> Any:
             ints(values.indices),
             doubles(values.data),
             doubles(data.weights),
-            jpype.JBoolean[:](np.ascontiguousarray(data._dense_mask)),
+            jpype.JBoolean[:](np.ascontiguousarray(dense_mask(data))),
         )
     else:
         for rows, memory in buffers(np.ascontiguousarray(values)):

@@ -6,13 +6,13 @@ import importlib
 from typing import Any
 
 from wekabridge._errors import InputError
-from wekabridge.data._dataset import Dataset
-from wekabridge.jvm._runtime import java, start, wrapper_runtime
+from wekabridge.data import Dataset, with_target
+from wekabridge.jvm._runtime import java, start_java, wrapper_runtime
 from wekabridge.jvm._transfer import from_instances, to_instances
 
 
 def wrapper_module(name: str) -> Any:
-    start()
+    start_java()
     wrapper_runtime()
     return importlib.import_module(f"weka.{name}")
 
@@ -26,4 +26,4 @@ def unwrap_instances(instances: Any) -> Dataset:
     if not isinstance(inner, java("weka.core.Instances")):
         raise InputError(f"Expected Weka's Instances, not {type(instances).__name__}.")
     data = from_instances(inner)
-    return data._with_target("last") if data.target_index is None else data
+    return with_target(data, "last") if data.target_index is None else data

@@ -11,12 +11,11 @@ from importlib.resources import files
 from typing import Any
 
 from wekabridge._errors import InputError, unknown
-from wekabridge.data._loading import load
-from wekabridge.experiments._runs import positive_index
+from wekabridge.data import load
+from wekabridge.experiments import positive_index, toolkits_in_use, version_list
 from wekabridge.lecture import _measures, _problems, _remedies
 from wekabridge.lecture._lesson import Lesson, Source
-from wekabridge.report._document import Block, Code, Document, Heading, Paragraph, Plot, Table
-from wekabridge.report._provenance import toolkits_in_use, version_list
+from wekabridge.report import Block, Code, Document, Heading, Paragraph, Plot, Table
 
 DEMOS = _problems.OPENING | _measures.DEMOS | _problems.DEMOS | _remedies.DEMOS
 LANGUAGES = ("en", "es")
@@ -31,13 +30,13 @@ def words(language: str) -> dict[str, Any]:
     )
 
 
-def titles(language: str) -> dict[str, str]:
+def demo_titles(language: str) -> dict[str, str]:
     return {name: words(language)[name]["title"] for name in DEMOS}
 
 
 def listing(language: str) -> Document:
     text = words(language)["course"]
-    table = Table(text["columns"], list(titles(language).items()), text["usage"], (0, 1))
+    table = Table(text["columns"], list(demo_titles(language).items()), text["usage"], (0, 1))
     return Document(text["title"], [table], language)
 
 

@@ -8,16 +8,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge._arrays import Floats
-from wekabridge.report._style import (
-    COLOURS,
-    GREY,
-    MARKERS,
-    axes,
-    legend,
-    line_style,
-    literal,
-    named_rows,
-)
+from wekabridge.report import COLOURS, GREY, MARKERS, axes, legend, line_style, literal, named_rows
 
 _MOST_POINTS = 1500
 

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wekabridge.data._dataset import Dataset
-from wekabridge.experiments._evaluation import Evaluation
-from wekabridge.jvm._scheme import parse
-from wekabridge.metrics._costs import matrix_text
-from wekabridge.report._document import TITLES, Plot, Table, figure
+from wekabridge.data import Dataset, class_index
+from wekabridge.experiments import Evaluation
+from wekabridge.jvm import parse
+from wekabridge.metrics import matrix_text, measures_of, titles_of
+from wekabridge.report import Plot, Table, figure
 
 _HEADLINE = ("accuracy", "precision", "recall", "f1", "roc_auc")
 
@@ -65,9 +65,9 @@ class Lesson:
         self, results: Mapping[str, Evaluation], metrics: Sequence[str] = _HEADLINE
     ) -> dict[str, dict[str, float]]:
         """Show the results side by side, and return each one's figures."""
-        figures = {name: result._for_positive() for name, result in results.items()}
+        figures = {name: measures_of(result).for_positive() for name, result in results.items()}
         rows = [[name, *(figure(m, own[m]) for m in metrics)] for name, own in figures.items()]
-        self.tables.append(Table(["Model", *(TITLES[m] for m in metrics)], rows))
+        self.tables.append(Table(["Model", *titles_of(metrics)], rows))
         return figures
 
     def in_weka(self, *results: Evaluation, file: str | None = None) -> None:
@@ -75,7 +75,7 @@ class Lesson:
         for result in results:
             if len(set(result.schemes)) == 1 and result.scheme.startswith("weka."):
                 scheme = parse(result.scheme, "classifier")
-                target = str(self.source.data._class_index + 1)
+                target = str(class_index(self.source.data) + 1)
                 general = [
                     "-t",
                     file or self.source.arff,
@@ -88,8 +88,8 @@ class Lesson:
                     "-o",
                     "-v",
                 ]
-                if result._costs is not None:
-                    rows = matrix_text(result._costs)[1:-1].split("; ")
+                if (costs := measures_of(result).costs) is not None:
+                    rows = matrix_text(costs)[1:-1].split("; ")
                     lines = shlex.join([f"{len(rows)} {len(rows)}", *rows])
                     self.preparation.append(f"printf '%s\\n' {lines} > demo.cost")
                     general += ["-m", "demo.cost"]

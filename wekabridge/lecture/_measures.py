@@ -10,7 +10,7 @@ import numpy as np
 import wekabridge as wb
 from wekabridge.lecture import _drawings
 from wekabridge.lecture._lesson import Demo, Lesson
-from wekabridge.report._document import Table, number
+from wekabridge.report import Table, number
 
 
 def _accuracy(data: wb.Dataset, positive: Any) -> Any:

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 import wekabridge as wb
+from wekabridge.imbalance import map_of
 from wekabridge.lecture import _drawings
 from wekabridge.lecture._lesson import Demo, Lesson
-from wekabridge.report._document import Table, number
+from wekabridge.report import Table, number
 
 _DIRECTIONS = ("First principal direction", "Second principal direction")
 
@@ -46,7 +47,7 @@ def _present_disjuncts(found: Any, lesson: Lesson) -> None:
     ]
     lesson.tables.append(Table(["Class", "Sub-clusters", "Rows"], rows))
     points, groups = (
-        profile._map,
+        map_of(profile),
         profile.rows.groupby(["class", "disjunct"], observed=True).indices,
     )
     largest = sorted(groups, key=lambda key: -len(groups[key]))[:12]
@@ -74,7 +75,7 @@ def _present_overlap(found: Any, lesson: Lesson) -> None:
     rows = [[kind, str(size), number(rate)] for kind, size, rate in errors.itertuples()]
     lesson.tables.append(Table(["Kind of row", "Rows", "J48's error rate"], rows))
     lesson.tabulate({"J48": result})
-    points, kinds = profile._map, profile.rows.kind
+    points, kinds = map_of(profile), profile.rows.kind
     lesson.draw(
         partial(
             _drawings.scatter, {kind: points[kinds == kind] for kind in errors.index}, *_DIRECTIONS

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 import wekabridge as wb
+from wekabridge import report
+from wekabridge.data import class_codes, column_cells, column_names, feature_columns
 from wekabridge.lecture import _drawings
 from wekabridge.lecture._lesson import Demo, Lesson
-from wekabridge.report import _plots
 
 
 def _best(figures: dict[str, dict[str, float]], metric: str) -> str:
@@ -19,7 +20,7 @@ def _best(figures: dict[str, dict[str, float]], metric: str) -> str:
 
 
 def _show_curves(results: Any, lesson: Lesson) -> dict[str, dict[str, float]]:
-    lesson.draw(partial(_plots.roc, results))
+    lesson.draw(partial(report.plot_roc, results))
     lesson.in_weka(*results.values())
     return lesson.tabulate(results)
 
@@ -36,7 +37,7 @@ def _positive_only(data: wb.Dataset, positive: Any) -> Any:
 
 def _present_positive_only(results: Any, lesson: Lesson) -> None:
     alone, both = lesson.tabulate(results).values()
-    lesson.draw(partial(_plots.roc, results))
+    lesson.draw(partial(report.plot_roc, results))
     lesson.conclude(alone["roc_auc"] >= 0.7, alone=alone["roc_auc"], both=both["roc_auc"])
 
 
@@ -146,15 +147,17 @@ def _smote(data: wb.Dataset, positive: Any) -> Any:
 def _present_smote(found: Any, lesson: Lesson) -> None:
     (results, grown), data = found, lesson.source.data
     plain, smoted, cut = (own["recall"] for own in lesson.tabulate(results).values())
-    columns = (sorted(data._features, key=lambda i: data.attributes[i].kind != "numeric") * 2)[:2]
-    points = np.column_stack([grown._column(i) for i in columns])
-    old, is_positive = points[: len(data)], data._codes == data.classes.index(lesson.positive)
+    columns = (
+        sorted(feature_columns(data), key=lambda i: data.attributes[i].kind != "numeric") * 2
+    )[:2]
+    points = np.column_stack([column_cells(grown, i) for i in columns])
+    old, is_positive = points[: len(data)], class_codes(data) == data.classes.index(lesson.positive)
     groups = {
         "Other classes": old[~is_positive],
         "New rows": points[len(data) :],
         str(lesson.positive): old[is_positive],
     }
-    lesson.draw(partial(_drawings.scatter, groups, *(data._names[i] for i in columns)))
+    lesson.draw(partial(_drawings.scatter, groups, *(column_names(data)[i] for i in columns)))
     lesson.in_weka(*results.values())
     lesson.conclude(
         smoted > plain, plain=plain, smoted=smoted, cut=cut, added=len(grown) - len(data)
@@ -182,7 +185,7 @@ def _present_leak(found: Any, lesson: Lesson) -> None:
     lesson.preparation.append(shlex.join([*resample, f"--target={lesson.source.data.target}"]))
     lesson.in_weka(before, file="leaky-demo.arff")
     lesson.in_weka(inside)
-    lesson.draw(partial(_plots.roc, results))
+    lesson.draw(partial(report.plot_roc, results))
     leaky, fair = (own["roc_auc"] for own in lesson.tabulate(results).values())
     lesson.conclude(leaky > fair + 0.01, leaky=leaky, fair=fair)
 

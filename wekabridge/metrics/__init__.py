@@ -1,15 +1,9 @@
 """Weka's metrics in NumPy, independent of both Java and scikit-learn. Undefined is NaN."""
 
-from wekabridge.metrics._counts import confusion_matrix, f_score
-from wekabridge.metrics._curves import (
-    breakeven,
-    prc_auc,
-    precision_recall_curve,
-    roc_auc,
-    roc_curve,
-)
-from wekabridge.metrics._scores import Scores
+import lazy_loader
 
+# The stub also lists what the other packages use. Only the names below are public.
+__getattr__ = lazy_loader.attach_stub(__name__, __file__)[0]
 __all__ = [
     "Scores",
     "breakeven",
@@ -20,3 +14,7 @@ __all__ = [
     "roc_auc",
     "roc_curve",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -12,8 +12,7 @@ import numpy as np
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed, shown, suggestion
 from wekabridge._files import read_text
-from wekabridge.data._arff.tokens import format_number
-from wekabridge.data._attribute import find_label
+from wekabridge.data import find_label, format_number
 
 _FORMS = "Give 'balanced', 'label=5', a matrix such as '[0 1; 5 0]', or a .cost file."
 

@@ -24,7 +24,7 @@ def running_sum(terms: Floats) -> float:
     return float(np.cumsum(terms)[-1]) if len(terms) else 0.0
 
 
-def tally(actual: Ints, predicted: Ints, weights: Floats, size: int) -> Floats:
+def summed_by_cell(actual: Ints, predicted: Ints, weights: Floats, size: int) -> Floats:
     counted = (actual >= 0) & (predicted >= 0)
     cells = np.bincount((actual * size + predicted)[counted], weights[counted], size * size)
     return cells.astype(float).reshape(size, size)
@@ -50,7 +50,7 @@ def confusion_matrix(
         is_categorical = str(getattr(actual, "dtype", "")) == "category"
         classes = declared_classes(actual if is_categorical else both)
     rows, columns = encode_labels(actual, classes), encode_labels(predicted, classes)
-    return tally(rows, columns, checked_weights(weights, len(rows)), len(classes))
+    return summed_by_cell(rows, columns, checked_weights(weights, len(rows)), len(classes))
 
 
 def f_score(precision: ArrayLike, recall: ArrayLike, n: float = 1) -> Any:
@@ -65,7 +65,7 @@ def f_score(precision: ArrayLike, recall: ArrayLike, n: float = 1) -> Any:
     return np.where((p == 0) & (r == 0), 0.0, ratio((1 + n * n) * p * r, n * n * p + r))[()]
 
 
-def by_class(confusion: Floats) -> dict[str, Floats]:
+def one_against_rest(confusion: Floats) -> dict[str, Floats]:
     """Each class against the rest."""
     # Sums only: with inexact weights, a count found by subtraction can miss 0 by a rounding error.
     errors = confusion * (1 - np.eye(len(confusion)))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge._arrays import Floats
-from wekabridge.metrics._scores import Scores
+from wekabridge.metrics._table import Measures
 
 WEIGHTED = "weighted average"
 OVERALL = "overall"
@@ -20,19 +20,19 @@ Figures = dict[Key, Any]
 TOLERANCE = 1e-9
 
 
-def native_figures(scores: Scores, training_sizes: Floats | None, *, curves: bool) -> Figures:
-    figures: Figures = {(name, OVERALL): value for name, value in scores._overall.items()}
+def native_figures(measures: Measures, training_sizes: Floats | None, *, curves: bool) -> Figures:
+    figures: Figures = {(name, OVERALL): value for name, value in measures.overall.items()}
     if training_sizes is not None:
-        relative = scores._relative_errors(training_sizes)
+        relative = measures.relative_errors(training_sizes)
         figures["relative_mae", OVERALL], figures["relative_rmse", OVERALL] = relative
-    for name, average in scores.weighted.items():
+    for name, average in measures.weighted.items():
         figures |= {
-            (name, label): value for label, value in enumerate(scores._by_class[name].tolist())
+            (name, label): value for label, value in enumerate(measures.by_class[name].tolist())
         }
         figures[name, WEIGHTED] = average
-    figures |= {("confusion", label): row for label, row in enumerate(scores._confusion)}
-    for label in range(len(scores._confusion) * curves):
-        ranking = scores._ranking(label)
+    figures |= {("confusion", label): row for label, row in enumerate(measures.confusion)}
+    for label in range(len(measures.confusion) * curves):
+        ranking = measures.ranking(label)
         fp_rate, tp_rate, _ = ranking.roc_curve()
         precision, recall, thresholds = ranking.precision_recall_curve()
         figures["roc_curve", label] = np.column_stack([thresholds, fp_rate[1:], tp_rate[1:]])

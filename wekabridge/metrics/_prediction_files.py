@@ -12,11 +12,16 @@ import numpy as np
 
 from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge._files import PathLike, read_text, replacing
-from wekabridge.data._attribute import label_text
-from wekabridge.data._dataset import Dataset
-from wekabridge.data._formats import read
-from wekabridge.data._rendering import Texts, dense_lines
-from wekabridge.data._tables.options import ReadOptions
+from wekabridge.data import (
+    Dataset,
+    ReadOptions,
+    Texts,
+    column_cells,
+    column_names,
+    dense_lines,
+    label_text,
+    read,
+)
 from wekabridge.metrics._predictions import Predictions
 
 _WEKA_HEADER = re.compile(r"^[ \t]*inst#([,;\t])actual\1predicted\1error\1(\w+).*$", re.MULTILINE)
@@ -34,7 +39,7 @@ _SCORE_PREFIX = re.compile(r"^(?:p|prob|proba|probability|score|\.pred)[_. ]", r
 
 
 def write_predictions(predictions: Predictions, path: PathLike) -> None:
-    from wekabridge.data._tables.delimited import field
+    from wekabridge.data import field
 
     labels = [label_text(label) for label in predictions.classes]
     names = ["row", "fold", "actual", "predicted", "weight", *(f"p_{label}" for label in labels)]
@@ -61,7 +66,7 @@ def read_predictions(path: PathLike, positive: Any) -> Predictions:
 
 
 def _from_table(table: Dataset, positive: Any) -> Predictions:
-    folded = [name.casefold() for name in table._names]
+    folded = [name.casefold() for name in column_names(table)]
     roles = {
         role: next(folded.index(name) for name in names if name in folded)
         for role, names in _ROLES.items()
@@ -76,7 +81,7 @@ def _from_table(table: Dataset, positive: Any) -> Predictions:
     def column(role: str) -> Any:
         if role not in roles:
             return None
-        attribute, cells = table.attributes[roles[role]], table._column(roles[role])
+        attribute, cells = table.attributes[roles[role]], column_cells(table, roles[role])
         if attribute.kind == "numeric":
             return cells
         if role == "weight" or attribute.kind == "date":
@@ -90,9 +95,11 @@ def _from_table(table: Dataset, positive: Any) -> Predictions:
     actual = table.attributes[roles["actual"]].labels
     if strays := _stray_columns(table, scored, actual):
         scored = [i for i in scored if i not in strays]
-        if named := [table._names[i] for i in strays if (i, table._names[i]) != _INDEX_COLUMN]:
+        if named := [
+            column_names(table)[i] for i in strays if (i, column_names(table)[i]) != _INDEX_COLUMN
+        ]:
             warn(f"Column {listed(named)} is left out, since it is not named as a class's score.")
-    names = [table._names[i] for i in scored]
+    names = [column_names(table)[i] for i in scored]
     classes = [name if name in actual else _SCORE_PREFIX.sub("", name) for name in names]
     scores = table.values[:, scored]
     if not scored and "predicted" in roles:  # decisions alone are scores of 0 and 1
@@ -122,11 +129,13 @@ def _from_table(table: Dataset, positive: Any) -> Predictions:
 
 def _stray_columns(table: Dataset, numeric: list[int], actual: tuple[str, ...]) -> list[int]:
     """The numeric columns that are no scores. A class that never occurs may still have one."""
-    names = table._names
+    names = column_names(table)
     others = [i for i in numeric if names[i] not in actual and not _SCORE_PREFIX.match(names[i])]
     if others == numeric:
         return [i for i in others if (i, names[i]) == _INDEX_COLUMN]
-    likely = [i for i in others if ((table._column(i) >= 0) & (table._column(i) <= 1)).all()]
+    likely = [
+        i for i in others if ((column_cells(table, i) >= 0) & (column_cells(table, i) <= 1)).all()
+    ]
     shares = table.values[:, [i for i in numeric if i in likely or i not in others]]
     adds_up = np.allclose(shares.sum(axis=1), 1, atol=0.02)
     return [i for i in others if not (adds_up and i in likely)]

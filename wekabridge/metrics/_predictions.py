@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from wekabridge._arrays import Bools, Floats, Ints
 from wekabridge._errors import InputError, listed, warn
 from wekabridge._files import PathLike
-from wekabridge.data._attribute import find_label, label_text
+from wekabridge.data import find_label, label_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -198,19 +198,6 @@ class Predictions:
 
         write_predictions(self, path)
 
-    def _take(self, keep: Bools | Ints | slice) -> Predictions:
-        return replace(self, **{name: getattr(self, name)[keep] for name in ARRAYS})
-
-    def _scorable(self) -> Predictions:
-        """Without the rows that have no class or no weight."""
-        keep = (self.actual >= 0) & (self.weights > 0)
-        return self if keep.all() else self._take(keep)
-
-    def _warn_of_unscorable(self) -> None:
-        counts = {"a missing class": (self.actual < 0).sum(), "weight 0": (self.weights == 0).sum()}
-        if reasons := [f"{count} with {what}" for what, count in counts.items() if count]:
-            warn(f"Some rows are left out of the metrics: {' and '.join(reasons)}.")
-
 
 def _both_columns(scores: Floats, classes: Sequence[Any], positive: Any) -> Floats:
     texts = sorted(label_text(label).casefold() for label in classes)
@@ -223,3 +210,22 @@ def _both_columns(scores: Floats, classes: Sequence[Any], positive: Any) -> Floa
         )
     both = np.column_stack([1 - scores, scores])
     return both if find_label(positive, classes) else both[:, ::-1].copy()
+
+
+def take_predictions(predictions: Predictions, keep: Bools | Ints | slice) -> Predictions:
+    return replace(predictions, **{name: getattr(predictions, name)[keep] for name in ARRAYS})
+
+
+def scorable(predictions: Predictions) -> Predictions:
+    """Without the rows that have no class or no weight."""
+    keep = (predictions.actual >= 0) & (predictions.weights > 0)
+    return predictions if keep.all() else take_predictions(predictions, keep)
+
+
+def warn_of_unscorable(predictions: Predictions) -> None:
+    counts = {
+        "a missing class": (predictions.actual < 0).sum(),
+        "weight 0": (predictions.weights == 0).sum(),
+    }
+    if reasons := [f"{count} with {what}" for what, count in counts.items() if count]:
+        warn(f"Some rows are left out of the metrics: {' and '.join(reasons)}.")

@@ -6,16 +6,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
-
-TITLES = {
-    "accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1",
-    "roc_auc": "ROC area", "prc_auc": "PRC area", "fp_rate": "FP rate",
-    "specificity": "Specificity", "mcc": "MCC", "kappa": "Kappa",
-    "balanced_accuracy": "Balanced accuracy", "g_mean": "G-mean", "macro_f1": "Macro F1",
-    "mae": "MAE", "rmse": "RMSE",
-    "total_cost": "Total cost", "average_cost": "Average cost",
-}  # fmt: skip
+from typing import Any, Literal, Protocol
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -54,6 +45,8 @@ class Plot:
     size: tuple[float, float] = (5.4, 4.4)
 
 
+#: A terminal gets the short form, a page the full one, and a notebook tables without plots.
+Medium = Literal["text", "page", "notebook"]
 Block = Heading | Paragraph | Code | Table | Plot
 
 
@@ -63,13 +56,19 @@ class Document:
     blocks: list[Block] = field(default_factory=list)
     language: str = "en"
 
-    def with_conclusion_first(self) -> Document:
+    def __document__(self, medium: Medium) -> Document:
         """Text in a terminal builds up to its last finding; a page opens with it."""
         findings = [b for b in self.blocks if isinstance(b, Paragraph) and b.tone == "finding"]
-        if not findings:
+        if medium != "page" or not findings:
             return self
         rest = [block for block in self.blocks if block is not findings[-1]]
         return replace(self, blocks=[findings[-1], *rest])
+
+
+class Described(Protocol):
+    """Anything that can describe itself as a document."""
+
+    def __document__(self, medium: Medium) -> Document: ...
 
 
 def number(value: Any, decimals: int = 3) -> str:

@@ -10,7 +10,7 @@ from wekabridge.report._document import Document, Plot, printable
 
 
 def _image(plot: Plot) -> str:
-    from wekabridge.report._figures import data_url
+    from wekabridge.report._images import data_url
 
     return data_url(plot)
 

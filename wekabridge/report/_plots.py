@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from wekabridge.metrics._counts import f_score, ratio
-from wekabridge.metrics._scores import Scores
-from wekabridge.report._document import TITLES, amount, number
+from wekabridge._arrays import Floats
+from wekabridge.metrics import METRICS, Ranking, Scores, area_under, f_score, measures_of, ratio
+from wekabridge.report._document import amount, number
 from wekabridge.report._style import (
     COLOURS,
     GREY,
@@ -27,13 +27,11 @@ from wekabridge.report._style import (
 if TYPE_CHECKING:
     import pandas as pd
 
-    from wekabridge.experiments._grid.significance import Ranks
-    from wekabridge.experiments._sweep import Sweep
 
 _FP_RATE, _TP_RATE = "False positive rate", "True positive rate (recall)"
 
 
-def balance(counts: pd.Series, positive: Any, ax: Axes | None) -> Axes:
+def plot_balance(counts: pd.Series, positive: Any, ax: Axes | None) -> Axes:
     ax = axes(ax, "Rows")
     bars = ax.barh(
         range(len(counts)),
@@ -47,7 +45,7 @@ def balance(counts: pd.Series, positive: Any, ax: Axes | None) -> Axes:
     return ax
 
 
-def overlap(shares: pd.DataFrame, ax: Axes | None) -> Axes:
+def plot_overlap(shares: pd.DataFrame, ax: Axes | None) -> Axes:
     ax = axes(ax, "Share of the class")
     starts = shares.cumsum(axis=1) - shares
     for kind, colour, hatch in zip(
@@ -75,10 +73,10 @@ def overlap(shares: pd.DataFrame, ax: Axes | None) -> Axes:
     return ax
 
 
-def confusion(scores: Scores, ax: Axes | None) -> Axes:
+def plot_confusion(scores: Scores, ax: Axes | None) -> Axes:
     ax, matrix, labels = (
         axes(ax, "Predicted", "Actual"),
-        scores._confusion,
+        measures_of(scores).confusion,
         scores.predictions.classes,
     )
     shares = np.nan_to_num(ratio(matrix, matrix.sum(axis=1, keepdims=True)))
@@ -101,12 +99,17 @@ def confusion(scores: Scores, ax: Axes | None) -> Axes:
     return ax
 
 
-def roc(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
+def _positive_ranking(scores: Scores) -> Ranking:
+    measures = measures_of(scores)
+    return measures.ranking(measures.positive)
+
+
+def plot_roc(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
     ax = unit_square(axes(ax, _FP_RATE, _TP_RATE))
     drawn = len(ax.get_legend_handles_labels()[0])
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
     for index, (name, scores) in enumerate(results.items(), drawn):
-        ranking = scores._ranking(scores._positive)
+        ranking = _positive_ranking(scores)
         ax.plot(
             *ranking.roc_curve()[:2],
             label=f"{literal(name)} ({number(ranking.roc_auc())})",
@@ -115,12 +118,12 @@ def roc(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
     return legend(ax, "ROC area", "lower right")
 
 
-def precision_recall(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
+def plot_precision_recall(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
     ax = unit_square(axes(ax, "Recall", "Precision"))
     drawn = len(ax.get_legend_handles_labels()[0])
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
     for index, (name, scores) in enumerate(results.items(), drawn):
-        ranking, style = scores._ranking(scores._positive), line_style(index)
+        ranking, style = _positive_ranking(scores), line_style(index)
         precision, recall, _ = ranking.precision_recall_curve()
         label = f"{literal(name)} ({number(ranking.prc_auc())})"
         ax.step(
@@ -141,7 +144,7 @@ def precision_recall(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
     return legend(ax, "PRC area; ● breakeven", fits=3)
 
 
-def thresholds(scores: Scores, ax: Axes | None) -> Axes:
+def plot_thresholds(scores: Scores, ax: Axes | None) -> Axes:
     ax = unit_square(axes(ax, "Threshold"))
     precision, recall, cuts = scores.precision_recall_curve()
     curves = {"Precision": precision, "Recall": recall, "F1": f_score(precision, recall)}
@@ -156,15 +159,16 @@ def thresholds(scores: Scores, ax: Axes | None) -> Axes:
     return legend(ax)
 
 
-def cost(scores: Scores, ax: Axes | None) -> Axes:
+def plot_cost(scores: Scores, ax: Axes | None) -> Axes:
     """Below the threshold, a row gets the best of the other classes."""
-    rows, positive, size = scores._rows, scores._positive, len(scores._sizes)
-    costs = 1 - np.eye(size) if scores._costs is None else scores._costs
+    measures = measures_of(scores)
+    rows, positive, size = measures.rows, measures.positive, len(measures.sizes)
+    costs = 1 - np.eye(size) if measures.costs is None else measures.costs
     otherwise = np.where(np.arange(size) == positive, -1, rows.scores).argmax(axis=1)
     below, above = (rows.weights * costs[rows.actual, called] for called in (otherwise, positive))
     cuts, places = np.unique(-rows.scores[:, positive], return_inverse=True)
     cuts, totals = -cuts, below.sum() + np.cumsum(np.bincount(places, above - below))
-    ax = axes(ax, "Threshold", "Errors" if scores._costs is None else "Total cost")
+    ax = axes(ax, "Threshold", "Errors" if measures.costs is None else "Total cost")
     ax.step(
         [max(1, cuts[0]), *cuts, 0],
         [below.sum(), *totals, totals[-1]],
@@ -184,16 +188,15 @@ def cost(scores: Scores, ax: Axes | None) -> Axes:
     return legend(ax, "Least on these rows")
 
 
-def sweep_roc(sweep: Sweep, ax: Axes | None) -> Axes:
+def plot_sweep_roc(points: pd.DataFrame, curve: Floats, hull: Floats, ax: Axes | None) -> Axes:
+    """``points`` has fp_rate and recall by setting, and the lines have those two columns."""
     ax = unit_square(axes(ax, _FP_RATE, _TP_RATE))
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
-    ax.plot(*sweep.curve.to_numpy().T, label=f"Curve ({number(sweep.roc_auc)})", **line_style(0))
-    ax.plot(
-        *sweep.hull.to_numpy().T, label=f"Convex hull ({number(sweep.hull_auc)})", **line_style(1)
-    )
-    ax.plot(sweep.points.fp_rate, sweep.points.recall, "o", color=COLOURS[0], markersize=5)
+    for index, (name, line) in enumerate({"Curve": curve, "Convex hull": hull}.items()):
+        ax.plot(*line.T, label=f"{name} ({number(area_under(*line.T))})", **line_style(index))
+    ax.plot(points.fp_rate, points.recall, "o", color=COLOURS[0], markersize=5)
     named: list[tuple[float, float]] = []
-    for value, x, y in sweep.points[["fp_rate", "recall"]].itertuples():
+    for value, x, y in points[["fp_rate", "recall"]].itertuples():
         if all(abs(x - other_x) > 0.08 or abs(y - other_y) > 0.04 for other_x, other_y in named):
             ax.annotate(
                 literal(_setting(value), 12),
@@ -210,14 +213,14 @@ def _setting(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def sweep_metrics(sweep: Sweep, ax: Axes | None) -> Axes:
-    ax, points = axes(ax, literal(sweep.parameter, 50)), sweep.points
+def plot_sweep_metrics(points: pd.DataFrame, ax: Axes | None) -> Axes:
+    ax = axes(ax, literal(points.index.name, 50))
     for index, metric in enumerate(("precision", "recall", "f1")):
         ax.plot(
             points[metric].to_numpy(),
             marker=MARKERS[index],
             markersize=4,
-            label=TITLES[metric],
+            label=METRICS[metric].title,
             **line_style(index),
         )
     ax.axvline(points.total_cost.argmin(), color=GREY, linewidth=5, alpha=0.3, label="Cheapest")
@@ -228,8 +231,9 @@ def sweep_metrics(sweep: Sweep, ax: Axes | None) -> Axes:
     return legend(ax)
 
 
-def critical_difference(ranks: Ranks, ax: Axes | None) -> Axes:
-    ax, means, groups = axes(ax), ranks.mean_ranks, ranks._groups()
+def plot_critical_difference(means: pd.Series, groups: list[list[str]], ax: Axes | None) -> Axes:
+    """``means`` has the mean ranks, best first. A bar joins the schemes of each group."""
+    ax = axes(ax)
     count, half = len(means), (len(means) + 1) // 2
     for position, (name, value) in enumerate(means.items()):
         is_left = position < half

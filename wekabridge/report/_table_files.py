@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from wekabridge.data._tables.delimited import field
+from wekabridge.data import field
 from wekabridge.report._document import Table
 
 _LATEX = str.maketrans(

@@ -14,8 +14,9 @@ from wekabridge.data._arff.header import Header, HeaderParser
 from wekabridge.data._arff.rows import RowCollector
 from wekabridge.data._arff.tokens import Malformed, has_empty_field, tokenize
 from wekabridge.data._attribute import LARGEST_EXACT_INTEGER
-from wekabridge.data._dataset import Dataset
+from wekabridge.data._dataset import Dataset, column_cells, column_names, with_target
 from wekabridge.data._limits import MOST_LINE_BYTES
+from wekabridge.data._subsets import select_columns
 
 _BLOCK_BYTES = 8 << 20
 #: Below this, importing Arrow takes longer than tokenizing.
@@ -120,10 +121,10 @@ def _warn_if_rounded(data: Dataset, header: Header, name: str) -> None:
     cells = data.values.data if data.is_sparse else data.values
     if not header.integers or not (np.abs(cells) >= LARGEST_EXACT_INTEGER).any():
         return
-    for index, column in enumerate(data._names):
+    for index, column in enumerate(column_names(data)):
         if (
             column in header.integers
-            and (np.abs(data._column(index)) >= LARGEST_EXACT_INTEGER).any()
+            and (np.abs(column_cells(data, index)) >= LARGEST_EXACT_INTEGER).any()
         ):
             warn(
                 f"{name}: column {shown(column)} has whole numbers of 2^53 or more, which are "
@@ -135,10 +136,12 @@ def _as_keel_declares(data: Dataset, header: Header, name: str) -> Dataset:
     if len(header.outputs) > 1:
         warn(f"{name} has the outputs {listed(header.outputs)}. The last is taken as the class.")
     if header.outputs:
-        data = data._with_target(header.outputs[-1])
+        data = with_target(data, header.outputs[-1])
     if header.inputs:
-        used = {*header.inputs, data.target if header.outputs else data._names[-1]}
-        if unused := [column for column in data._names if column not in used]:
+        used = {*header.inputs, data.target if header.outputs else column_names(data)[-1]}
+        if unused := [column for column in column_names(data) if column not in used]:
             warn(f"{name}: {listed(unused)} is not among the @inputs, and is left out.")
-            data = data._select([i for i, column in enumerate(data._names) if column in used])
+            data = select_columns(
+                data, [i for i, column in enumerate(column_names(data)) if column in used]
+            )
     return data

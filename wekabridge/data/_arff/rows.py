@@ -24,7 +24,7 @@ from wekabridge.data._arff.tokens import (
     tokenize,
 )
 from wekabridge.data._attribute import Attribute
-from wekabridge.data._dataset import Dataset
+from wekabridge.data._dataset import Dataset, column_cells
 
 
 class RowCollector:
@@ -148,7 +148,7 @@ class RowCollector:
             if (
                 is_pooled
                 and not (attribute.labels or attribute.bags)
-                and (data._column(column) == 0).any()
+                and (column_cells(data, column) == 0).any()
             ):
                 raise Malformed(
                     f"column {shown(attribute.name)}: a sparse row leaves it out, which stands for "

@@ -13,7 +13,7 @@ from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge.data._arff.dates import DatePattern
 from wekabridge.data._arff.tokens import Malformed, format_number, quote
 from wekabridge.data._attribute import EXACT_DATE_FORMAT, Attribute
-from wekabridge.data._dataset import Dataset
+from wekabridge.data._dataset import Dataset, column_cells, dense_mask, is_weighted
 from wekabridge.data._rendering import Texts, dense_lines
 
 
@@ -43,7 +43,7 @@ def _with_exact_dates(
             bags = [bag for table in tables for bag in table.attributes[index].bags]
             result[index] = replace(attribute, children=_with_exact_dates(attribute.children, bags))
         elif attribute.kind == "date":
-            cells = np.concatenate([np.empty(0), *(table._column(index) for table in tables)])
+            cells = np.concatenate([np.empty(0), *(column_cells(table, index) for table in tables)])
             dates = np.unique(cells[~np.isnan(cells)]).tolist()
             patterns = (attribute.date_format, EXACT_DATE_FORMAT, EXACT_DATE_FORMAT + " G")
             pattern = next((p for p in patterns if _shows_in_full(p, dates)), None)
@@ -105,7 +105,7 @@ def _write_rows(data: Dataset, declared: tuple[Attribute, ...], stream: BinaryIO
         stream.writelines(line.encode() for line in _sparse_lines(data, texts))
         return
     values = data.values
-    if data._is_weighted:
+    if is_weighted(data):
         values = np.column_stack([values, data.weights])
         texts.append(lambda weight: f"{{{format_number(weight)}}}")
     stream.writelines(dense_lines(values, texts, separator=",", missing="?"))
@@ -117,7 +117,7 @@ def _sparse_lines(data: Dataset, texts: list[Texts | None]) -> Iterator[str]:
 
     # An omitted string would stand for whichever comes first in the file, so none is omitted.
     pooled = [i for i, a in enumerate(data.attributes) if a.kind in ("string", "relational")]
-    values, is_dense = data.values, data._dense_mask
+    values, is_dense = data.values, dense_mask(data)
     for row, weight in enumerate(data.weights.tolist()):
         stored = slice(*values.indptr[row : row + 2])
         cells = dict.fromkeys(range(len(texts)) if is_dense[row] else pooled, 0.0)

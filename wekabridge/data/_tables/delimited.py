@@ -17,7 +17,7 @@ from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge._files import decode
 from wekabridge.data._arff.dates import DatePattern
 from wekabridge.data._attribute import EXACT_DATE_FORMAT, Attribute
-from wekabridge.data._dataset import Dataset
+from wekabridge.data._dataset import Dataset, column_cells, column_names
 from wekabridge.data._limits import MOST_LINE_BYTES, open_inflated
 from wekabridge.data._losses import guard_formula, refuse_relational, warn_of_losses
 from wekabridge.data._rendering import Texts, dense_lines
@@ -92,7 +92,7 @@ def write_delimited(data: Dataset, stream: BinaryIO, separator: str) -> None:
             f"Text in {listed(risky)} that a spreadsheet would run as a formula got an apostrophe "
             "in front. wekabridge removes it on reading; other programs do not."
         )
-    stream.write((separator.join(map(field, data._names)) + "\n").encode())
+    stream.write((separator.join(map(field, column_names(data))) + "\n").encode())
     texts = [_texts(attribute) for attribute in data.attributes]
     stream.writelines(dense_lines(data.values, texts, separator=separator, missing="?"))
 
@@ -108,7 +108,7 @@ def _losses(data: Dataset) -> Iterator[str]:
     for index, attribute in enumerate(data.attributes):
         if not attribute.labels:
             continue
-        cells = data._column(index)
+        cells = column_cells(data, index)
         used = [attribute.labels[int(code)] for code in np.unique(cells[~np.isnan(cells)])]
         all_numbers = all(map(is_number, used))
         on_reading = sorted(used, key=float) if all_numbers else sorted(used)

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from wekabridge._errors import InputError
 from wekabridge._files import open_binary
 from wekabridge.data._attribute import label_text
-from wekabridge.data._dataset import Dataset
+from wekabridge.data._dataset import Dataset, column_cells, column_names, with_target
 from wekabridge.data._frames import features_from, to_series
 from wekabridge.data._limits import MOST_CELLS
 from wekabridge.data._losses import refuse_relational, warn_of_losses
@@ -44,7 +44,7 @@ def read_parquet(path: Path) -> Dataset:
         if name in frame and frame[name].dropna().isin(labels).all():
             frame[name] = pd.Categorical(frame[name].astype(object), categories=labels)
     data = replace(features_from(frame), relation=ours.get("relation", path.stem))
-    return data._with_target(ours["target"]) if ours.get("target") in data._names else data
+    return with_target(data, ours["target"]) if ours.get("target") in column_names(data) else data
 
 
 def write_parquet(data: Dataset, stream: BinaryIO) -> None:
@@ -62,7 +62,9 @@ def write_parquet(data: Dataset, stream: BinaryIO) -> None:
             labels[attribute.name] = attribute.choices
         elif attribute.kind == "string":
             attribute = replace(attribute, dtype=None)
-        columns[attribute.name] = to_series(attribute, data._column(index), keep_categorical=True)
+        columns[attribute.name] = to_series(
+            attribute, column_cells(data, index), keep_categorical=True
+        )
     table = pa.Table.from_pandas(pd.DataFrame(columns), preserve_index=False)
     target = None if data.target_index is None else data.target
     ours = {"format": _FORMAT, "relation": data.relation, "target": target, "labels": labels}

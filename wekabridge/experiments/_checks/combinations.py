@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from wekabridge._arrays import Floats
-from wekabridge.data._dataset import Dataset
-from wekabridge.jvm import _recipes
-from wekabridge.jvm._model import Model
-from wekabridge.jvm._scheme import parse
+from wekabridge.data import Dataset
+from wekabridge.jvm import Model, Scheme, parse
+from wekabridge.schemes import TrainingRows, WrittenScheme, cost_sensitive, train_model, voting
 
 VOTE_RULES = ("AVG", "PROD", "MIN", "MAX", "MAJ")
 
@@ -40,7 +39,7 @@ def least_cost(scores: Floats, costs: Floats) -> Floats:
     return np.asarray(np.eye(len(costs))[expected.argmin(axis=1)])
 
 
-def boosted(members: Sequence[Floats], weights: Floats) -> Floats:
+def boosting_vote(members: Sequence[Floats], weights: Floats) -> Floats:
     if len(members) == 1:
         return members[0]
     one_hot = np.eye(members[0].shape[1])
@@ -58,13 +57,16 @@ def recomputed(
         parse(name, "classifier") for name in ("J48", "NaiveBayes", "DecisionStump")
     )
 
+    def fitted(scheme: Scheme) -> Model:
+        return train_model(WrittenScheme(scheme), TrainingRows(training))
+
     def members(model: Model) -> list[Floats]:
         return [member.scores(test) for member in model.members()]
 
     for rule in VOTE_RULES:
-        model = Model.fit(_recipes.voting([tree, bayes, stump], rule), training)
+        model = fitted(voting([tree, bayes, stump], rule))
         yield f"Vote -R {rule}", model.scores(test), vote(members(model), rule)
-    model = Model.fit(_recipes.cost_sensitive(bayes, costs).with_option("M", True), training)
+    model = fitted(cost_sensitive(bayes, costs).with_option("M", True))
     yield "CostSensitiveClassifier -M", model.scores(test), least_cost(members(model)[0], costs)
-    model = Model.fit(parse("AdaBoostM1", "classifier"), training)
-    yield "AdaBoostM1", model.scores(test), boosted(members(model), model.boosting_weights())
+    model = fitted(parse("AdaBoostM1", "classifier"))
+    yield "AdaBoostM1", model.scores(test), boosting_vote(members(model), model.boosting_weights())

@@ -19,19 +19,25 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from wekabridge._errors import InputError
-from wekabridge._reportable import Reportable
-from wekabridge.data._attribute import Attribute
-from wekabridge.data._dataset import Dataset
-from wekabridge.data._loading import load
-from wekabridge.estimators._meta import CostSensitiveClassifier, FilteredClassifier
-from wekabridge.estimators._smote import SMOTE
+from wekabridge.data import (
+    Attribute,
+    Dataset,
+    class_codes,
+    class_counts,
+    column_cells,
+    load,
+    take_rows,
+    with_columns,
+)
+from wekabridge.estimators import SMOTE, CostSensitiveClassifier, FilteredClassifier
 from wekabridge.experiments._checks.combinations import recomputed
 from wekabridge.experiments._evaluate import evaluate
+from wekabridge.experiments._provenance import provenance_blocks, toolkits_in_use
 from wekabridge.experiments._runs import positive_index
-from wekabridge.jvm._folds import check_folds, cross_validation
-from wekabridge.jvm._recipes import TrainingRows
-from wekabridge.metrics._costs import cost_matrix
-from wekabridge.metrics._figures import TOLERANCE, difference
+from wekabridge.jvm import check_folds, cross_validation
+from wekabridge.metrics import TOLERANCE, cost_matrix, difference, measures_of, titles_of
+from wekabridge.report import Block, Document, Medium, Paragraph, Reportable, Table, number
+from wekabridge.schemes import TrainingRows
 
 _METRICS = ("accuracy", "recall", "precision", "roc_auc")
 _REASONS = {
@@ -84,6 +90,39 @@ class SideBySide(Reportable):
     def __repr__(self) -> str:
         return f"<SideBySide: {', '.join(self.table.index)}; ok={self.ok}>"
 
+    def __document__(self, medium: Medium) -> Document:
+        return Document("Weka beside scikit-learn", list(self._blocks(page=medium == "page")))
+
+    def _blocks(self, *, page: bool) -> Iterator[Block]:
+        words = "Every combination rule, recomputed natively from its members, equals Weka's."
+        verdict = (
+            Paragraph(words, "finding")
+            if self.ok
+            else Paragraph("A recomputed combination DISAGREES with Weka.", "alert")
+        )
+        if page:
+            yield verdict
+        metrics = [name.removesuffix("_gap") for name in self.table if name.endswith("_gap")]
+        rows = [
+            [
+                method,
+                f"{row.equal_decisions:.1%}",
+                *(f"{number(row[f'weka_{m}'])} / {number(row[f'sklearn_{m}'])}" for m in metrics),
+            ]
+            for method, row in self.table.dropna(subset="equal_decisions").iterrows()
+        ]
+        caption = f"Weka / scikit-learn, on identical folds, for the class {self.positive}."
+        yield Table(["Method", "Equal decisions", *titles_of(metrics)], rows, caption)
+        yield from (
+            Paragraph(f"{method}: {reason}", "note") for method, reason in self.table.reason.items()
+        )
+        rows = [
+            [name, f"{gap:.2g}", "yes" if equal else "NO"]
+            for name, gap, equal in self.recomputed.itertuples()
+        ]
+        yield Table(["Recomputed from its members", "Largest difference", "Equal"], rows)
+        yield from provenance_blocks({}, toolkits_in_use()) if page else [verdict]
+
 
 def side_by_side(
     data: Any, folds: int = 10, seed: int = 1, *, costs: Any = "balanced", positive: Any = None
@@ -99,7 +138,9 @@ def side_by_side(
     if any(attribute.kind in ("string", "relational") for attribute in data.attributes):
         raise InputError("The toolkits tokenize text differently. Turn it into numbers first.")
     dates = {i: a for i, a in enumerate(data.attributes) if a.kind == "date"}
-    data = data._with_columns({i: (Attribute(a.name), data._column(i)) for i, a in dates.items()})
+    data = with_columns(
+        data, {i: (Attribute(a.name), column_cells(data, i)) for i, a in dates.items()}
+    )
     rows: dict[str, dict[str, Any]] = {}
     for name, weka_model, counterpart in _pairs(data, matrix, label):
         try:
@@ -111,7 +152,7 @@ def side_by_side(
         except InputError as error:
             rows[name] = {"reason": f"Skipped: {error}"}
             continue
-        weka, other = (result._for_positive() for result in results)
+        weka, other = (measures_of(result).for_positive() for result in results)
         alike = results[0].predictions.predicted == results[1].predictions.predicted
         rows[name] = {"equal_decisions": alike.mean(), "reason": _REASONS[name]}
         for metric in _METRICS:
@@ -124,9 +165,9 @@ def side_by_side(
     ]
     table = pd.DataFrame(rows.values(), pd.Index(rows, name="method"), columns)
     gaps: dict[str, float] = {}
-    for split in cross_validation(data._codes, folds, seed):
+    for split in cross_validation(class_codes(data), folds, seed):
         for name, weka_scores, ours in recomputed(
-            data._take(split.train), data._take(split.test), matrix
+            take_rows(data, split.train), take_rows(data, split.test), matrix
         ):
             gaps[name] = max(gaps.get(name, 0), difference(weka_scores, ours))
     largest = pd.Series(gaps).rename_axis("combination")
@@ -150,7 +191,7 @@ def _pairs(data: Dataset, costs: Any, positive: Any) -> Iterator[tuple[str, Any,
 
     missing_cost = (costs - np.diag(costs)).sum(axis=1)
     weights = {
-        c: w for c, w, n in zip(data.classes, missing_cost, data._class_counts, strict=True) if n
+        c: w for c, w, n in zip(data.classes, missing_cost, class_counts(data), strict=True) if n
     }
     # scikit-learn looks up a label such as "1" as a number.
     weights |= {int(c): w for c, w in weights.items() if re.fullmatch("[+-]?[0-9]+", str(c))}

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from wekabridge import report
 from wekabridge._errors import InputError
-from wekabridge._reportable import Reportable
+from wekabridge.experiments._blocks import data_blocks, note_blocks, precise
 from wekabridge.experiments._checks import verdicts
 from wekabridge.experiments._checks.sklearn_conventions import SklearnConventions
 from wekabridge.experiments._checks.sklearn_figures import DEFAULT_AVERAGE, sklearn_figures
@@ -18,10 +21,18 @@ from wekabridge.experiments._checks.verdicts import AGREES, BY_CONVENTION, DISAG
 from wekabridge.experiments._checks.weka_conventions import WekaConventions
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._notes import notes_on
-from wekabridge.jvm._scoring import weka_figures
-from wekabridge.metrics._figures import WEIGHTED, Figures, Key, native_figures
-from wekabridge.metrics._predictions import Predictions
-from wekabridge.metrics._scores import Scores
+from wekabridge.experiments._provenance import provenance_blocks, toolkits_in_use
+from wekabridge.jvm import weka_figures
+from wekabridge.metrics import (
+    WEIGHTED,
+    Figures,
+    Key,
+    Predictions,
+    Scores,
+    measures_of,
+    native_figures,
+)
+from wekabridge.report import Block, Document, Heading, Medium, Paragraph, Plot, Reportable, Table
 
 
 class CrossCheck(Reportable):
@@ -63,6 +74,53 @@ class CrossCheck(Reportable):
     def __repr__(self) -> str:
         return f"<CrossCheck: {self.summary()}>"
 
+    def __document__(self, medium: Medium) -> Document:
+        return Document("Cross-check", list(self._blocks(page=medium == "page")))
+
+    def _blocks(self, *, page: bool) -> Iterator[Block]:
+        scores, verdict = self._scores, Paragraph(self.summary(), "finding" if self.ok else "alert")
+        if page:
+            yield verdict
+            if isinstance(scores, Evaluation):
+                yield from data_blocks(scores._data, scores.positive)
+            yield Heading("The figures")
+        reasons = {
+            text: n for n, text in enumerate(filter(None, self.table.explanation.unique()), 1)
+        }
+        rows = [
+            [
+                metric,
+                label,
+                *map(precise, values),
+                outcome + (f" [{reasons[reason]}]" if reason else ""),
+            ]
+            for metric, label, *values, _, outcome, reason in self.table.itertuples(index=False)
+        ]
+        caption = (
+            "? is undefined. A curve is compared point by point and shown as its number of "
+            "points; a "
+            "row of the confusion matrix, as its sum."
+        )
+        yield Table(
+            ["Metric", "Class", "Weka", "Native", "scikit-learn", "Verdict"],
+            rows,
+            caption,
+            (0, 1, 5),
+        )
+        yield from (Paragraph(f"[{n}] {text}", "note") for text, n in reasons.items())
+        curve = {str(scores.positive): scores}
+        yield Plot(partial(report.plot_roc, curve), f"The ROC curve of {scores.positive}.")
+        yield Plot(
+            partial(report.plot_precision_recall, curve),
+            f"The precision-recall curve of {scores.positive}.",
+        )
+        yield from note_blocks(self.notes, page=page)
+        if page:
+            models = {"The model": scores} if isinstance(scores, Evaluation) else {}
+            yield from provenance_blocks(models, toolkits_in_use())
+        else:
+            yield verdict
+
 
 def crosscheck(result: Any, *, costs: Any = None, positive: Any = None) -> CrossCheck:
     """Score the same predictions with Weka, native Python and scikit-learn, and compare.
@@ -84,20 +142,22 @@ def crosscheck(result: Any, *, costs: Any = None, positive: Any = None) -> Cross
     True
     """
     scores = _as_scores(result, costs, positive)
-    if not len(scores._rows):
+    if not len(measures_of(scores).rows):
         raise InputError(
             "No prediction has both a class and a weight, so there is nothing to check."
         )
     sizes = result._run.training_sizes if isinstance(result, Evaluation) else None
-    native = native_figures(scores, sizes, curves=True)
-    weka = weka_figures(scores.predictions, scores._costs, sizes, curves=True)
-    sklearn = sklearn_figures(scores._rows)
+    native = native_figures(measures_of(scores), sizes, curves=True)
+    weka = weka_figures(scores.predictions, measures_of(scores).costs, sizes, curves=True)
+    sklearn = sklearn_figures(measures_of(scores).rows)
     on_weka = verdicts.judge("Weka", weka, native, WekaConventions(scores.predictions))
     for name, label in sklearn:
         if label == DEFAULT_AVERAGE:
             native[name, label], weka[name, label] = native[name, WEIGHTED], weka[name, WEIGHTED]
             on_weka[name, label] = on_weka[name, WEIGHTED]
-    on_sklearn = verdicts.judge("scikit-learn", sklearn, native, SklearnConventions(scores._rows))
+    on_sklearn = verdicts.judge(
+        "scikit-learn", sklearn, native, SklearnConventions(measures_of(scores).rows)
+    )
     rows = []
     for key in native:
         if found := [side[key] for side in (on_weka, on_sklearn) if key in side]:
@@ -134,7 +194,7 @@ def _as_scores(result: Any, costs: Any, positive: Any) -> Scores:
     if isinstance(result, Scores):
         if costs is None and positive is None:
             return result
-        own_costs = result._costs if costs is None else costs
+        own_costs = measures_of(result).costs if costs is None else costs
         return Scores(
             result.predictions, own_costs, result.positive if positive is None else positive
         )

@@ -9,10 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekabridge._errors import shown
-from wekabridge.data._dataset import Dataset
-from wekabridge.data._liac import from_liac
-from wekabridge.data._limits import open_inflated
-from wekabridge.jvm._transfer import read_as_weka
+from wekabridge.data import (
+    Dataset,
+    column_cells,
+    content_digest,
+    from_liac,
+    is_weighted,
+    open_inflated,
+)
+from wekabridge.jvm import read_as_weka
 
 
 class Opinion(NamedTuple):
@@ -56,16 +61,16 @@ def _liac_limits(data: Dataset) -> str:
     kinds = sorted({a.kind for a in data.attributes} & {"date", "relational"})
     lacking = [f"{kind} columns" for kind in kinds]
     lacking += (
-        ["weights"] if data._is_weighted or any(a.weight != 1 for a in data.attributes) else []
+        ["weights"] if is_weighted(data) or any(a.weight != 1 for a in data.attributes) else []
     )
     return f"it does not support {' or '.join(lacking)}" if lacking else ""
 
 
 def _decoded(data: Dataset, index: int) -> Any:
-    attribute, cells = data.attributes[index], data._column(index)
+    attribute, cells = data.attributes[index], column_cells(data, index)
     if attribute.kind in ("numeric", "date"):
         return cells
-    pool = attribute.labels or [bag._digest for bag in attribute.bags]
+    pool = attribute.labels or [content_digest(bag) for bag in attribute.bags]
     return np.array([*pool, None], dtype=object)[np.nan_to_num(cells, nan=-1).astype(int)]
 
 

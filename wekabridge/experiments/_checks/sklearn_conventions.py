@@ -10,10 +10,18 @@ import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge.experiments._checks.sklearn_figures import DEFAULT_AVERAGE
-from wekabridge.metrics._counts import ratio, weighted_average
-from wekabridge.metrics._figures import WEIGHTED, Figures, Key, native_figures, same
-from wekabridge.metrics._predictions import Predictions
-from wekabridge.metrics._scores import Scores
+from wekabridge.metrics import (
+    WEIGHTED,
+    Figures,
+    Key,
+    Predictions,
+    Scores,
+    measures_of,
+    native_figures,
+    ratio,
+    same,
+    weighted_average,
+)
 
 UNCLASSIFIED = (
     "Weka leaves a row whose scores are all 0 unclassified, where argmax gives scikit-learn the "
@@ -56,11 +64,11 @@ class SklearnConventions:
 
     @cached_property
     def _ours(self) -> Figures:
-        return native_figures(Scores(self._rows), None, curves=True)
+        return native_figures(measures_of(Scores(self._rows)), None, curves=True)
 
     @cached_property
     def _all_classified(self) -> Figures:
-        return native_figures(self._by_argmax, None, curves=True)
+        return native_figures(measures_of(self._by_argmax), None, curves=True)
 
     def explain(self, key: Key, sklearn: Any, native: Any) -> str | None:
         """The reasons, only if they lead from our value to scikit-learn's."""
@@ -80,27 +88,32 @@ class SklearnConventions:
     def _has_no_spread(self, label: int | str) -> bool:
         if isinstance(label, int):
             return bool(np.isnan(self._all_classified["mcc", label]))
-        confusion = self._by_argmax._confusion
+        confusion = measures_of(self._by_argmax).confusion
         return bool(min(np.count_nonzero(confusion.sum(axis=axis)) for axis in (0, 1)) == 1)
 
     def _steps(self, key: Key, value: Any) -> list[tuple[str, Any]]:
         """Each convention that can touch the figure, with the value once it applies."""
         (name, label), scores = key, self._by_argmax
-        actual, called = scores._confusion.sum(axis=1), scores._confusion.sum(axis=0)
+        actual, called = (
+            measures_of(scores).confusion.sum(axis=1),
+            measures_of(scores).confusion.sum(axis=0),
+        )
         if name == "kappa":
             return [(ONE_CLASS, np.nan)] if np.count_nonzero(actual + called) == 1 else []
         if name == "macro_f1":
-            f1 = np.nan_to_num(scores._by_class["f1"])
+            f1 = np.nan_to_num(measures_of(scores).by_class["f1"])
             return [
                 (SPREAD, f1[actual > 0].mean()),
                 (PREDICTED_ONLY, f1[actual + called > 0].mean()),
             ]
         if name == "pr_curve":
             return [(NO_POSITIVES, np.nan_to_num(value, nan=1))]
-        if name not in scores._by_class:
+        if name not in measures_of(scores).by_class:
             return []
         values = (
-            scores._by_class[name] if name == "roc_auc" else np.nan_to_num(scores._by_class[name])
+            measures_of(scores).by_class[name]
+            if name == "roc_auc"
+            else np.nan_to_num(measures_of(scores).by_class[name])
         )
         if label == DEFAULT_AVERAGE:
             return [(MACRO, values.mean())]
@@ -109,7 +122,12 @@ class SklearnConventions:
         steps = [(SPREAD, weighted_average(values, actual))]
         if name == "mcc":
             steps.append(
-                (ONE_MCC, 0.0 if self._has_no_spread(label) else _matrix_mcc(scores._confusion))
+                (
+                    ONE_MCC,
+                    0.0
+                    if self._has_no_spread(label)
+                    else _matrix_mcc(measures_of(scores).confusion),
+                )
             )
         return steps
 

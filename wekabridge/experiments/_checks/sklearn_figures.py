@@ -7,8 +7,7 @@ import warnings
 import numpy as np
 from sklearn import metrics
 
-from wekabridge.metrics._figures import OVERALL, WEIGHTED, Figures
-from wekabridge.metrics._predictions import Predictions
+from wekabridge.metrics import OVERALL, WEIGHTED, Figures, Predictions
 
 #: For more than two classes, the figure that each toolkit gives without being asked for an average.
 DEFAULT_AVERAGE = "default average"

@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, Protocol
 
 from wekabridge._arrays import Floats
-from wekabridge.data._attribute import label_text
+from wekabridge.data import label_text
 from wekabridge.experiments._checks.weka_conventions import WekaConventions
-from wekabridge.jvm._scoring import weka_figures
-from wekabridge.metrics._figures import TOLERANCE, Figures, Key, difference, native_figures
-from wekabridge.metrics._scores import Scores
+from wekabridge.jvm import weka_figures
+from wekabridge.metrics import (
+    TOLERANCE,
+    Figures,
+    Key,
+    Scores,
+    difference,
+    measures_of,
+    native_figures,
+)
 
 AGREES = "agrees"
 BY_CONVENTION = "differs by convention"
@@ -112,6 +119,16 @@ class Agreement:
 
 def agreement_with_weka(scores: Scores, training_sizes: Floats | None) -> Agreement:
     """The check that every run gets. It leaves the curves' points to ``crosscheck``."""
-    weka = weka_figures(scores.predictions, scores._costs, training_sizes, curves=False)
-    native = native_figures(scores, training_sizes, curves=False)
+    weka = weka_figures(scores.predictions, measures_of(scores).costs, training_sizes, curves=False)
+    native = native_figures(measures_of(scores), training_sizes, curves=False)
     return Agreement.of(judge("Weka", weka, native, WekaConventions(scores.predictions)), scores)
+
+
+class Checked(Protocol):
+    @property
+    def _agreement(self) -> Agreement: ...
+
+
+def agreement_values(result: Checked) -> dict[str, Any]:
+    agreement = result._agreement
+    return {"ok": agreement.ok, "figures": agreement.figures, **asdict(agreement)}

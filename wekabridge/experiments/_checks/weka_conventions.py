@@ -9,10 +9,18 @@ from typing import Any
 import numpy as np
 
 from wekabridge._arrays import Floats
-from wekabridge.jvm._scoring import sort_order
-from wekabridge.metrics._counts import f_score, ratio, running_sum
-from wekabridge.metrics._figures import WEIGHTED, Figures, Key, same
-from wekabridge.metrics._predictions import Predictions
+from wekabridge.jvm import sort_order
+from wekabridge.metrics import (
+    WEIGHTED,
+    Figures,
+    Key,
+    Predictions,
+    f_score,
+    ratio,
+    running_sum,
+    same,
+    scorable,
+)
 
 MISSING_CLASS = (
     "In its curves, Weka counts a row whose class is missing as a negative of every class, where "
@@ -42,7 +50,7 @@ class WekaConventions:
 
     @cached_property
     def _without_conventions(self) -> Figures:
-        return _redo(self._all._scorable(), exact=True)
+        return _redo(scorable(self._all), exact=True)
 
     def explain(self, key: Key, weka: Any, native: Any) -> str | None:
         """The reason, only if the conventions give Weka's value and their absence gives ours."""

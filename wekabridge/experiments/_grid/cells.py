@@ -12,14 +12,13 @@ import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import HeapError, WekaBridgeError
-from wekabridge.data._dataset import Dataset
+from wekabridge.data import Dataset, class_codes
 from wekabridge.experiments._checks.verdicts import Agreement, agreement_with_weka
-from wekabridge.experiments._grid.remedies import Inapplicable
-from wekabridge.experiments._learners import Bench, Learner
+from wekabridge.experiments._learners import Learner, SharedTables
 from wekabridge.experiments._runs import Run, run_splits
-from wekabridge.jvm._calls import Crew
-from wekabridge.jvm._folds import Split, cross_validation
-from wekabridge.metrics._scores import Scores
+from wekabridge.jvm import Split, ThreadPool, cross_validation
+from wekabridge.metrics import Scores
+from wekabridge.schemes import Inapplicable
 
 Status = Literal["done", "skipped", "failed"]
 
@@ -48,7 +47,7 @@ class Cell:
     def key(self, data: Dataset) -> str | None:
         """Identifies everything that decides the predictions; None if something cannot be."""
         fingerprint = self.learner.fingerprint(
-            data, cross_validation(data._codes, self.subject.folds, self.seed)
+            data, cross_validation(class_codes(data), self.subject.folds, self.seed)
         )
         if fingerprint is None:
             return None
@@ -69,7 +68,7 @@ def _digest(values: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CellResult:
     status: Status
     cause: str = ""
     run: Run | None = None
@@ -79,21 +78,25 @@ class Outcome:
     ran_out_of_memory: bool = False
 
 
-def attempt(cell: Cell, bench: Bench, crew: Crew, *, keyed: bool) -> Outcome:
+def attempt(cell: Cell, tables: SharedTables, pool: ThreadPool, *, keyed: bool) -> CellResult:
     """Run a cell. Whatever goes wrong becomes its outcome."""
     try:
-        splits = cross_validation(bench.data._codes, cell.subject.folds, cell.seed)
-        run = run_splits(cell.learner, bench, splits, crew)
-        return Outcome(
-            "done", "", run, check(run, cell.subject.costs), cell.key(bench.data) if keyed else None
+        splits = cross_validation(class_codes(tables.data), cell.subject.folds, cell.seed)
+        run = run_splits(cell.learner, tables, splits, pool)
+        return CellResult(
+            "done",
+            "",
+            run,
+            check(run, cell.subject.costs),
+            cell.key(tables.data) if keyed else None,
         )
     except Inapplicable as reason:
-        return Outcome("skipped", str(reason))
+        return CellResult("skipped", str(reason))
     except Exception as error:
         cause = (
             str(error) if isinstance(error, WekaBridgeError) else f"{type(error).__name__}: {error}"
         )
-        return Outcome("failed", cause, ran_out_of_memory=isinstance(error, HeapError))
+        return CellResult("failed", cause, ran_out_of_memory=isinstance(error, HeapError))
 
 
 def check(run: Run, costs: Floats | list[list[float]] | None) -> Agreement:

@@ -12,21 +12,18 @@ import numpy as np
 
 from wekabridge._errors import InputError, WekaBridgeError, listed, warn
 from wekabridge._files import PathLike
-from wekabridge.data._dataset import Dataset
-from wekabridge.data._loading import data_files, display_name, load
+from wekabridge.data import Dataset, class_counts, content_digest, data_files, display_name, load
 from wekabridge.experiments._grid import runners
-from wekabridge.experiments._grid.cells import Cell, Outcome, Subject, check
+from wekabridge.experiments._grid.cells import Cell, CellResult, Subject, check
 from wekabridge.experiments._grid.comparison import Comparison, Entry
 from wekabridge.experiments._grid.progress import progress_bar
-from wekabridge.experiments._grid.remedies import Inapplicable, Remedies, on_words
 from wekabridge.experiments._grid.store import Store
 from wekabridge.experiments._leaks import warn_of_leak
 from wekabridge.experiments._learners import Learner, WekaLearner, as_learner, name_of, thread_count
 from wekabridge.experiments._runs import positive_index
-from wekabridge.jvm._folds import check_folds, whole_number
-from wekabridge.jvm._recipes import TrainingRows
-from wekabridge.jvm._scheme import build
-from wekabridge.metrics._costs import cost_matrix
+from wekabridge.jvm import build, check_folds, whole_number
+from wekabridge.metrics import cost_matrix
+from wekabridge.schemes import REMEDIES, Inapplicable, Problem, TrainingRows, remedy_recipe
 
 
 def compare(
@@ -109,7 +106,7 @@ def compare(
     with ExitStack() as stack:
         kept = None if store is None else stack.enter_context(closing(Store(store, create=True)))
 
-        def accept(cell: Cell, outcome: Outcome, *, is_new: bool) -> None:
+        def accept(cell: Cell, outcome: CellResult, *, is_new: bool) -> None:
             position = positions[id(cell)]
             if kept is not None:
                 name = (cell.subject.name, cell.scheme)
@@ -220,9 +217,9 @@ def _subject(name: str, data: Dataset, folds: int, costs: Any, positive: Any) ->
         if costs is None
         else cost_matrix(costs, data.classes, TrainingRows(data).sizes).tolist()
     )
-    index, counts = positive_index(data, positive, folds), data._class_counts.tolist()
+    index, counts = positive_index(data, positive, folds), class_counts(data).tolist()
     return Subject(
-        name, data.relation, data._digest, data.classes, counts, index, matrix, int(folds)
+        name, data.relation, content_digest(data), data.classes, counts, index, matrix, int(folds)
     )
 
 
@@ -244,14 +241,13 @@ def _learners(
             warn(
                 "SMOTE cannot use row weights, so Weka gives it a bootstrap that is drawn by them."
             )
-        recipes = Remedies(inner.recipe, subject.positive, costs).recipes()
-        learners = {name: WekaLearner(recipe) for name, recipe in recipes.items()}
+        problem = Problem(inner.recipe, subject.positive, costs)
+        learners = {name: WekaLearner(remedy_recipe(name, problem)) for name in REMEDIES}
     else:
         learners = {name: as_learner(model, costs) for name, model in models.items()}
-    for name, learner in learners.items():
+    for learner in learners.values():
         if isinstance(learner, WekaLearner):
             _check_scheme(learner, data, strict=strict)
-            learners[name] = on_words(learner, data)
     return learners
 
 
@@ -268,14 +264,14 @@ def _check_scheme(learner: WekaLearner, data: Dataset, *, strict: bool) -> None:
 
 def _stored(
     cells: list[Cell], datasets: dict[str, Dataset], store: Store | None
-) -> Iterator[tuple[Cell, Outcome]]:
+) -> Iterator[tuple[Cell, CellResult]]:
     for cell in cells if store is not None else ():
         try:
             key = cell.key(datasets[cell.subject.name])
         except WekaBridgeError:
             continue  # running it will give the cause
         if store is not None and (run := store.find(key, cell.subject)):
-            yield cell, Outcome("done", "", run, check(run, cell.subject.costs), key)
+            yield cell, CellResult("done", "", run, check(run, cell.subject.costs), key)
 
 
 def _connected(client: Any, stack: ExitStack) -> Any:

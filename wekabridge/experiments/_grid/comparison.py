@@ -10,24 +10,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from wekabridge import report
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed, unknown
 from wekabridge._files import PathLike
-from wekabridge._reportable import Reportable
 from wekabridge.experiments._checks.verdicts import Agreement
 from wekabridge.experiments._evaluation import Evaluation
-from wekabridge.experiments._grid.cells import Outcome, Subject
-from wekabridge.experiments._grid.significance import LOWER_IS_BETTER, Ranks, corrected_t_test, rank
+from wekabridge.experiments._grid.cells import CellResult, Subject
+from wekabridge.experiments._grid.significance import Ranks, rank
+from wekabridge.experiments._grid.view import ComparisonView
+from wekabridge.metrics import HEADLINE, METRICS, measures_of
+from wekabridge.report import Document, Medium, Reportable
+from wekabridge.statistics import corrected_t_test
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-METRICS = (
-    "accuracy", "precision", "recall", "f1", "roc_auc", "prc_auc", "fp_rate", "specificity", "mcc",
-    "kappa", "balanced_accuracy", "g_mean", "macro_f1", "mae", "rmse", "total_cost", "average_cost",
-)  # fmt: skip
-_HEADLINE = METRICS[:6]
-_NEED_A_POSITIVE_DECISION = ("precision", "f1", "mcc", "macro_f1")
+COLUMNS = (*HEADLINE, *(name for name in METRICS if name not in HEADLINE))
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,10 @@ class Entry:
     evaluation: Evaluation | None
 
     @classmethod
-    def of(cls, subject: Subject, scheme: str, seed: int, outcome: Outcome, *, keep: bool) -> Entry:
-        figures, result = np.full((1 + subject.folds, len(METRICS)), np.nan), None
+    def of(
+        cls, subject: Subject, scheme: str, seed: int, outcome: CellResult, *, keep: bool
+    ) -> Entry:
+        figures, result = np.full((1 + subject.folds, len(COLUMNS)), np.nan), None
         if outcome.run is not None:
             mode = f"{subject.folds}-fold cross-validation, seed {seed}"
             costs = None if subject.costs is None else np.array(subject.costs)
@@ -58,8 +59,8 @@ class Entry:
                 subject.classes[subject.positive],
                 outcome.agreement,
             )
-            rows = [result._for_positive(), *result._fold_figures]
-            figures = np.array([[row.get(metric, np.nan) for metric in METRICS] for row in rows])
+            rows = [measures_of(result).for_positive(), *result._fold_figures]
+            figures = np.array([[row.get(metric, np.nan) for metric in COLUMNS] for row in rows])
         agreement = outcome.agreement or Agreement()
         return cls(
             subject,
@@ -146,7 +147,7 @@ class Comparison(Reportable):
     @property
     def _metrics(self) -> list[str]:
         has_costs = any(subject.costs is not None for subject in self._subjects.values())
-        return [metric for metric in METRICS if has_costs or not metric.endswith("_cost")]
+        return [metric for metric in COLUMNS if has_costs or not METRICS[metric].needs_costs]
 
     def _frame(self, *, per_fold: bool) -> pd.DataFrame:
         blocks = [entry.figures[1:] if per_fold else entry.figures[:1] for entry in self._entries]
@@ -166,7 +167,7 @@ class Comparison(Reportable):
         frame = pd.DataFrame(
             labels, columns=["dataset", "scheme", "seed", "fold", "positive", "status", "cause"]
         )
-        figures = pd.DataFrame(np.concatenate(blocks), columns=METRICS)[self._metrics]
+        figures = pd.DataFrame(np.concatenate(blocks), columns=COLUMNS)[self._metrics]
         frame = pd.concat([frame.iloc[:, :5], figures, frame.iloc[:, 5:]], axis=1)
         return frame if per_fold else frame.drop(columns="fold")
 
@@ -198,11 +199,11 @@ class Comparison(Reportable):
     @property
     def table(self) -> pd.DataFrame:
         """The headline figures by scheme (and data set): pooled, then averaged over the repeats."""
-        shown = [*_HEADLINE, *(["total_cost"] if "total_cost" in self._metrics else [])]
+        shown = [*HEADLINE, *(["total_cost"] if "total_cost" in self._metrics else [])]
         rows = {}
         for key, entries in self._groups.items():
             means = np.mean([entry.figures[0] for entry in entries], axis=0)
-            rows[key] = [*(means[METRICS.index(metric)] for metric in shown), *_status(entries)]
+            rows[key] = [*(means[COLUMNS.index(metric)] for metric in shown), *_status(entries)]
         index = pd.MultiIndex.from_tuples(rows, names=["dataset", "scheme"])
         table = pd.DataFrame(rows.values(), index, [*shown, "status", "cause"])
         return table.droplevel("dataset") if len(self.datasets) == 1 else table
@@ -215,7 +216,7 @@ class Comparison(Reportable):
             raise InputError(f"{metric} needs costs, and this comparison was run without any.")
         entries = self._groups.get(key, [])
         done = entries if entries and _status(entries)[0] == "done" else []
-        column = METRICS.index(metric)
+        column = COLUMNS.index(metric)
         figures = {
             (e.seed, fold): value for e in done for fold, value in enumerate(e.figures[1:, column])
         }
@@ -256,7 +257,7 @@ class Comparison(Reportable):
                     "tie"
                     if p > alpha
                     else "win"
-                    if (t > 0) != (metric in LOWER_IS_BETTER)
+                    if (t > 0) != (not METRICS[metric].higher_is_better)
                     else "loss"
                 )
             rows[dataset, scheme] = [own.mean(), own.std(), own.isna().sum(), t, p, verdict]
@@ -282,7 +283,7 @@ class Comparison(Reportable):
         """
         tests = self.significance(metric)
         pooled = self.pooled.groupby(["dataset", "scheme"])[metric].mean()
-        flattered = (tests.undefined > 0) & (metric in _NEED_A_POSITIVE_DECISION)
+        flattered = (tests.undefined > 0) & METRICS[metric].needs_a_decision
         is_pooled = flattered.groupby("dataset").transform("any")
         figures = tests["mean"].mask(is_pooled & ~tests.verdict.isin(["skipped", "failed"]), pooled)
         table = figures.unstack().reindex(self.datasets)[self.schemes]
@@ -302,33 +303,29 @@ class Comparison(Reportable):
                 "Ranks need two or more schemes with results on two or more data sets."
                 + (f" {listed(lacking)} has no {metric} on some." if len(lacking) else "")
             )
-        return rank(-means if metric in LOWER_IS_BETTER else means, alpha)
+        return rank(means if METRICS[metric].higher_is_better else -means, alpha)
 
     def save_table(
         self, path: PathLike, metric: str = "roc_auc", baseline: str | None = None
     ) -> None:
         """Write the main table, with significance, as ``.csv``, ``.md`` or ``.tex``."""
-        from wekabridge.report._output import save_table
+        ComparisonView(self, metric, baseline).save_table(path)
 
-        save_table(self, path, metric, baseline)
+    def __document__(self, medium: Medium) -> Document:
+        return ComparisonView(self).__document__(medium)
 
     def plot_roc(self, ax: Axes | None = None, *, dataset: str | None = None) -> Axes:
         """Draw each scheme's ROC curve, from the first repeat."""
-        from wekabridge.report import _plots
-
-        return _plots.roc(self._evaluations(dataset), ax)
+        return report.plot_roc(self._evaluations(dataset), ax)
 
     def plot_precision_recall(self, ax: Axes | None = None, *, dataset: str | None = None) -> Axes:
         """Draw each scheme's precision-recall curve and breakeven point, from the first repeat."""
-        from wekabridge.report import _plots
-
-        return _plots.precision_recall(self._evaluations(dataset), ax)
+        return report.plot_precision_recall(self._evaluations(dataset), ax)
 
     def plot_ranks(self, ax: Axes | None = None, *, metric: str = "roc_auc") -> Axes:
         """Draw the critical-difference diagram. A bar joins schemes that do not differ."""
-        from wekabridge.report import _plots
-
-        return _plots.critical_difference(self.ranks(metric), ax)
+        ranks = self.ranks(metric)
+        return report.plot_critical_difference(ranks.mean_ranks, ranks._groups(), ax)
 
 
 def _check_alpha(alpha: float) -> None:

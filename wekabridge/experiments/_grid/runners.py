@@ -15,13 +15,13 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from wekabridge.data._dataset import Dataset
-from wekabridge.experiments._grid.cells import Cell, Outcome, attempt
+from wekabridge.data import Dataset
+from wekabridge.experiments._grid.cells import Cell, CellResult, attempt
 from wekabridge.experiments._grid.worker import Worker
-from wekabridge.experiments._learners import Bench
-from wekabridge.jvm._calls import Crew
+from wekabridge.experiments._learners import SharedTables
+from wekabridge.jvm import ThreadPool
 
-Finished = Generator[tuple[Cell, Outcome], None, None]
+Finished = Generator[tuple[Cell, CellResult], None, None]
 
 
 @dataclass(frozen=True)
@@ -33,20 +33,20 @@ class Work:
     keyed: bool
 
 
-def _spread(cells: Sequence[Cell], hands: Sequence[Callable[[Cell], Outcome]]) -> Finished:
+def _spread(cells: Sequence[Cell], hands: Sequence[Callable[[Cell], CellResult]]) -> Finished:
     """Give each hand a thread, and the next cell whenever it is free."""
     # Unlike Queue, SimpleQueue stays sound when Ctrl-C lands in one of its calls.
     offered: queue.SimpleQueue[Cell | None] = queue.SimpleQueue()
-    finished: queue.SimpleQueue[tuple[Cell, Outcome]] = queue.SimpleQueue()
+    finished: queue.SimpleQueue[tuple[Cell, CellResult]] = queue.SimpleQueue()
     waiting = iter(cells)
     stopped = False
 
-    def serve(hand: Callable[[Cell], Outcome]) -> None:
+    def serve(hand: Callable[[Cell], CellResult]) -> None:
         while (cell := offered.get()) is not None and not stopped:
             try:
                 outcome = hand(cell)
             except BaseException as error:  # even sys.exit must not leave the caller waiting
-                outcome = Outcome("failed", f"{type(error).__name__}: {error}")
+                outcome = CellResult("failed", f"{type(error).__name__}: {error}")
             finished.put((cell, outcome))
 
     try:
@@ -63,7 +63,7 @@ def _spread(cells: Sequence[Cell], hands: Sequence[Callable[[Cell], Outcome]]) -
             offered.put(None)
 
 
-def _next_from(finished: queue.SimpleQueue[tuple[Cell, Outcome]]) -> tuple[Cell, Outcome]:
+def _next_from(finished: queue.SimpleQueue[tuple[Cell, CellResult]]) -> tuple[Cell, CellResult]:
     while True:
         try:
             return finished.get(timeout=0.2)  # on Windows, an endless wait would not see Ctrl-C
@@ -72,14 +72,14 @@ def _next_from(finished: queue.SimpleQueue[tuple[Cell, Outcome]]) -> tuple[Cell,
 
 
 def in_threads(work: Work, threads: int) -> Finished:
-    bench = lru_cache(maxsize=2)(lambda name: Bench(work.datasets[name]))
+    tables = lru_cache(maxsize=2)(lambda name: SharedTables(work.datasets[name]))
     starved = []
-    with Crew(threads) as crew:
+    with ThreadPool(threads) as pool:
 
-        def hand(cell: Cell) -> Outcome:
-            return attempt(cell, bench(cell.subject.name), crew, keyed=work.keyed)
+        def hand(cell: Cell) -> CellResult:
+            return attempt(cell, tables(cell.subject.name), pool, keyed=work.keyed)
 
-        # Cells share the crew. A spare one keeps it busy while another is being scored.
+        # Cells share the pool. A spare one keeps it busy while another is being scored.
         folds = work.cells[0].subject.folds
         for cell, outcome in _spread(
             work.cells, [hand] * (1 if threads == 1 else 2 + threads // folds)
@@ -96,7 +96,7 @@ def in_threads(work: Work, threads: int) -> Finished:
 def in_processes(work: Work, processes: int) -> Finished:
     with ExitStack() as stack:
 
-        def hand() -> Callable[[Cell], Outcome]:
+        def hand() -> Callable[[Cell], CellResult]:
             worker = stack.enter_context(closing(Worker()))
             return lambda cell: worker.run(
                 cell, work.datasets[cell.subject.name], work.timeout, keyed=work.keyed
@@ -130,7 +130,7 @@ def on_dask(work: Work, client: Any) -> Finished:
             try:
                 outcome = future.result()
             except Exception as error:
-                outcome = Outcome("failed", f"{type(error).__name__}: {error}")
+                outcome = CellResult("failed", f"{type(error).__name__}: {error}")
             yield running.pop(future), outcome
     finally:
         client.cancel(list(running))
@@ -147,14 +147,14 @@ def _ship(parcel: _Parcel) -> _Parcel:
     return parcel
 
 
-_own_bench = lru_cache(maxsize=2)(Bench)
+_own_tables = lru_cache(maxsize=2)(SharedTables)
 _own_thread = threading.local()
 
 
-def _run_shipped(cell: _Parcel, data: _Parcel, timeout: float | None, keyed: bool) -> Outcome:
+def _run_shipped(cell: _Parcel, data: _Parcel, timeout: float | None, keyed: bool) -> CellResult:
     if timeout is None:
-        with Crew() as crew:
-            outcome = attempt(cell.content, _own_bench(data.content), crew, keyed=keyed)
+        with ThreadPool() as pool:
+            outcome = attempt(cell.content, _own_tables(data.content), pool, keyed=keyed)
         if not outcome.ran_out_of_memory:
             return outcome
     if not hasattr(_own_thread, "worker"):

@@ -1,35 +1,13 @@
-"""Tests of whether schemes really differ, on one data set and across several."""
+"""Ranks: schemes ranked across data sets."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import combinations
 
-import numpy as np
 import pandas as pd
 
-from wekabridge._arrays import Floats
-
-LOWER_IS_BETTER = frozenset(["fp_rate", "mae", "rmse", "total_cost", "average_cost"])
-
-
-def corrected_t_test(differences: Floats, test_to_train: float) -> tuple[float, float]:
-    """t and the two-sided p of Nadeau and Bengio's test, as in Weka's PairedCorrectedTTester."""
-    from scipy.special import stdtr
-
-    if not differences.any():
-        return 0.0, 1.0
-    variance = differences.var(ddof=1)
-    if variance == 0:
-        return float(np.copysign(np.inf, differences[0])), 0.0
-    t = differences.mean() / np.sqrt((1 / len(differences) + test_to_train) * variance)
-    return float(t), float(2 * stdtr(len(differences) - 1, -abs(t)))
-
-
-def holm(p_values: Floats) -> Floats:
-    order = np.argsort(p_values)
-    stepped = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return np.minimum(stepped, 1)[np.argsort(order)]
+from wekabridge.statistics import friedman_p, holm, signed_rank_test
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,21 +54,13 @@ class Ranks:
 
 def rank(figures: pd.DataFrame, alpha: float) -> Ranks:
     """``figures`` has a row per data set and a column per scheme; higher is better."""
-    from scipy import stats
-
     mean_ranks = (
         figures.rank(axis=1, ascending=False).mean().sort_values(kind="stable").rename("mean_rank")
     )
-    friedman = np.nan
-    if figures.shape[1] > 2:
-        all_tied = (figures.nunique(axis=1) == 1).all()
-        friedman = 1.0 if all_tied else float(stats.friedmanchisquare(*figures.to_numpy().T).pvalue)
-    rows = {}
+    friedman, rows = friedman_p(figures.to_numpy()), {}
     for first, second in combinations(mean_ranks.index, 2):
-        gaps = (figures[first] - figures[second]).to_numpy()
-        gaps = gaps[gaps != 0]
-        leader = first if np.sign(gaps) @ stats.rankdata(np.abs(gaps)) >= 0 else second
-        rows[first, second] = (float(stats.wilcoxon(gaps).pvalue) if len(gaps) else 1.0, leader)
+        lead, p = signed_rank_test((figures[first] - figures[second]).to_numpy())
+        rows[first, second] = (p, first if lead >= 0 else second)
     index = pd.MultiIndex.from_tuples(rows, names=["first", "second"])
     pairs = pd.DataFrame(rows.values(), index, ["p", "better"])
     pairs.insert(1, "p_holm", holm(pairs.p.to_numpy()))

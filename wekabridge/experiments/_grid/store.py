@@ -19,9 +19,9 @@ from wekabridge._errors import InputError, WekaBridgeError
 from wekabridge._files import PathLike, check_writable
 from wekabridge._version import __version__
 from wekabridge.experiments._checks.verdicts import Agreement
-from wekabridge.experiments._grid.cells import Cell, Outcome, Subject
+from wekabridge.experiments._grid.cells import Cell, CellResult, Subject
 from wekabridge.experiments._runs import Run
-from wekabridge.metrics._predictions import ARRAYS, Predictions
+from wekabridge.metrics import ARRAYS, Predictions
 
 FORMAT = 1
 _APPLICATION_ID = 0x574B4252  # "WKBR"
@@ -108,7 +108,13 @@ class Store:
             )
 
     def record(
-        self, cell: Cell, model: tuple[str, str], position: int, outcome: Outcome, *, is_new: bool
+        self,
+        cell: Cell,
+        model: tuple[str, str],
+        position: int,
+        outcome: CellResult,
+        *,
+        is_new: bool,
     ) -> None:
         """Commit one cell. ``model`` is its description and identity, which a name need not fix."""
         run, name = outcome.run, cell.subject.name
@@ -151,7 +157,7 @@ class Store:
         models = {scheme: [m for s, m in pairs if s == scheme] for scheme, _ in pairs}
         return {scheme: own for scheme, own in models.items() if len(own) > 1}
 
-    def cells(self) -> Iterator[tuple[Subject, str, int, Outcome]]:
+    def cells(self) -> Iterator[tuple[Subject, str, int, CellResult]]:
         query = (
             "SELECT subject, scheme, seed, status, cause, agreement, key FROM cells ORDER BY "
             "position, rowid"
@@ -169,7 +175,7 @@ class Store:
                 subject,
                 scheme,
                 seed,
-                Outcome(status, cause, self.find(key, subject), agreement, key),
+                CellResult(status, cause, self.find(key, subject), agreement, key),
             )
 
 

@@ -18,11 +18,10 @@ from typing import IO, Any
 
 import cloudpickle
 
-from wekabridge.data._dataset import Dataset
-from wekabridge.experiments._grid.cells import Cell, Outcome, attempt
-from wekabridge.experiments._learners import Bench
-from wekabridge.jvm import _runtime
-from wekabridge.jvm._calls import Crew, heap_error
+from wekabridge.data import Dataset
+from wekabridge.experiments._grid.cells import Cell, CellResult, attempt
+from wekabridge.experiments._learners import SharedTables
+from wekabridge.jvm import ThreadPool, describe_runtime, heap_error, start_java
 
 _OUT_OF_MEMORY = 3  # the exit code of -XX:+ExitOnOutOfMemoryError
 _GONE = object()
@@ -37,11 +36,11 @@ class Worker:
         self._digest = self._heap = ""
         self._closed = False
 
-    def run(self, cell: Cell, data: Dataset, timeout: float | None, *, keyed: bool) -> Outcome:
+    def run(self, cell: Cell, data: Dataset, timeout: float | None, *, keyed: bool) -> CellResult:
         try:
             request = cloudpickle.dumps((cell, keyed))
         except Exception as error:
-            return Outcome("failed", f"The model cannot be sent to a worker process: {error}")
+            return CellResult("failed", f"The model cannot be sent to a worker process: {error}")
         try:
             if self._process is None:
                 self._start()
@@ -49,15 +48,15 @@ class Worker:
                 self._exchange(pickle.dumps(data), None)
                 self._digest = cell.subject.digest
             self._exchange(request, None)  # the imports that unpickling needs are not timed
-            outcome: Outcome = self._exchange(None, timeout)
+            outcome: CellResult = self._exchange(None, timeout)
         except queue.Empty:
             self._stop()
-            return Outcome("failed", f"It was stopped after the timeout of {timeout:g} s.")
+            return CellResult("failed", f"It was stopped after the timeout of {timeout:g} s.")
         except (EOFError, OSError):
             code = self._stop(grace=5)
             if code == _OUT_OF_MEMORY:
-                return Outcome("failed", str(heap_error(self._heap)))
-            return Outcome("failed", f"Its worker process died, with exit code {code}.")
+                return CellResult("failed", str(heap_error(self._heap)))
+            return CellResult("failed", f"Its worker process died, with exit code {code}.")
         if outcome.ran_out_of_memory:
             self._stop()
         return outcome
@@ -131,16 +130,16 @@ def _serve() -> None:
         replies.flush()
 
     threading.Thread(target=listen, daemon=True).start()
-    _runtime.start("-XX:+ExitOnOutOfMemoryError")
-    reply(_runtime.describe()["heap"])
-    with Crew() as crew:
+    start_java("-XX:+ExitOnOutOfMemoryError")
+    reply(describe_runtime()["heap"])
+    with ThreadPool() as pool:
         while (content := requests.get()) is not _GONE:
             request = pickle.loads(content)
             reply(None)
             if isinstance(request, Dataset):
-                bench = Bench(request)
+                tables = SharedTables(request)
             else:
-                reply(attempt(request[0], bench, crew, keyed=request[1]))
+                reply(attempt(request[0], tables, pool, keyed=request[1]))
 
 
 if __name__ == "__main__":

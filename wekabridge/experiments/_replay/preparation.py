@@ -7,18 +7,27 @@ from dataclasses import replace
 import numpy as np
 
 from wekabridge._errors import InputError, listed, shown
-from wekabridge.data._dataset import Dataset
+from wekabridge.data import (
+    Dataset,
+    class_attribute,
+    class_codes,
+    class_index,
+    column_cells,
+    column_names,
+    is_weighted,
+    with_columns,
+    with_target,
+)
 from wekabridge.experiments._leaks import leaking_filters
 from wekabridge.experiments._replay.relation import comparable, recorded_filters, recover
 from wekabridge.experiments._replay.result_text import ResultText
-from wekabridge.jvm._filters import apply_filter
-from wekabridge.jvm._scheme import Scheme
+from wekabridge.jvm import Scheme, apply_filter
 
 
 def with_printed_classes(data: Dataset, text: ResultText) -> Dataset:
     """Take the class column and its order from the text, as Weka orders a CSV file's otherwise."""
     printed = text.sections[-1].classes
-    columns = [data._class_index, *range(len(data.attributes))]
+    columns = [class_index(data), *range(len(data.attributes))]
     found = next(
         (i for i in columns if printed and sorted(data.attributes[i].labels) == sorted(printed)),
         None,
@@ -27,12 +36,12 @@ def with_printed_classes(data: Dataset, text: ResultText) -> Dataset:
         data.relation
     ):
         return data
-    attribute, cells = data.attributes[found], data._column(found)
+    attribute, cells = data.attributes[found], column_cells(data, found)
     codes = np.array([*map(printed.index, attribute.labels), np.nan])[
         np.nan_to_num(cells, nan=-1).astype(int)
     ]
     reordered = replace(attribute, labels=tuple(printed), originals=None)
-    return data._with_target(found)._with_columns({found: (reordered, codes)})
+    return with_columns(with_target(data, found), {found: (reordered, codes)})
 
 
 def refiltered(
@@ -54,7 +63,7 @@ def refiltered(
             leaking.append(filter)
         # The Explorer's filters may drop the class column; it then takes the last one.
         data = apply_filter(filter, data)
-        data = data if data.target_index is not None else data._with_target("last")
+        data = data if data.target_index is not None else with_target(data, "last")
         before_leak = before_leak if leaking else data
         notes.append(f"Applied again, from the relation name: {filter}")
     return (
@@ -73,10 +82,10 @@ def check_shape(data: Dataset, text: ResultText) -> None:
         if f.metric == "total"
     ]
     rows, columns = text.number("Instances"), text.number("Attributes")
-    if rows is None and whole and whole[0].text.isdecimal() and not data._is_weighted:
-        rows = int(whole[0].text) + int((data._codes < 0).sum())
+    if rows is None and whole and whole[0].text.isdecimal() and not is_weighted(data):
+        rows = int(whole[0].text) + int((class_codes(data) < 0).sum())
     names = [name for name in text.attributes if not name.startswith("[list of attributes")]
-    own = [name.strip() for name in data._names]
+    own = [name.strip() for name in column_names(data)]
     faults = []
     if rows not in (None, len(data)):
         faults.append(f"the text has {rows:.0f} rows and the data {len(data)}")
@@ -85,7 +94,10 @@ def check_shape(data: Dataset, text: ResultText) -> None:
     elif len(names) == len(own) and names != own:
         printed, given = next(pair for pair in zip(names, own, strict=True) if pair[0] != pair[1])
         faults.append(f"the text has the column {shown(printed)} where the data has {shown(given)}")
-    classes, labels = text.sections[-1].classes, [label.strip() for label in data._target.labels]
+    classes, labels = (
+        text.sections[-1].classes,
+        [label.strip() for label in class_attribute(data).labels],
+    )
     if classes and classes != labels:
         faults.append(
             f"the text has the classes {listed(classes)} and the data {listed(labels) or 'none'}"

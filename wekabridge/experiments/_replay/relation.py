@@ -7,8 +7,16 @@ from collections.abc import Iterator
 from itertools import islice
 
 from wekabridge._errors import InputError, WekaBridgeError
-from wekabridge.jvm import _catalogue
-from wekabridge.jvm._scheme import Scheme, build, from_arguments, spelled_out
+from wekabridge.jvm import (
+    OUR_SMOTE,
+    PACKAGE_SMOTE,
+    Scheme,
+    build,
+    from_arguments,
+    options_of,
+    resolve,
+    spelled_out,
+)
 
 _FILTER = re.compile(r"-(weka(?:bridge)?\.filters\.(?:[a-z]\w*\.)*[A-Z]\w*)")
 _MOST_READINGS = 300
@@ -25,14 +33,14 @@ def recorded_filters(relation: str) -> list[str]:
 
 
 def comparable(entry: str) -> str:
-    return entry.replace(_catalogue.OUR_SMOTE, _catalogue.PACKAGE_SMOTE)
+    return entry.replace(OUR_SMOTE, PACKAGE_SMOTE)
 
 
 def recover(entry: str) -> Scheme:
     """The filter that would record itself as ``entry``."""
     class_name, dash, rest = entry.partition("-")
-    name, joined = _catalogue.resolve(class_name, "filter"), dash + rest
-    flags = {option.flag for option in _catalogue.options_of(name)}
+    name, joined = resolve(class_name, "filter"), dash + rest
+    flags = {option.flag for option in options_of(name)}
     flags |= {
         word for word in spelled_out(build(Scheme(name))) if re.fullmatch(r"-[A-Za-z][\w-]*", word)
     }

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
 from wekabridge._errors import InputError, listed, shown
 from wekabridge._files import read_text
-from wekabridge._reportable import Reportable
-from wekabridge.data._dataset import Dataset
-from wekabridge.data._loading import load
+from wekabridge.data import Dataset, load
+from wekabridge.experiments._blocks import precise
 from wekabridge.experiments._evaluate import evaluate
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._leaks import leak_message
-from wekabridge.experiments._learners import WekaLearner, WrittenScheme
+from wekabridge.experiments._learners import WekaLearner
+from wekabridge.experiments._provenance import provenance_blocks
 from wekabridge.experiments._replay.figures import compared
 from wekabridge.experiments._replay.preparation import check_shape, refiltered, with_printed_classes
 from wekabridge.experiments._replay.result_text import ResultText, Section, parse_result
-from wekabridge.jvm._recipes import filtered
-from wekabridge.jvm._scheme import Scheme, parse
+from wekabridge.jvm import Scheme, parse
+from wekabridge.metrics import measures_of, titles_of
+from wekabridge.report import Block, Document, Medium, Paragraph, Reportable, Table, number
+from wekabridge.schemes import WrittenScheme, filtered
 
 _MODE_NAMES = {
     "folds": "cross-validation",
@@ -76,7 +79,8 @@ class Replay(Reportable):
             )
         if self.without_leak is not None:
             leaky, fair = (
-                r._for_positive()["roc_auc"] for r in (self.evaluation, self.without_leak)
+                measures_of(r).for_positive()["roc_auc"]
+                for r in (self.evaluation, self.without_leak)
             )
             text += (
                 " A supervised filter ran before the split: the ROC area of "
@@ -87,6 +91,41 @@ class Replay(Reportable):
 
     def __repr__(self) -> str:
         return f"<Replay: {self.summary()}>"
+
+    def __document__(self, medium: Medium) -> Document:
+        return Document("Replay of a Weka result", list(self._blocks(page=medium != "text")))
+
+    def _blocks(self, *, page: bool) -> Iterator[Block]:
+        verdict = Paragraph(self.summary(), "finding" if self.ok else "alert")
+        if page:
+            yield verdict
+        yield Paragraph(f"Replayed {self.evaluation.scheme} by {self.evaluation.test_mode}.")
+        shown = self.table if page else self.table[~self.table.matches]
+        if len(shown):
+            rows = [
+                [name, test, text, precise(value), "yes" if same else "NO"]
+                for test, name, text, value, same in shown.itertuples(index=False)
+            ]
+            yield Table(
+                ["Figure", "Test", "Printed", "Replayed", "Matches"], rows, text_columns=(0, 1)
+            )
+        if self.without_leak is not None:
+            metrics = ["roc_auc", "prc_auc", "recall", "precision"]
+            runs = {
+                "Filter before the split": self.evaluation,
+                "Filter inside the folds": self.without_leak,
+            }
+            rows = [
+                [name, *(number(measures_of(run).for_positive()[m]) for m in metrics)]
+                for name, run in runs.items()
+            ]
+            yield Table(
+                ["Run", *titles_of(metrics)],
+                rows,
+                f"For the class {self.without_leak.positive}.",
+            )
+        yield from (Paragraph(note, "note") for note in self.notes)
+        yield from provenance_blocks({"The model": self.evaluation}) if page else [verdict]
 
 
 def replay(
@@ -156,7 +195,7 @@ def replay(
         fair = WekaLearner(WrittenScheme(filtered(model, *leaking)))
         without_leak = _quietly_leaky(fair, before_leak, **options)
         # Resampling may have changed which class is the smallest.
-        evaluation._positive = without_leak._positive
+        measures_of(evaluation).positive = measures_of(without_leak).positive
     elif "test" not in mode and (message := leak_message(prepared.relation)):
         notes.append(f"{message} Replay on the unfiltered data to see the fair figure.")
     return Replay(table, evaluation, without_leak, list(dict.fromkeys(notes)))

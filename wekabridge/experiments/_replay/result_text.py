@@ -8,7 +8,7 @@ from typing import Literal
 
 from wekabridge._errors import InputError
 from wekabridge.experiments._summary import CLASS_COLUMNS
-from wekabridge.metrics._figures import OVERALL, WEIGHTED
+from wekabridge.metrics import OVERALL, WEIGHTED
 
 Mode = Literal["folds", "split", "training", "test"]
 

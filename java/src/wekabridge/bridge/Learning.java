@@ -16,7 +16,7 @@ import weka.core.SerializedObject;
 import weka.filters.Filter;
 
 /**
- * Fitting, predicting and filtering, as tasks for a {@link Crew}.
+ * Fitting, predicting and filtering, as tasks for a {@link ThreadPool}.
  *
  * <p>Tasks train private copies, so a model that fills the heap is garbage once it fails. They lock
  * a fitted model while they use it, because predicting changes the state of many models.
@@ -38,16 +38,15 @@ public final class Learning {
   public static Callable<Fold> fold(
       Classifier template, Instances training, int[] trainingRows, Instances test, int[] testRows) {
     return () -> {
-      Classifier model = copy(template, Classifier.class);
-      model.buildClassifier(subset(training, trainingRows));
+      Classifier model = fit(template, training, trainingRows).call();
       return new Fold(scores(model, subset(test, testRows)), Members.boostingRounds(model));
     };
   }
 
-  public static Callable<Classifier> fit(Classifier template, Instances training) {
+  public static Callable<Classifier> fit(Classifier template, Instances training, int[] rows) {
     return () -> {
       Classifier model = copy(template, Classifier.class);
-      model.buildClassifier(training);
+      model.buildClassifier(subset(training, rows));
       return model;
     };
   }

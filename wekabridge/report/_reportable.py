@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from wekabridge._files import PathLike
+from wekabridge.report._document import Document, Medium
+from wekabridge.report._output import notebook_html, plain_text, save_report
 
 
 class Reportable:
-    def __str__(self) -> str:
-        from wekabridge.report._output import plain_text
+    def __document__(self, medium: Medium) -> Document:
+        raise NotImplementedError
 
+    def __str__(self) -> str:
         return plain_text(self)
 
     def _repr_html_(self) -> str:
-        from wekabridge.report._output import notebook_html
-
         return notebook_html(self)
 
     def save_report(self, path: PathLike) -> None:
         """Write one self-contained HTML page with the findings, tables and plots."""
-        from wekabridge.report._output import save_report
-
         save_report(self, path)

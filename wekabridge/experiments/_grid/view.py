@@ -9,23 +9,25 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from wekabridge._errors import InputError
-from wekabridge.report._data_blocks import imbalance_text, profile_section
-from wekabridge.report._document import (
-    TITLES,
+from wekabridge._files import PathLike
+from wekabridge.experiments._blocks import agreement_blocks, data_blocks, leak_blocks, note_blocks
+from wekabridge.experiments._provenance import provenance_blocks
+from wekabridge.metrics import METRICS, titles_of
+from wekabridge.report import (
+    TABLE_FORMATS,
     Block,
+    Document,
     Heading,
+    Medium,
     Paragraph,
     Plot,
     Table,
+    check_ending,
     figure,
+    imbalance_text,
     joined,
     number,
-)
-from wekabridge.report._provenance import provenance_blocks
-from wekabridge.report._result_blocks import (
-    agreement_blocks,
-    leak_blocks,
-    note_blocks,
+    save_table,
 )
 
 if TYPE_CHECKING:
@@ -103,9 +105,7 @@ class ComparisonView:
             f"Pooled predictions of {self._design}. Precision to PRC area are for the class "
             f"{self.result.positive[name]}."
         )
-        return Table(
-            ["Scheme", *(TITLES[m] for m in metrics)], rows, caption + self._marks_explained
-        )
+        return Table(["Scheme", *titles_of(metrics)], rows, caption + self._marks_explained)
 
     def _datasets_table(self) -> Table:
         schemes, tests = self.result.schemes, self._tests
@@ -142,7 +142,8 @@ class ComparisonView:
         long = {s: f"({i})" for i, s in enumerate(schemes, 1) if len(s) > 24}
         key = "".join(f" {short} is {scheme}." for scheme, short in long.items())
         caption = (
-            f"{TITLES[self.metric]}: the mean over the folds of {self._design}. Class metrics are "
+            f"{METRICS[self.metric].title}: the mean over the folds of {self._design}. Class "
+            "metrics are "
             "the positive class's."
         )
         if self._ranks is not None and len(self._ranks.datasets) < len(self.result.datasets):
@@ -171,7 +172,7 @@ class ComparisonView:
             for key, row in self._tests.iterrows()
         ]
         caption = (
-            f"{TITLES[self.metric]} over the folds, and the corrected t-test against "
+            f"{METRICS[self.metric].title} over the folds, and the corrected t-test against "
             f"{self._baseline}."
         )
         return Table(
@@ -182,7 +183,7 @@ class ComparisonView:
         )
 
     def finding(self) -> str:
-        title = TITLES[self.metric]
+        title = METRICS[self.metric].title
         if len(self.result.schemes) == 1:
             return "There is only one scheme, so nothing is tested for significance."
         if len(self.result.datasets) > 1:
@@ -229,7 +230,7 @@ class ComparisonView:
     def _data_blocks(self, *, page: bool) -> Iterator[Block]:
         subjects, data = list(self.result._subjects.values()), self.result._data
         if page and data is not None:
-            yield from profile_section(data, self.result.positive[subjects[0].name])
+            yield from data_blocks(data, self.result.positive[subjects[0].name])
         elif len(subjects) == 1:
             only = subjects[0]
             yield Paragraph(
@@ -258,7 +259,8 @@ class ComparisonView:
         result = self.result
         if self._ranks is not None:
             caption = (
-                f"Mean ranks by {TITLES[self.metric]}. A bar joins schemes that do not differ "
+                f"Mean ranks by {METRICS[self.metric].title}. A bar joins schemes that do not "
+                "differ "
                 "significantly."
             )
             yield Plot(
@@ -274,11 +276,20 @@ class ComparisonView:
                 f"Precision-recall curves of {positive}, from the first repeat.",
             )
 
-    def blocks(self, *, page: bool) -> Iterator[Block]:
+    def save_table(self, path: PathLike) -> None:
+        ending = check_ending(path, TABLE_FORMATS)
+        save_table(self.tests_table(exact=True) if ending == ".csv" else self.main_table(), path)
+
+    def __document__(self, medium: Medium) -> Document:
+        names = self.result.datasets
+        where = joined(names) if len(names) <= 3 else f"{len(names)} data sets"
+        return Document(f"Comparison on {where}", list(self._blocks(page=medium == "page")))
+
+    def _blocks(self, *, page: bool) -> Iterator[Block]:
         result, finding = self.result, Paragraph(self.finding(), "finding")
         if page:
             yield finding
-            yield from leak_blocks(e.evaluation for e in result._entries if e.evaluation)
+            yield from leak_blocks(e.evaluation._leak for e in result._entries if e.evaluation)
         yield from self._data_blocks(page=page)
         if page:
             yield Heading("Results")

@@ -10,14 +10,14 @@ import java.util.concurrent.Executors;
  * Threads that do the long work, so that Python's own stay free to see Ctrl-C. They are daemons,
  * which never hold up exit, and their stacks are deep enough for Weka's recursive trees.
  */
-public final class Crew {
+public final class ThreadPool {
   private static final long STACK_BYTES = 256L << 20;
 
   private final ExecutorService threads;
   private final Set<Job> unfinished = ConcurrentHashMap.newKeySet();
 
-  public Crew(int size) {
-    threads = Executors.newFixedThreadPool(size, Crew::newThread);
+  public ThreadPool(int size) {
+    threads = Executors.newFixedThreadPool(size, ThreadPool::newThread);
   }
 
   private static Thread newThread(Runnable work) {

@@ -6,22 +6,24 @@ import platform
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from wekabridge._version import __version__
-from wekabridge.report._document import Block, Code, Heading, Paragraph
+from wekabridge.jvm import describe_runtime
+from wekabridge.report import Block, Code, Heading, Paragraph
 
-if TYPE_CHECKING:
-    from wekabridge.experiments._evaluation import Evaluation
+
+class Reproducible(Protocol):
+    schemes: list[str]
+    versions: dict[str, str]
+    test_mode: str
 
 
 def toolkits_in_use() -> dict[str, str]:
     """For figures computed in this process. A stored result has its own versions."""
     import sklearn
 
-    from wekabridge.jvm._runtime import describe
-
-    versions = {"weka": describe()["weka"], "scikit-learn": sklearn.__version__}
+    versions = {"weka": describe_runtime()["weka"], "scikit-learn": sklearn.__version__}
     if (imblearn := sys.modules.get("imblearn")) is not None:
         versions["imbalanced-learn"] = imblearn.__version__
     return versions
@@ -33,7 +35,7 @@ def version_list(toolkits: Mapping[str, str]) -> str:
 
 
 def provenance_blocks(
-    results: Mapping[str, Evaluation], toolkits: Mapping[str, str] | None = None
+    results: Mapping[str, Reproducible], toolkits: Mapping[str, str] | None = None
 ) -> Iterator[Block]:
     yield Heading("To reproduce it")
     versions = dict(toolkits or {})
@@ -43,6 +45,6 @@ def provenance_blocks(
     users = defaultdict(list)
     for name, result in results.items():
         varies = "; these are the first fold's settings" if len(set(result.schemes)) > 1 else ""
-        users[f"{result.test_mode}{varies}\n{result.scheme}"].append(" ".join(name.split()))
+        users[f"{result.test_mode}{varies}\n{result.schemes[0]}"].append(" ".join(name.split()))
     if users:
         yield Code("\n".join(f"# {', '.join(names)}: {run}" for run, names in users.items()))

@@ -1,0 +1,77 @@
+from ._align import align, with_blank_class
+from ._arff.tokens import format_number
+from ._attribute import Attribute, Kind, find_label, label_text, nominal
+from ._dataset import (
+    Dataset,
+    class_attribute,
+    class_codes,
+    class_counts,
+    class_index,
+    column_cells,
+    column_names,
+    content_digest,
+    dense_mask,
+    feature_columns,
+    is_weighted,
+    with_columns,
+    with_target,
+)
+from ._formats import check_destination, format_of, read
+from ._frames import features_from, to_frame, to_series, with_weights
+from ._liac import from_liac
+from ._limits import check_inflation, open_inflated
+from ._loading import data_files, display_name, load, load_like
+from ._losses import guard_formula, names_of
+from ._rendering import Texts, dense_lines
+from ._samples import wrapper_jars
+from ._subsets import select_columns, take_rows, with_class_column
+from ._tables.delimited import field
+from ._tables.options import ReadOptions
+
+__all__ = [
+    "Attribute",
+    "Dataset",
+    "Kind",
+    "ReadOptions",
+    "Texts",
+    "align",
+    "check_destination",
+    "check_inflation",
+    "class_attribute",
+    "class_codes",
+    "class_counts",
+    "class_index",
+    "column_cells",
+    "column_names",
+    "content_digest",
+    "data_files",
+    "dense_lines",
+    "dense_mask",
+    "display_name",
+    "feature_columns",
+    "features_from",
+    "field",
+    "find_label",
+    "format_number",
+    "format_of",
+    "from_liac",
+    "guard_formula",
+    "is_weighted",
+    "label_text",
+    "load",
+    "load_like",
+    "names_of",
+    "nominal",
+    "open_inflated",
+    "read",
+    "select_columns",
+    "take_rows",
+    "to_frame",
+    "to_series",
+    "with_blank_class",
+    "with_class_column",
+    "with_columns",
+    "with_target",
+    "with_weights",
+    "wrapper_jars",
+]

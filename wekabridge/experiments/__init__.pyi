@@ -1,0 +1,38 @@
+from ._checks.counterparts import SideBySide, side_by_side
+from ._checks.crosscheck import CrossCheck, crosscheck
+from ._checks.readers import second_opinions
+from ._checks.verdicts import agreement_values
+from ._evaluate import evaluate
+from ._evaluation import Evaluation
+from ._grid.compare import compare, named_datasets, open_store
+from ._grid.comparison import Comparison
+from ._grid.view import ComparisonView
+from ._learners import name_of
+from ._provenance import toolkits_in_use, version_list
+from ._replay.replay import Replay, replay
+from ._runs import positive_index
+from ._sweep import Sweep, sweep
+
+__all__ = [
+    "Comparison",
+    "ComparisonView",
+    "CrossCheck",
+    "Evaluation",
+    "Replay",
+    "SideBySide",
+    "Sweep",
+    "agreement_values",
+    "compare",
+    "crosscheck",
+    "evaluate",
+    "name_of",
+    "named_datasets",
+    "open_store",
+    "positive_index",
+    "replay",
+    "second_opinions",
+    "side_by_side",
+    "sweep",
+    "toolkits_in_use",
+    "version_list",
+]

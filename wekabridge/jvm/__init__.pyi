@@ -1,0 +1,80 @@
+from ._calls import ThreadPool, heap_error
+from ._catalogue import (
+    OUR_FILTERS,
+    OUR_SMOTE,
+    PACKAGE_PREFIX,
+    PACKAGE_SMOTE,
+    Role,
+    about,
+    code_digest,
+    is_a,
+    matches,
+    options_of,
+    our_filter,
+    resolve,
+    scheme_names,
+    short_name,
+)
+from ._filters import FittedFilter, apply_filter, merits
+from ._folds import Split, check_folds, cross_validation, percentage_split, run_folds, whole_number
+from ._model import Model
+from ._model_files import read_model, save_model
+from ._plugin import write_package
+from ._runtime import describe_runtime, full_class_path, start_java
+from ._scheme import Scheme, build, command_line, from_arguments, parse, spelled_out
+from ._scoring import sort_order, weka_figures
+from ._settings import class_path, configure, extra_jars, package_home
+from ._transfer import read_as_weka, to_instances
+from ._wrapper import unwrap_instances, wrap_instances, wrapper_module
+
+__all__ = [
+    "OUR_FILTERS",
+    "OUR_SMOTE",
+    "PACKAGE_PREFIX",
+    "PACKAGE_SMOTE",
+    "FittedFilter",
+    "Model",
+    "Role",
+    "Scheme",
+    "Split",
+    "ThreadPool",
+    "about",
+    "apply_filter",
+    "build",
+    "check_folds",
+    "class_path",
+    "code_digest",
+    "command_line",
+    "configure",
+    "cross_validation",
+    "describe_runtime",
+    "extra_jars",
+    "from_arguments",
+    "full_class_path",
+    "heap_error",
+    "is_a",
+    "matches",
+    "merits",
+    "options_of",
+    "our_filter",
+    "package_home",
+    "parse",
+    "percentage_split",
+    "read_as_weka",
+    "read_model",
+    "resolve",
+    "run_folds",
+    "save_model",
+    "scheme_names",
+    "short_name",
+    "sort_order",
+    "spelled_out",
+    "start_java",
+    "to_instances",
+    "unwrap_instances",
+    "weka_figures",
+    "whole_number",
+    "wrap_instances",
+    "wrapper_module",
+    "write_package",
+]

@@ -1,0 +1,122 @@
+"""The table of metrics. Every result, test and report takes its metrics from here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wekabridge._arrays import Floats
+from wekabridge._errors import unknown
+from wekabridge.metrics._counts import kappa, ratio, weighted_average
+from wekabridge.metrics._predictions import take_predictions
+from wekabridge.metrics._tally import Tally
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    title: str
+    #: From a tally and the index of a class, which an overall metric ignores.
+    compute: Callable[[Tally, int], Any]
+    per_class: bool = False
+    higher_is_better: bool = True
+    needs_costs: bool = False
+    #: Whether it is undefined where a class is never predicted.
+    needs_a_decision: bool = False
+
+
+def _of_class(name: str, title: str, **traits: bool) -> Metric:
+    return Metric(name, title, lambda t, label: t.by_counts[name][label], per_class=True, **traits)
+
+
+def _overall(name: str, title: str, compute: Callable[[Tally], Any], **traits: bool) -> Metric:
+    return Metric(name, title, lambda t, _: compute(t), **traits)
+
+
+def _mean_of(name: str) -> Callable[[Tally], float]:
+    return lambda t: t.mean_over_classes(t.by_counts[name])
+
+
+_ROWS = (
+    _of_class("precision", "Precision", needs_a_decision=True),
+    _of_class("recall", "Recall"),
+    _of_class("fp_rate", "FP rate", higher_is_better=False),
+    _of_class("specificity", "Specificity"),
+    _of_class("f1", "F1", needs_a_decision=True),
+    _of_class("mcc", "MCC", needs_a_decision=True),
+    Metric("roc_auc", "ROC area", lambda t, label: t.areas(label)[0], per_class=True),
+    Metric("prc_auc", "PRC area", lambda t, label: t.areas(label)[1], per_class=True),
+    _overall("accuracy", "Accuracy", lambda t: ratio(np.trace(t.confusion), t.total_weight)),
+    _overall("kappa", "Kappa", lambda t: kappa(t.confusion)),
+    _overall("balanced_accuracy", "Balanced accuracy", _mean_of("recall")),
+    _overall("g_mean", "G-mean", Tally.g_mean),
+    _overall("macro_f1", "Macro F1", _mean_of("f1"), needs_a_decision=True),
+    _overall("mae", "MAE", Tally.mae, higher_is_better=False),
+    _overall("rmse", "RMSE", Tally.rmse, higher_is_better=False),
+    _overall(
+        "total_cost", "Total cost", Tally.total_cost, higher_is_better=False, needs_costs=True
+    ),
+    _overall(
+        "average_cost",
+        "Average cost",
+        lambda t: ratio(t.total_cost(), t.total_weight),
+        higher_is_better=False,
+        needs_costs=True,
+    ),
+)
+METRICS = {metric.name: metric for metric in _ROWS}
+#: The metrics that a short table shows.
+HEADLINE = ("accuracy", "precision", "recall", "f1", "roc_auc", "prc_auc")
+
+
+def metric_named(name: str) -> Metric:
+    if name not in METRICS:
+        raise unknown("metric", name, METRICS)
+    return METRICS[name]
+
+
+def titles_of(names: Iterable[str]) -> list[str]:
+    return [METRICS[name].title for name in names]
+
+
+class Measures(Tally):
+    """The value of each metric in the table, as plain numbers and arrays."""
+
+    def value(self, name: str) -> float:
+        """A per-class metric is the positive class's."""
+        return float(METRICS[name].compute(self, self.positive))
+
+    @cached_property
+    def by_class(self) -> dict[str, Floats]:
+        labels = range(len(self.sizes))
+        return {
+            metric.name: np.array([metric.compute(self, label) for label in labels])
+            for metric in METRICS.values()
+            if metric.per_class
+        }
+
+    @property
+    def weighted(self) -> dict[str, float]:
+        sizes = self.confusion.sum(axis=1)
+        return {name: weighted_average(values, sizes) for name, values in self.by_class.items()}
+
+    @property
+    def overall(self) -> dict[str, float]:
+        return {m.name: self.value(m.name) for m in self._applicable() if not m.per_class}
+
+    def for_positive(self) -> dict[str, float]:
+        """One row of a table of results: the positive class's metrics, and the overall ones."""
+        return {metric.name: self.value(metric.name) for metric in self._applicable()}
+
+    def _applicable(self) -> list[Metric]:
+        return [m for m in METRICS.values() if self.costs is not None or not m.needs_costs]
+
+    def by_fold(self, folds: int) -> Iterator[Measures]:
+        order = np.argsort(self.predictions.folds, kind="stable")
+        ends = np.searchsorted(self.predictions.folds[order], np.arange(1, folds))
+        for rows in np.split(order, ends):
+            yield Measures(take_predictions(self.predictions, rows), self.costs, self.positive)

@@ -1,0 +1,59 @@
+from ._combining import (
+    ADABOOST,
+    COST_SENSITIVE,
+    FILTERED,
+    chained,
+    cost_sensitive,
+    filtered,
+    voting,
+)
+from ._remedies import REMEDIES, Inapplicable, Problem, remedy_recipe
+from ._rows import Recipe, TrainingRows
+from ._samplers import (
+    CLASS_BALANCER,
+    RESAMPLE,
+    SPREAD_SUBSAMPLE,
+    effect_of,
+    is_smote,
+    names_a_class,
+    works_on_rows,
+)
+from ._sampling import smote, smote_and_cut, subsample
+from ._text import reads_text
+from ._training import WEIGHTLESS_ROWS, Training, prepare, train_model
+from ._written import WrittenScheme, depends_on_class_order, has_costs, with_checked_costs
+
+__all__ = [
+    "ADABOOST",
+    "CLASS_BALANCER",
+    "COST_SENSITIVE",
+    "FILTERED",
+    "REMEDIES",
+    "RESAMPLE",
+    "SPREAD_SUBSAMPLE",
+    "WEIGHTLESS_ROWS",
+    "Inapplicable",
+    "Problem",
+    "Recipe",
+    "Training",
+    "TrainingRows",
+    "WrittenScheme",
+    "chained",
+    "cost_sensitive",
+    "depends_on_class_order",
+    "effect_of",
+    "filtered",
+    "has_costs",
+    "is_smote",
+    "names_a_class",
+    "prepare",
+    "reads_text",
+    "remedy_recipe",
+    "smote",
+    "smote_and_cut",
+    "subsample",
+    "train_model",
+    "voting",
+    "with_checked_costs",
+    "works_on_rows",
+]

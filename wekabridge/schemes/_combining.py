@@ -1,0 +1,52 @@
+"""Schemes that are made of other schemes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from wekabridge._arrays import Floats
+from wekabridge.jvm import Scheme, is_a
+from wekabridge.metrics import matrix_text
+
+ADABOOST = "weka.classifiers.meta.AdaBoostM1"
+COST_SENSITIVE = "weka.classifiers.meta.CostSensitiveClassifier"
+FILTERED = "weka.classifiers.meta.FilteredClassifier"
+VOTE = "weka.classifiers.meta.Vote"
+MULTI_FILTER = "weka.filters.MultiFilter"
+
+
+def chained(filters: Sequence[Scheme]) -> Scheme:
+    if len(filters) <= 1:
+        return filters[0] if filters else Scheme("weka.filters.AllFilter")
+    return Scheme(MULTI_FILTER, tuple(part for f in filters for part in ("-F", f)))
+
+
+def filter_steps(filters: Sequence[Scheme]) -> Iterator[Scheme]:
+    for filter in filters:
+        yield from filter_steps(filter.members) if filter.name == MULTI_FILTER else [filter]
+
+
+def takes_weights(filter: Scheme) -> bool:
+    return is_a(filter.name, "weka.core.WeightedInstancesHandler")
+
+
+def filtered(base: Scheme, *filters: Scheme, weighted: bool = False) -> Scheme:
+    steps = list(filter_steps(filters))
+    if not weighted or all(map(takes_weights, steps)):
+        return Scheme(FILTERED, ("-F", chained(filters)), base)
+    # Weka draws a weighted bootstrap for a filter that needs one, but not inside a MultiFilter.
+    for step in reversed(steps):
+        base = filtered(base, step)
+    return base
+
+
+def cost_sensitive(base: Scheme, costs: Floats) -> Scheme:
+    return Scheme(COST_SENSITIVE, ("-cost-matrix", matrix_text(costs)), base)
+
+
+def voting(members: Sequence[Scheme], rule: str = "AVG") -> Scheme:
+    return Scheme(VOTE, (*(part for member in members for part in ("-B", member)), "-R", rule))
+
+
+def boosted(base: Scheme) -> Scheme:
+    return Scheme(ADABOOST, ("-I", "10"), base)

@@ -1,0 +1,118 @@
+"""Recipes: schemes whose settings follow the training rows, and so are resolved at each fit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wekabridge._arrays import Floats, Ints
+from wekabridge._errors import InputError, UnknownNameError
+from wekabridge.data import Dataset, class_codes, is_weighted, take_rows
+from wekabridge.jvm import Scheme, apply_filter
+from wekabridge.schemes._combining import chained, filter_steps, takes_weights
+from wekabridge.schemes._percentages import percentage_to_reach
+from wekabridge.schemes._samplers import effect_of
+
+DECLARE_CLASSES = (
+    "scikit-learn may pass y on as sorted codes, so give the estimator classes=[...], with the "
+    "labels in their declared order."
+)
+
+
+@dataclass(frozen=True)
+class TrainingRows:
+    """The rows that a scheme is about to be trained on. Nothing is computed until it is asked."""
+
+    #: None if the scheme is only being shown.
+    data: Dataset | None
+    rows: Ints | None = None
+    filters: tuple[Scheme, ...] = ()
+    #: False if the classes are merely sorted, because nobody has said how they are declared.
+    order_is_declared: bool = True
+    #: Whether an outer scheme, such as boosting, will give the rows weights of its own.
+    reweighted: bool = False
+
+    @property
+    def table(self) -> Dataset:
+        if self.data is None:
+            raise InputError(
+                "This scheme depends on the training rows. Fit it first, or give data."
+            )
+        return self.data
+
+    @property
+    def classes(self) -> list[Any]:
+        return self.table.classes
+
+    def after(self, filter: Scheme) -> TrainingRows:
+        return replace(self, filters=(*self.filters, filter))
+
+    def with_new_weights(self) -> TrainingRows:
+        return replace(self, reweighted=True)
+
+    @property
+    def may_have_weights(self) -> bool:
+        return (
+            self.reweighted
+            or (self.data is not None and is_weighted(self.data))
+            or any(effect_of(step) == "reweights" for step in filter_steps(self.filters))
+        )
+
+    @cached_property
+    def _codes_and_weights(self) -> tuple[Ints, Floats]:
+        rows = slice(None) if self.rows is None else self.rows
+        if not self.filters:
+            return class_codes(self.table)[rows], self.table.weights[rows]
+        data = take_rows(self.table, rows)
+        for filter in (
+            filter_steps(self.filters) if self.may_have_weights else [chained(self.filters)]
+        ):
+            if not takes_weights(filter):  # the bootstrap that Weka draws instead is unknown here
+                data = replace(data, weights=np.ones(len(data)))
+            data = apply_filter(filter, data)
+        return class_codes(data), data.weights
+
+    @property
+    def counts(self) -> Ints:
+        """The number of rows in each class."""
+        return np.bincount(self._codes_and_weights[0] + 1, minlength=len(self.classes) + 1)[1:]
+
+    @property
+    def sizes(self) -> Floats:
+        """The weight of each class."""
+        codes, weights = self._codes_and_weights
+        return np.bincount(codes + 1, weights, len(self.classes) + 1)[1:].astype(float)
+
+    def smote_sources(self, label: int) -> int:
+        """How many rows SMOTE draws on. It takes a missing class for the first."""
+        return int((np.maximum(self._codes_and_weights[0], 0) == label).sum())
+
+    def percentage_to_reach(self, label: int, goal: int) -> float:
+        sources = self.smote_sources(label)
+        return percentage_to_reach(sources, sources + goal - int(self.counts[label]))
+
+    def largest_besides(self, label: int) -> int:
+        return int(np.argmax(np.where(np.arange(len(self.classes)) == label, -1, self.counts)))
+
+    def require_declared_order(self, what: str) -> None:
+        if not self.order_is_declared:
+            raise InputError(
+                f"{what} depends on the class order, which y does not declare. {DECLARE_CLASSES}"
+            )
+
+    @contextmanager
+    def explaining_unknown_labels(self) -> Iterator[None]:
+        try:
+            yield
+        except UnknownNameError as error:
+            if self.order_is_declared:
+                raise
+            raise InputError(f"{error} {DECLARE_CLASSES}") from None
+
+
+Recipe = Callable[[TrainingRows], Scheme]

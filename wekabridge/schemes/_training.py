@@ -1,0 +1,46 @@
+"""The one way in which a Weka model is trained, be it by ``fit``, in a fold or by ``train``."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from wekabridge._arrays import Ints
+from wekabridge._errors import InputError
+from wekabridge.data import class_codes
+from wekabridge.jvm import Model, Scheme
+from wekabridge.schemes._rows import Recipe, TrainingRows
+from wekabridge.schemes._text import on_words
+
+WEIGHTLESS_ROWS = (
+    "Rows of weight 0 are left out of training. Weka's own test modes keep them, which changes the "
+    "results of some schemes, such as IBk."
+)
+
+
+class Training(NamedTuple):
+    """What Weka is given."""
+
+    scheme: Scheme
+    rows: Ints
+
+
+def prepare(recipe: Recipe, rows: TrainingRows, *, keep_weightless: bool = False) -> Training:
+    data = rows.table
+    numbers = np.arange(len(data)) if rows.rows is None else rows.rows
+    if not keep_weightless and not data.weights[numbers].all():
+        numbers = numbers[data.weights[numbers] > 0]
+        if not len(numbers):
+            raise InputError("Every sample weight is zero, so there is nothing to learn from.")
+        rows = replace(rows, rows=numbers)
+    return Training(on_words(recipe(rows), data), numbers)
+
+
+def train_model(recipe: Recipe, rows: TrainingRows) -> Model:
+    scheme, numbers = prepare(recipe, rows)
+    model = Model.fit(scheme, rows.table, numbers)
+    codes = np.unique(class_codes(rows.table)[slice(None) if rows.rows is None else rows.rows])
+    model.seen_classes = codes[codes >= 0].tolist()
+    return model
