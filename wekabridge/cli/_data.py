@@ -12,7 +12,6 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import picked
-from wekabridge.data import is_weighted
 from wekabridge.report import Block, Document, Paragraph, Table, amount
 
 _SAMPLERS = ("SMOTE", "SMOTEUnderSampler", "Resample", "SpreadSubsample", "EditedNeighbours")
@@ -105,7 +104,7 @@ def resample(
 
     OUT is an .arff, .csv, .tsv or .parquet file.
     """
-    from wekabridge.data import check_destination, format_of
+    from wekabridge.data import check_destination, format_of, is_weighted
     from wekabridge.schemes import TrainingRows
 
     check_destination(destination)

@@ -8,7 +8,6 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile, StrictCommand
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_json, tell
-from wekabridge.data import column_cells, column_names
 from wekabridge.report import Block, Code, Document, Heading, Paragraph, Table
 
 
@@ -68,7 +67,7 @@ def predict(model: str, data: str, out: str | None, json: bool, reading: Reading
     import numpy as np
     import pandas as pd
 
-    from wekabridge.data import load_like, to_series
+    from wekabridge.data import column_cells, column_names, load_like, to_series
     from wekabridge.jvm import read_model
     from wekabridge.metrics import decide
     from wekabridge.report import check_ending, frame_as_csv, save_frame

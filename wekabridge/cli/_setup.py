@@ -10,7 +10,6 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import StrictCommand
 from wekabridge.cli._options import Showing
 from wekabridge.cli._printing import tell
-from wekabridge.metrics import measures_of
 from wekabridge.report import Document, Paragraph, Table
 
 #: "More Data Mining with Weka", lesson 4.5: J48 on credit-g with these costs.
@@ -50,8 +49,8 @@ def doctor(class_path: bool, json: bool) -> None:
         == data,
         f"J48 on credit-g has the published total cost of {_PUBLISHED[1]}": plain.total_cost
         == _PUBLISHED[1],
-        "SMOTE raises the minority's recall": measures_of(sampled).for_positive()["recall"]
-        > measures_of(plain).for_positive()["recall"],
+        "SMOTE raises the minority's recall": sampled.per_class.recall["bad"]
+        > plain.per_class.recall["bad"],
         "Native Python confirms Weka's figures": plain.ok and sampled.ok,
     }
     lines = [

@@ -7,7 +7,6 @@ from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import picked
-from wekabridge.metrics import measures_of
 
 
 @shared.data_command
@@ -105,6 +104,7 @@ def replay(
     from pathlib import Path
 
     from wekabridge.data import format_of
+    from wekabridge.metrics import measures_of
 
     if format_of(result) in ("arff", "keel", "xlsx", "parquet"):
         raise InputError(f"{result} is data. Give the result's text first, and then the data.")

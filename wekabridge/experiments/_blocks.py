@@ -27,8 +27,8 @@ def leak_blocks(leaks: Iterable[str | None]) -> Iterator[Block]:
     """For the top of a page, since a leak voids the finding."""
     if any(leaks):
         yield Paragraph(
-            "The test rows were no fair test, so these figures can be far too good. The notes "
-            "below say why.",
+            "A filter saw the test rows before the split, so these figures can be far too good. "
+            "The notes below say more.",
             "alert",
         )
 

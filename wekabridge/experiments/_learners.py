@@ -69,6 +69,7 @@ class FoldScores(NamedTuple):
     versions: dict[str, str]
     remarks: list[str]
     boosting_rounds: list[int]
+    encoding: str = "declared"
 
 
 class Learner(Protocol):

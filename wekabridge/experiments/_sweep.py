@@ -184,7 +184,8 @@ class Sweep(Reportable):
             ]
             for value, row in self.points.iterrows()
         ]
-        caption = f"For the class {self.positive}, from the pooled predictions of {self._first.test_mode}."
+        mode = self._first.test_mode
+        caption = f"For the class {self.positive}, from the pooled predictions of {mode}."
         return Table([self.parameter, *(titles[m] for m in metrics), "On hull"], rows, caption)
 
 
