@@ -20,10 +20,12 @@ from ._formats import check_destination, format_of, read
 from ._frames import features_from, to_frame, to_series, with_weights
 from ._liac import from_liac
 from ._limits import check_inflation, open_inflated
-from ._loading import data_files, display_name, load, load_like
+from ._loading import display_name, load, load_like
 from ._losses import guard_formula, names_of
+from ._partitions import Partitions, partitions_of
 from ._rendering import Texts, dense_lines
 from ._samples import wrapper_jars
+from ._sources import data_sources, holds_data_sets
 from ._subsets import select_columns, take_rows, with_class_column
 from ._tables.delimited import field
 from ._tables.options import ReadOptions
@@ -32,6 +34,7 @@ __all__ = [
     "Attribute",
     "Dataset",
     "Kind",
+    "Partitions",
     "ReadOptions",
     "Texts",
     "align",
@@ -44,7 +47,7 @@ __all__ = [
     "column_cells",
     "column_names",
     "content_digest",
-    "data_files",
+    "data_sources",
     "dense_lines",
     "dense_mask",
     "display_name",
@@ -56,6 +59,7 @@ __all__ = [
     "format_of",
     "from_liac",
     "guard_formula",
+    "holds_data_sets",
     "is_weighted",
     "label_text",
     "load",
@@ -63,6 +67,7 @@ __all__ = [
     "names_of",
     "nominal",
     "open_inflated",
+    "partitions_of",
     "read",
     "select_columns",
     "take_rows",

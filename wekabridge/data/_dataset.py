@@ -21,6 +21,8 @@ from wekabridge.data._limits import MOST_CLASSES
 if TYPE_CHECKING:
     import pandas as pd
 
+    from wekabridge.data._partitions import Partitions
+
 
 def find_column(name: str | int, names: list[str]) -> int:
     """The position of a column, given by name (in any letter case) or by position."""
@@ -64,6 +66,8 @@ class Dataset:
     description: str = ""
     #: In a sparse table, the rows that Weka holds dense. Some of its seeds depend on that.
     _dense_rows: Bools | None = field(default=None, kw_only=True)
+    #: KEEL's folds. `replace` drops a field that is no argument, so none can go stale.
+    _partitions: Partitions | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         names = column_names(self)

@@ -45,20 +45,10 @@ def read(path: Path, options: ReadOptions) -> Dataset:
             f"Cannot tell the format of {path} from its ending, which is none of "
             f"{', '.join(_BY_ENDING)}. Give --format (format= in Python)."
         )
-    try:
-        codecs.lookup(options.encoding or "utf-8")
-    except LookupError:
-        raise InputError(
-            f"There is no encoding {options.encoding!r}. Try cp1252 or utf-16."
-        ) from None
     if format in ("arff", "keel"):
         with open_inflated(path) as stream:
-            try:
-                if options.encoding:
-                    stream = io.BytesIO(stream.read().decode(options.encoding).encode())
-                return read_arff(stream, str(path), keel=format == "keel")
-            except UnicodeError as error:
-                raise InputError(f"{path} is not {options.encoding}: {error}.") from None
+            return read_declared(stream, path, options, keel=format == "keel")
+    _check_encoding(options)
     if format in ("csv", "tsv"):
         from wekabridge.data._tables.delimited import read_delimited
 
@@ -72,6 +62,26 @@ def read(path: Path, options: ReadOptions) -> Dataset:
 
         return read_parquet(path)
     raise unknown("format", format, dict.fromkeys(_BY_ENDING.values()))
+
+
+def read_declared(stream: BinaryIO, path: Path, options: ReadOptions, *, keel: bool) -> Dataset:
+    """Read ARFF or KEEL, the formats that declare their columns."""
+    _check_encoding(options)
+    try:
+        if options.encoding:
+            stream = io.BytesIO(stream.read().decode(options.encoding).encode())
+        return read_arff(stream, str(path), keel=keel)
+    except UnicodeError as error:
+        raise InputError(f"{path} is not {options.encoding}: {error}.") from None
+
+
+def _check_encoding(options: ReadOptions) -> None:
+    try:
+        codecs.lookup(options.encoding or "utf-8")
+    except LookupError:
+        raise InputError(
+            f"There is no encoding {options.encoding!r}. Try cp1252 or utf-16."
+        ) from None
 
 
 def check_destination(path: PathLike) -> None:

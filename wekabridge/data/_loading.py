@@ -8,11 +8,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wekabridge._errors import InputError, suggestion
+from wekabridge._errors import InputError, listed, shown, suggestion
+from wekabridge._files import PathLike
 from wekabridge.data._dataset import Dataset, class_attribute, with_target
 from wekabridge.data._formats import format_of, read
 from wekabridge.data._kinds import retyped, warn_of_identifiers, with_nominal_class
+from wekabridge.data._partitions import changed_with_partitions, partitions_of, read_partitions
 from wekabridge.data._samples import SAMPLE_NAMES, load_sample
+from wekabridge.data._sources import (
+    DataFile,
+    PartitionedSet,
+    data_sources,
+    file_title,
+    holds_data_sets,
+)
 from wekabridge.data._tables.options import ReadOptions
 
 
@@ -30,6 +39,7 @@ def load(
     sheet: str | None = None,
     date_format: str | None = None,
     missing: Collection[str] | None = None,
+    partitioning: str | int | None = None,
 ) -> Dataset:
     """Load a file, a sample or a table. Each keyword overrides a guess.
 
@@ -37,7 +47,8 @@ def load(
     ----------
     source : path, str, DataFrame, Instances or Dataset
         An ARFF, KEEL, CSV, TSV, xlsx or Parquet file (text formats also as ``.gz``), or a sample:
-        "credit-g", "iris", or the synthetic "screening", "vehicles" and "mail".
+        "credit-g", "iris", or the synthetic "screening", "vehicles" and "mail". A folder or
+        zip of KEEL's ``*tra.dat`` and ``*tst.dat`` files is one data set that keeps its folds.
     target : str or int, optional
         The class column, by name or position. By default it is the last, or KEEL's ``@outputs``.
     types : dict, optional
@@ -58,6 +69,9 @@ def load(
         A pattern as in ARFF, such as "dd/MM/yyyy".
     missing : list of str, optional
         The texts that mean missing, besides the empty cell.
+    partitioning : str or int, optional
+        Which of KEEL's partitionings to read, as its files spell it: 5, 10, "5x2" or "5dobscv".
+        By default the plain one with the fewest folds.
 
     Examples
     --------
@@ -76,11 +90,17 @@ def load(
         [missing] if isinstance(missing, str) else missing,
         types or {},
     )
-    return load_with(source, target, options)
+    data, declares_types = _read(
+        source, options, None if partitioning is None else str(partitioning)
+    )
+    return changed_with_partitions(
+        data, lambda table: _as_asked(table, target, options, declares_types=declares_types)
+    )
 
 
-def load_with(source: Any, target: str | int | None, options: ReadOptions) -> Dataset:
-    data, declares_types = _read(source, options)
+def _as_asked(
+    data: Dataset, target: str | int | None, options: ReadOptions, *, declares_types: bool
+) -> Dataset:
     if target is not None:
         data = with_target(data, target)
     named_class = None if data.target_index is None else data.target
@@ -101,10 +121,36 @@ def load_like(source: Any, header: Dataset, options: ReadOptions | None = None) 
     return _read(source, replace(options or ReadOptions(), types={}, trained_types=trained))[0]
 
 
-def _read(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
+def _read(
+    source: Any, options: ReadOptions, partitioning: str | None = None
+) -> tuple[Dataset, bool]:
     """The table, and whether its source declares column types as ARFF does."""
+    if holds_data_sets(source) and str(source) not in SAMPLE_NAMES:
+        source = _only_data_set(source)
+    if isinstance(source, PartitionedSet):
+        return read_partitions(source, partitioning, options), True
+    data, declares_types = _read_table(source, options)
+    if partitioning is None:
+        return data, declares_types
+    partitions = partitions_of(data)
+    if partitions is None:
+        raise InputError(
+            f"{display_name(source, data)} has no partitionings to choose from. --partitioning "
+            "(partitioning= in Python) is for a folder or zip of KEEL's tra.dat and tst.dat files."
+        )
+    if partitions.name != partitioning.lower():
+        raise InputError(
+            f"{data.relation} was loaded with the partitioning {shown(partitions.name)}. "
+            f"For {shown(partitioning)}, load its folder or zip again."
+        )
+    return data, declares_types
+
+
+def _read_table(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
     if isinstance(source, Dataset):
         return source, True
+    if isinstance(source, DataFile):
+        return source.read(options), (options.format or format_of(source.path)) == "arff"
     if hasattr(source, "jobject"):
         return Dataset.from_instances(source), True
     if hasattr(source, "iloc") and hasattr(source, "columns"):
@@ -124,24 +170,25 @@ def _read(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
         advice = suggestion(path.name, [*beside, *SAMPLE_NAMES])
         samples = "" if path.suffix else f" The samples are {', '.join(SAMPLE_NAMES)}."
         raise InputError(f"There is no file {source}.{advice or samples}")
-    if path.is_dir():
-        raise InputError(f"{source} is a folder. Name a file in it.")
     return read(path, options), (options.format or format_of(path)) == "arff"
 
 
-def data_files(folder: Path) -> list[Path]:
-    """The data sets in a folder, by name. Plain .txt files are taken to be notes."""
-    files = [
-        p for p in sorted(folder.iterdir()) if p.is_file() and not p.name.startswith((".", "~"))
-    ]
-    found = [path for path in files if format_of(path) and path.suffix.lower() != ".txt"]
-    if not found:
-        raise InputError(f"The folder {folder} holds no data files.")
-    return found
+def _only_data_set(place: PathLike) -> Path | DataFile | PartitionedSet:
+    sources = data_sources(place)
+    if all(isinstance(source, Path) for source in sources):
+        raise InputError(f"{place} is a folder. Name a file in it.")
+    if len(sources) > 1:
+        raise InputError(
+            f"{place} holds {len(sources)} data sets: {listed(s.name for s in sources)}. "
+            "Name the folder, zip or file of one, or give them all to compare."
+        )
+    return sources[0]
 
 
 def display_name(source: Any, data: Dataset) -> str:
     """What tables call a data set: its file's name, or else its relation."""
-    if isinstance(source, str | os.PathLike):
-        return Path(Path(source).name.removesuffix(".gz")).stem
+    if isinstance(source, DataFile):
+        return source.name
+    if isinstance(source, str | os.PathLike) and partitions_of(data) is None:
+        return file_title(source)
     return data.relation

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +17,25 @@ from wekabridge.data._dataset import Dataset, column_names
 def take_rows(data: Dataset, rows: Ints | Bools | slice) -> Dataset:
     dense = None if data._dense_rows is None else data._dense_rows[rows]
     return replace(data, values=data.values[rows], weights=data.weights[rows], _dense_rows=dense)
+
+
+def stack_rows(parts: Sequence[Dataset]) -> Dataset:
+    """The rows of dense tables with one header and no bags, one table after another."""
+    values = np.concatenate([part.values for part in parts])
+    attributes = list(parts[0].attributes)
+    for index, attribute in enumerate(attributes):
+        if attribute.kind != "string":
+            continue
+        pool: dict[str, int] = {}
+        cells = []
+        for part in parts:
+            codes = [pool.setdefault(text, len(pool)) for text in part.attributes[index].labels]
+            old = np.nan_to_num(part.values[:, index], nan=-1).astype(int)
+            cells.append(np.array([*codes, np.nan])[old])
+        values[:, index] = np.concatenate(cells)
+        attributes[index] = replace(attribute, labels=tuple(pool))
+    weights = np.concatenate([part.weights for part in parts])
+    return replace(parts[0], attributes=tuple(attributes), values=values, weights=weights)
 
 
 def copied_cells(data: Dataset, columns: list[int]) -> Any:

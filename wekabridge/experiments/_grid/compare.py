@@ -12,7 +12,7 @@ import numpy as np
 
 from wekabridge._errors import InputError, WekaBridgeError, listed, warn
 from wekabridge._files import PathLike
-from wekabridge.data import Dataset, class_counts, content_digest, data_files, display_name, load
+from wekabridge.data import Dataset, class_counts, content_digest, data_sources, display_name, load
 from wekabridge.experiments._grid import runners
 from wekabridge.experiments._grid.cells import Cell, CellResult, Subject, check
 from wekabridge.experiments._grid.comparison import Comparison, Entry
@@ -178,7 +178,7 @@ def named_datasets(data: Any, loader: Any = load) -> dict[str, Dataset]:
         named = []
         for given in data if isinstance(data, list | tuple) else [data]:
             is_folder = isinstance(given, str | os.PathLike) and os.path.isdir(given)
-            for source in data_files(Path(given)) if is_folder else [given]:
+            for source in data_sources(Path(given)) if is_folder else [given]:
                 dataset = loader(source)
                 named.append((display_name(source, dataset), dataset))
     if not named:
