@@ -22,6 +22,7 @@ from ._liac import from_liac
 from ._limits import check_inflation, open_inflated
 from ._loading import display_name, load, load_like
 from ._losses import guard_formula, names_of
+from ._one_hot import one_hot
 from ._partitions import Partitions, partitions_of
 from ._rendering import Texts, dense_lines
 from ._samples import wrapper_jars
@@ -66,6 +67,7 @@ __all__ = [
     "load_like",
     "names_of",
     "nominal",
+    "one_hot",
     "open_inflated",
     "partitions_of",
     "read",
