@@ -21,7 +21,15 @@ from wekabridge.estimators._base import WekaEstimator, seed_from
 from wekabridge.estimators._sampling import BaseSampler, checked_amount, chosen_class
 from wekabridge.jvm import FittedFilter, Scheme
 from wekabridge.metrics import default_positive
-from wekabridge.schemes import TrainingRows, chained, is_smote, smote, smote_and_cut
+from wekabridge.schemes import (
+    TrainingRows,
+    chained,
+    is_smote,
+    must_count_rows,
+    smote,
+    smote_and_cut,
+    smote_to_ratio,
+)
 
 
 class SMOTE(BaseSampler):
@@ -42,6 +50,14 @@ class SMOTE(BaseSampler):
     random_state : int, default=1
     options, classes
         As for :class:`WekaClassifier`.
+
+    Notes
+    -----
+    Under boosting, costs or unequal row weights, SMOTE is given a bootstrap, and ``ratio`` holds
+    on each one, against its largest other class. A class that is past the ratio there is left as
+    it is. But with two classes, ``ratio=1`` and no ``label``, the smaller class of each bootstrap
+    grows, so that each is balanced. A bootstrap with fewer than two rows of the class is left as
+    it is, with a warning.
 
     Examples
     --------
@@ -87,18 +103,41 @@ class SMOTE(BaseSampler):
         seed = seed_from(self.random_state)
         if self.label is None and self.ratio is None:
             return smote(None, percentage, self.k_neighbors, seed)
+        labels = self._labels(rows)
+        if self.ratio is not None and all(must_count_rows(rows, label) for label in labels):
+            return self._counting_rows(rows, labels, checked_amount("ratio", self.ratio), seed)
         filters = []
-        for label in self._labels(rows):
+        for label in labels:
             if self.ratio is not None and rows.counts[label]:
                 goal = round(checked_amount("ratio", self.ratio) * rows.counts.max())
                 percentage = rows.percentage_to_reach(label, goal)
             filters.append(smote(label, percentage, self.k_neighbors, seed))
         return chained(filters)
 
+    def _counting_rows(
+        self, rows: TrainingRows, labels: list[int], ratio: float, seed: int
+    ) -> Scheme:
+        if self.label is None and ratio == 1 and np.count_nonzero(rows.counts) == 2:
+            return smote_to_ratio(None, ratio, None, self.k_neighbors, seed)
+        if (
+            self._grows_all(rows) and ratio <= 1
+        ):  # in a bootstrap, any class may be below the largest
+            labels = np.flatnonzero(rows.counts >= 2).tolist()
+        # A class that has grown past the largest is the measure for the next.
+        return chained(
+            [
+                smote_to_ratio(label, min(ratio, 1) if at else ratio, None, self.k_neighbors, seed)
+                for at, label in enumerate(labels)
+            ]
+        )
+
+    def _grows_all(self, rows: TrainingRows) -> bool:
+        return bool(self.label == "all") and "all" not in rows.classes
+
     def _labels(self, rows: TrainingRows) -> list[int]:
         if isinstance(self.label, list | tuple):
             return [chosen_class(label, rows) for label in self.label]
-        if self.label != "all" or "all" in rows.classes:
+        if not self._grows_all(rows):
             return [chosen_class(self.label, rows)]
         if lone := [c for c, count in zip(rows.classes, rows.counts, strict=True) if count == 1]:
             warn(f"SMOTE needs two rows of a class, so it leaves {listed(lone)} as it is.")
@@ -143,6 +182,13 @@ class SMOTEUnderSampler(BaseSampler):
         As for :class:`SMOTE`, with one label at most.
     options, classes
         As for :class:`WekaClassifier`.
+
+    Notes
+    -----
+    Under boosting, costs or unequal row weights, it is given a bootstrap, and ``ratio`` holds on
+    each one: SMOTE stops short of ``percentage`` where that would overshoot it. The minority is
+    never cut, so a bootstrap that is past the ratio is left as it is. With one minority row only
+    the cut is made, and with none nothing is done; a warning says so.
     """
 
     def __init__(

@@ -18,7 +18,7 @@ from ._samplers import (
     names_a_class,
     works_on_rows,
 )
-from ._sampling import smote, smote_and_cut, subsample
+from ._sampling import must_count_rows, smote, smote_and_cut, smote_to_ratio, subsample
 from ._text import reads_text
 from ._training import WEIGHTLESS_ROWS, Training, prepare, train_model
 from ._written import WrittenScheme, depends_on_class_order, has_costs, with_checked_costs
@@ -45,12 +45,14 @@ __all__ = [
     "filtered",
     "has_costs",
     "is_smote",
+    "must_count_rows",
     "names_a_class",
     "prepare",
     "reads_text",
     "remedy_recipe",
     "smote",
     "smote_and_cut",
+    "smote_to_ratio",
     "subsample",
     "train_model",
     "voting",

@@ -14,7 +14,7 @@ from wekabridge.jvm import Scheme, parse
 from wekabridge.metrics import cost_matrix
 from wekabridge.schemes._combining import boosted, chained, cost_sensitive, filtered, voting
 from wekabridge.schemes._rows import Recipe, TrainingRows
-from wekabridge.schemes._sampling import smote, smote_and_cut
+from wekabridge.schemes._sampling import must_count_rows, smote, smote_and_cut, smote_to_ratio
 from wekabridge.schemes._text import reads_text
 
 _MOST_SMOTE_PERCENT = 500
@@ -37,7 +37,7 @@ def _unaided(problem: Problem, rows: TrainingRows) -> Scheme:
 
 
 def _boosted(problem: Problem, rows: TrainingRows) -> Scheme:
-    return boosted(problem.base(rows.with_new_weights()))
+    return boosted(problem.base(rows.with_new_weights(may_resample=False)))
 
 
 def _reweighted(problem: Problem, rows: TrainingRows) -> Scheme:
@@ -47,7 +47,7 @@ def _reweighted(problem: Problem, rows: TrainingRows) -> Scheme:
             raise Inapplicable("a training fold has no row of the positive class")
         costs = {rows.classes[problem.positive]: sizes.max() / sizes[problem.positive]}
     matrix = cost_matrix(costs, rows.classes, sizes)
-    return cost_sensitive(problem.base(rows.with_new_weights()), matrix)
+    return cost_sensitive(problem.base(rows.with_new_weights(may_resample=False)), matrix)
 
 
 def _voted(problem: Problem, rows: TrainingRows) -> Scheme:
@@ -65,6 +65,8 @@ def _raised(problem: Problem, rows: TrainingRows) -> Scheme:
     _require_rows_for_smote(problem, rows)
     percentage = rows.percentage_to_reach(problem.positive, int(rows.counts.max()))
     grow = smote(problem.positive, min(percentage, _MOST_SMOTE_PERCENT))
+    if must_count_rows(rows, problem.positive):
+        grow = smote_to_ratio(problem.positive, 1, _MOST_SMOTE_PERCENT)
     return filtered(problem.base(rows.after(grow)), grow)
 
 

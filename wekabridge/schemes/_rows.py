@@ -13,10 +13,10 @@ import numpy as np
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, UnknownNameError
 from wekabridge.data import Dataset, class_codes, is_weighted, take_rows
-from wekabridge.jvm import Scheme, apply_filter
+from wekabridge.jvm import Scheme, apply_filter, is_a
 from wekabridge.schemes._combining import chained, filter_steps, takes_weights
 from wekabridge.schemes._percentages import percentage_to_reach
-from wekabridge.schemes._samplers import effect_of
+from wekabridge.schemes._samplers import effect_of, has_fixed_counts
 
 DECLARE_CLASSES = (
     "scikit-learn may pass y on as sorted codes, so give the estimator classes=[...], with the "
@@ -36,6 +36,8 @@ class TrainingRows:
     order_is_declared: bool = True
     #: Whether an outer scheme, such as boosting, will give the rows weights of its own.
     reweighted: bool = False
+    #: Whether an outer scheme may pass on a sample of the rows, as bagging does.
+    resampled: bool = False
 
     @property
     def table(self) -> Dataset:
@@ -52,8 +54,23 @@ class TrainingRows:
     def after(self, filter: Scheme) -> TrainingRows:
         return replace(self, filters=(*self.filters, filter))
 
-    def with_new_weights(self) -> TrainingRows:
-        return replace(self, reweighted=True)
+    def with_new_weights(self, *, may_resample: bool = True) -> TrainingRows:
+        return replace(self, reweighted=True, resampled=self.resampled or may_resample)
+
+    def counts_hold_for(self, filter: Scheme) -> bool:
+        """Whether this filter, coming next, is sure to be given rows with these ``counts``.
+
+        FilteredClassifier draws a bootstrap of unequally weighted rows for a filter that cannot
+        use weights, and it replaces the filters' seeds.
+        """
+        weights = self.table.weights[slice(None) if self.rows is None else self.rows]
+        unequal, reseeded = self.reweighted or bool((weights != weights[:1]).any()), False
+        for step in filter_steps(self.filters):
+            reseeded = reseeded or is_a(step.name, "weka.core.Randomizable")
+            if (unequal and not takes_weights(step)) or (reseeded and not has_fixed_counts(step)):
+                return False
+            unequal = unequal or effect_of(step) == "reweights"
+        return not self.resampled and (not unequal or takes_weights(filter))
 
     @property
     def may_have_weights(self) -> bool:

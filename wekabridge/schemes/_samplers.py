@@ -13,6 +13,7 @@ CLASS_BALANCER = _WEKA + "ClassBalancer"
 RESAMPLE = _WEKA + "Resample"
 SPREAD_SUBSAMPLE = _WEKA + "SpreadSubsample"
 CLASS_SUBSAMPLE = OUR_FILTERS + "ClassSubsample"
+_RANDOMIZE = "weka.filters.unsupervised.instance.Randomize"
 
 Effect = Literal["interpolates", "under-samples", "cleans", "reweights"]
 
@@ -21,6 +22,8 @@ class Sampler(NamedTuple):
     effect: Effect
     #: The option that names the class to work on, by its number.
     class_flag: str | None = None
+    #: Whether the class sizes that it leaves follow from those that it is given, with any seed.
+    has_fixed_counts: bool = True
 
 
 SAMPLERS = {
@@ -29,9 +32,9 @@ SAMPLERS = {
     CLASS_SUBSAMPLE: Sampler("under-samples", "-C"),
     SPREAD_SUBSAMPLE: Sampler("under-samples"),
     RESAMPLE: Sampler("under-samples"),
-    "weka.filters.unsupervised.instance.Resample": Sampler("under-samples"),
-    OUR_FILTERS + "TomekLinks": Sampler("cleans"),
-    OUR_FILTERS + "EditedNeighbours": Sampler("cleans"),
+    "weka.filters.unsupervised.instance.Resample": Sampler("under-samples", has_fixed_counts=False),
+    OUR_FILTERS + "TomekLinks": Sampler("cleans", has_fixed_counts=False),
+    OUR_FILTERS + "EditedNeighbours": Sampler("cleans", has_fixed_counts=False),
     CLASS_BALANCER: Sampler("reweights"),
 }
 
@@ -47,6 +50,13 @@ def is_smote(scheme: Scheme) -> bool:
 def works_on_rows(scheme: Scheme) -> bool:
     """Weka has no type for such filters; it files them in packages called instance."""
     return scheme.name in SAMPLERS or ".instance." in scheme.name
+
+
+def has_fixed_counts(scheme: Scheme) -> bool:
+    """Whether the class sizes after a filter follow from those before it."""
+    if scheme.name in SAMPLERS:
+        return SAMPLERS[scheme.name].has_fixed_counts
+    return scheme.name == _RANDOMIZE or not works_on_rows(scheme)
 
 
 def names_a_class(scheme: Scheme) -> bool:

@@ -21,9 +21,28 @@ def subsample(label: int, count: int, seed: int = 1) -> Scheme:
     )
 
 
+def smote_to_ratio(
+    label: int | None, ratio: float, most: float | None = None, k: int = 5, seed: int = 1
+) -> Scheme:
+    """A SMOTE that counts the rows that it is given, and adds at most ``most`` percent."""
+    return smote(label, 0, k, seed).with_option("P", most).with_option("R", ratio)
+
+
+def must_count_rows(rows: TrainingRows, label: int) -> bool:
+    """Whether a ratio must be left to SMOTE itself, as its rows cannot be counted beforehand.
+
+    A class that is too small from the start gets a plain SMOTE, which refuses it.
+    """
+    return not rows.counts_hold_for(smote(label, 0)) and rows.smote_sources(label) >= 2
+
+
 def smote_and_cut(
     rows: TrainingRows, label: int, percentage: float, ratio: float, k: int = 5, seed: int = 1
 ) -> list[Scheme]:
     """SMOTE, then cut the original majority until the class is ``ratio`` times its size."""
     kept = round((rows.counts[label] + rows_added(rows.smote_sources(label), percentage)) / ratio)
-    return [smote(label, percentage, k, seed), subsample(rows.largest_besides(label), kept, seed)]
+    cut = subsample(rows.largest_besides(label), kept, seed)
+    if must_count_rows(rows, label) if percentage else not rows.counts_hold_for(cut):
+        cut = cut.without("-N").with_option("M", label + 1).with_option("R", ratio)
+        return [smote_to_ratio(label, ratio, percentage, k, seed), cut]
+    return [smote(label, percentage, k, seed), cut]

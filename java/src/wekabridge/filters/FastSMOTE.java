@@ -17,6 +17,9 @@ import weka.core.Utils;
 /**
  * SMOTE with the options and the output of Weka's SMOTE package, bit for bit.
  *
+ * <p>-R is ours alone. It sets the amount from the rows that arrive, which an ensemble draws anew
+ * in each round.
+ *
  * <p>Like the package's filter, this is neither Randomizable nor a WeightedInstancesHandler: either
  * would make FilteredClassifier draw other seeds.
  */
@@ -27,6 +30,8 @@ public class FastSMOTE extends FirstBatchFilter {
   private int nearestNeighbors = 5;
   private double percentage = 100;
   private int randomSeed = 1;
+  /** 0 is none, which is also what a model stored without this field gets. */
+  private double ratio;
 
   public String globalInfo() {
     return "Adds rows to a class, each between one of its rows and a near neighbour (SMOTE)."
@@ -48,9 +53,20 @@ public class FastSMOTE extends FirstBatchFilter {
       }
     }
     int size = minority.size();
-    int k = usableNeighbours(size, training.classAttribute().value(label));
-    if (size * (percentage / 100) > Integer.MAX_VALUE - output.size()) {
-      throw new IllegalArgumentException("SMOTE cannot make " + percentage + "% more rows.");
+    String name = training.classAttribute().value(label);
+    double wanted = ratio > 0 ? Math.min(shortfall(training, label), share(size)) : share(size);
+    if (ratio > 0 && size < 2) {
+      System.err.println(
+          "SMOTE added no rows where it was given fewer than two of class '" + name + "'.");
+      return output;
+    }
+    if (ratio > 0 && wanted <= 0) {
+      return output;
+    }
+    int k = usableNeighbours(size, name);
+    if (wanted > Integer.MAX_VALUE - output.size()) {
+      double asked = ratio > 0 ? 100 * wanted / size : percentage;
+      throw new IllegalArgumentException("SMOTE cannot make " + asked + "% more rows.");
     }
     if (minority.stream().anyMatch(Instance::hasMissingValue) || hasMissingLabel(training)) {
       System.err.println(
@@ -62,7 +78,7 @@ public class FastSMOTE extends FirstBatchFilter {
     Space space = new Space(training, minority);
     int[][] neighbours = Neighbours.nearest(space, k);
     Random random = new Random(randomSeed);
-    int[] offspring = offspringCounts(size, random);
+    int[] offspring = offspringCounts(size, (int) wanted, random);
     for (int row = 0; row < size; row++) {
       if (Thread.currentThread().isInterrupted()) {
         throw new InterruptedException();
@@ -74,6 +90,22 @@ public class FastSMOTE extends FirstBatchFilter {
       }
     }
     return output;
+  }
+
+  /** How many rows the percentage stands for, with the package's rounding. */
+  private double share(int size) {
+    double whole = Math.floor(percentage / 100);
+    return Double.isInfinite(whole)
+        ? whole
+        : whole * size + (int) ((percentage / 100 - whole) * size);
+  }
+
+  /** How many rows the class lacks to be {@code ratio} times the largest other class. */
+  private double shortfall(Instances training, int label) {
+    int[] counts = classCounts(training);
+    int own = counts[label];
+    counts[label] = 0;
+    return Math.rint(ratio * counts[Utils.maxIndex(counts)]) - own;
   }
 
   /** In any class, since label frequencies are counted over all rows. */
@@ -96,12 +128,11 @@ public class FastSMOTE extends FirstBatchFilter {
     return Math.min(nearestNeighbors, size - 1);
   }
 
-  /** How many new rows each row makes; a random few share the fraction of the percentage. */
-  private int[] offspringCounts(int size, Random random) {
-    double whole = Math.floor(percentage / 100);
+  /** How many new rows each row makes; a random few share the remainder. */
+  private static int[] offspringCounts(int size, int total, Random random) {
     int[] counts = new int[size];
-    Arrays.fill(counts, (int) whole);
-    int extra = (int) ((percentage / 100 - whole) * size);
+    Arrays.fill(counts, total / size);
+    int extra = total % size;
     if (extra >= 1) {
       List<Integer> order = new ArrayList<>(size);
       for (int row = 0; row < size; row++) {
@@ -142,6 +173,12 @@ public class FastSMOTE extends FirstBatchFilter {
             new Option("\tClass, from 1 (default 0, the smallest)", "C", 1, "-C <class>"),
             new Option("\tNumber of nearest neighbours (default 5)", "K", 1, "-K <number>"),
             new Option("\tPercentage of rows to add (default 100)", "P", 1, "-P <percentage>"),
+            new Option(
+                "\tGrow the class to this share of the largest other class (default 0, off).\n"
+                    + "\t-P is then the most to add, by default without limit",
+                "R",
+                1,
+                "-R <ratio>"),
             new Option("\tRandom seed (default 1)", "S", 1, "-S <seed>")));
   }
 
@@ -149,16 +186,23 @@ public class FastSMOTE extends FirstBatchFilter {
   public void setOptions(String[] options) throws Exception {
     setClassValue(option('C', options, "0"));
     setNearestNeighbors(Integer.parseInt(option('K', options, "5")));
-    setPercentage(Double.parseDouble(option('P', options, "100")));
+    setRatio(Double.parseDouble(option('R', options, "0")));
+    setPercentage(Double.parseDouble(option('P', options, ratio > 0 ? "Infinity" : "100")));
     setRandomSeed(Integer.parseInt(option('S', options, "1")));
     Utils.checkForRemainingOptions(options);
   }
 
   @Override
   public String[] getOptions() {
-    return new String[] {
-      "-C", classValue, "-K", "" + nearestNeighbors, "-P", "" + percentage, "-S", "" + randomSeed
-    };
+    List<String> options = new ArrayList<>(List.of("-C", classValue, "-K", "" + nearestNeighbors));
+    if (ratio == 0 || Double.isFinite(percentage)) {
+      Collections.addAll(options, "-P", "" + percentage);
+    }
+    if (ratio > 0) {
+      Collections.addAll(options, "-R", "" + ratio);
+    }
+    Collections.addAll(options, "-S", "" + randomSeed);
+    return options.toArray(new String[0]);
   }
 
   public String getClassValue() {
@@ -189,6 +233,14 @@ public class FastSMOTE extends FirstBatchFilter {
       throw new IllegalArgumentException("-P must be 0 or more, not " + value);
     }
     percentage = value;
+  }
+
+  public double getRatio() {
+    return ratio;
+  }
+
+  public void setRatio(double value) {
+    ratio = checkedRatio(value);
   }
 
   public int getRandomSeed() {

@@ -77,12 +77,7 @@ public abstract class FirstBatchFilter extends Filter implements SupervisedFilte
       index.setUpper(data.numClasses() - 1);
       return index.getIndex();
     }
-    int[] counts = new int[data.numClasses()];
-    for (Instance row : data) {
-      if (!row.classIsMissing()) {
-        counts[(int) row.classValue()]++;
-      }
-    }
+    int[] counts = classCounts(data);
     int smallest = 0;
     for (int label = 1; label < counts.length; label++) {
       if (counts[label] > 0 && (counts[smallest] == 0 || counts[label] < counts[smallest])) {
@@ -90,6 +85,23 @@ public abstract class FirstBatchFilter extends Filter implements SupervisedFilte
       }
     }
     return smallest;
+  }
+
+  static int[] classCounts(Instances data) {
+    int[] counts = new int[data.numClasses()];
+    for (Instance row : data) {
+      if (!row.classIsMissing()) {
+        counts[(int) row.classValue()]++;
+      }
+    }
+    return counts;
+  }
+
+  static double checkedRatio(double value) {
+    if (!(value >= 0) || Double.isInfinite(value)) {
+      throw new IllegalArgumentException("-R must be a number from 0 up, not " + value);
+    }
+    return value;
   }
 
   static String option(char flag, String[] options, String fallback) throws Exception {
