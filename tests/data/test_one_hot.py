@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import wekabridge as wb
-from wekabridge.data import one_hot
+from wekabridge.data._one_hot import one_hot
 
 
 @pytest.mark.parametrize("sparse", [False, True])

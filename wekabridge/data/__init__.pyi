@@ -25,6 +25,7 @@ from ._losses import guard_formula, names_of
 from ._one_hot import one_hot
 from ._partitions import Partitions, partitions_of
 from ._rendering import Texts, dense_lines
+from ._resampled import remember_resampled
 from ._samples import wrapper_jars
 from ._sources import data_sources, holds_data_sets
 from ._subsets import select_columns, take_rows, with_class_column
@@ -71,6 +72,7 @@ __all__ = [
     "open_inflated",
     "partitions_of",
     "read",
+    "remember_resampled",
     "select_columns",
     "take_rows",
     "to_frame",

@@ -25,6 +25,7 @@ from wekabridge.data._attribute import (
 from wekabridge.data._dataset import Dataset, column_cells, feature_columns, with_target
 from wekabridge.data._kinds import looks_like_prose, with_nominal_class
 from wekabridge.data._losses import names_of, warn_of_losses
+from wekabridge.data._resampled import with_resampling_recorded
 from wekabridge.data._subsets import copied_cells, select_columns, with_class_column
 
 Column = tuple[Attribute, Floats]
@@ -50,7 +51,8 @@ def from_frame(
     frame: pd.DataFrame, target: str | int, weights: ArrayLike | None, relation: str
 ) -> Dataset:
     data = replace(table_from_frame(frame), relation=relation)
-    return with_nominal_class(with_target(with_weights(data, weights), target))
+    data = with_nominal_class(with_target(with_weights(data, weights), target))
+    return with_resampling_recorded(data)
 
 
 def from_arrays(X: Any, y: ArrayLike, weights: ArrayLike | None, relation: str) -> Dataset:
@@ -59,7 +61,8 @@ def from_arrays(X: Any, y: ArrayLike, weights: ArrayLike | None, relation: str) 
     labels = pd.Series(y)
     name = "class" if labels.name is None else str(labels.name)
     data = with_class_column(features_from(X), *encode(name, labels, lambda *_: False))
-    return with_nominal_class(with_weights(replace(data, relation=relation), weights))
+    data = with_nominal_class(with_weights(replace(data, relation=relation), weights))
+    return with_resampling_recorded(data)
 
 
 def with_weights(data: Dataset, weights: ArrayLike | None) -> Dataset:

@@ -14,6 +14,7 @@ from wekabridge.data._dataset import Dataset, class_attribute, with_target
 from wekabridge.data._formats import format_of, read
 from wekabridge.data._kinds import retyped, warn_of_identifiers, with_nominal_class
 from wekabridge.data._partitions import changed_with_partitions, partitions_of, read_partitions
+from wekabridge.data._resampled import with_resampling_recorded
 from wekabridge.data._samples import SAMPLE_NAMES, load_sample
 from wekabridge.data._sources import (
     DataFile,
@@ -110,7 +111,8 @@ def _as_asked(
         return data
     if not options.trained_types:
         warn_of_identifiers(data, options.types)
-    return data if data.target in options.types else with_nominal_class(data)
+    data = data if data.target in options.types else with_nominal_class(data)
+    return with_resampling_recorded(data)
 
 
 def load_like(source: Any, header: Dataset, options: ReadOptions | None = None) -> Dataset:

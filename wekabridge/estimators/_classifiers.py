@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import ClassifierMixin, clone
+from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from wekabridge._arrays import Floats
@@ -14,9 +14,10 @@ from wekabridge._errors import warn
 from wekabridge._files import PathLike
 from wekabridge.data import feature_columns, with_class_column, with_weights
 from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_against
-from wekabridge.estimators._inputs import new_features, read_target, training_features
+from wekabridge.estimators._inputs import labels_like, new_features, read_target, training_features
 from wekabridge.jvm import Model, Role, Scheme, parse, read_model, save_model, wrapper_module
-from wekabridge.schemes import Recipe, TrainingRows, train_model
+from wekabridge.metrics import decide
+from wekabridge.schemes import TrainingRows, train_model
 
 
 class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
@@ -39,15 +40,22 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
         data = with_weights(
             with_class_column(features, target.attribute, target.cells), sample_weight
         )
-        if 0 < (total := data.weights.sum()) < 0.1 * (size := np.count_nonzero(data.weights)):
+        total, size = data.weights.sum(), np.count_nonzero(data.weights)
+        if total and self._scales_weights():
+            data = with_weights(data, data.weights / total * size)
+        elif 0 < total < 0.1 * size:
             warn(
                 f"The sample weights of {size} rows add up to {total:.3g}, and "
-                "Weka counts them as that many rows. Scale them to a mean of 1."
+                "Weka counts them as that many rows. Scale them to a mean of 1, or let "
+                "WekaClassifier(..., scale_weights=True) do so, alone or as a member."
             )
         model = train_model(self._scheme, target.rows(data))
         model.has_column_names = hasattr(self, "feature_names_in_")
         self._adopt(model, target.values, target.positions)
         return self
+
+    def _scales_weights(self) -> bool:
+        return any(getattr(part, "scale_weights", False) for part in self._parts())
 
     def _adopt(self, model: Model, values: NDArray[Any], positions: NDArray[Any]) -> None:
         self._model, self._positions, self._command_line = model, positions, model.scheme
@@ -56,13 +64,16 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
 
+    def _declared_scores(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return self._model.scores(new_features(self, X, self._model.header))
+
     def predict_proba(self, X: Any) -> Floats:
         """Weka's scores, with one column for each of ``classes_``.
 
         A DataFrame's columns are matched by name. A row that Weka leaves unclassified is all 0.
         """
-        check_is_fitted(self)
-        scores = self._model.scores(new_features(self, X, self._model.header))
+        scores = self._declared_scores(X)
         shown = scores.take(self._positions, axis=1)
         if shown.shape != scores.shape and np.delete(scores, self._positions, axis=1).any():
             # Smoothing gave a share to a class that is declared but never occurred.
@@ -71,13 +82,21 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
         return shown
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The class with the largest score. As in Weka, a tie goes to the first declared."""
-        scores = self.predict_proba(X)
-        declared_order = np.argsort(self._positions)
-        labels: NDArray[Any] = self.classes_[
-            declared_order[scores[:, declared_order].argmax(axis=1)]
-        ]
-        if (unclassified := ~scores.any(axis=1)).any():
+        """Weka's decision: the class with the largest score, and in a tie the first declared.
+
+        That can be a declared class that had no training rows, and so is not in ``classes_``.
+        """
+        check_is_fitted(self)
+        declared = self._model.header.classes
+        if type(self).predict_proba is BaseWekaClassifier.predict_proba:
+            decisions = decide(self._declared_scores(X))
+        else:  # a subclass's own scores decide
+            order = np.argsort(self._positions)
+            decisions = self._positions[order][self.predict_proba(X)[:, order].argmax(axis=1)]
+        unclassified = decisions < 0
+        decisions[unclassified] = self._positions.min()
+        labels = labels_like(self.classes_, self._positions, declared, decisions)
+        if unclassified.any():
             warn(
                 f"Weka left {unclassified.sum()} row(s) unclassified. predict gives them the class "
                 f"'{labels[unclassified][0]}', and predict_proba all zeros."
@@ -117,6 +136,10 @@ class WekaClassifier(BaseWekaClassifier):
     classes : list, optional
         The labels in their declared order, on which Weka's ties, seeds and cost matrices depend.
         By default the categories of a categorical ``y``, or else the sorted labels.
+    scale_weights : bool, default=False
+        Scale ``sample_weight`` to a mean of 1, since Weka counts a weight as that many rows. Set
+        it under scikit-learn's AdaBoostClassifier, whose weights add up to 1. Set on a member,
+        it holds for the whole estimator.
 
     Attributes
     ----------
@@ -132,12 +155,20 @@ class WekaClassifier(BaseWekaClassifier):
     'weka.classifiers.trees.J48 -C 0.1 -M 2'
     """
 
+    scale_weights = False  # for pickles that were made before the parameter
+
     def __init__(
-        self, scheme: str = "J48", *, options: dict[str, Any] | None = None, classes: Any = None
+        self,
+        scheme: str = "J48",
+        *,
+        options: dict[str, Any] | None = None,
+        classes: Any = None,
+        scale_weights: bool = False,
     ) -> None:
         self.scheme = scheme
         self.options = options
         self.classes = classes
+        self.scale_weights = scale_weights
 
     def _describe(self, rows: TrainingRows) -> Scheme:
         scheme = parse(self.scheme, "classifier")
@@ -164,15 +195,3 @@ def load_model(path: PathLike) -> WekaClassifier:
     if model.has_column_names:
         estimator.feature_names_in_ = np.array(names, dtype=object)
     return estimator
-
-
-def recipe_of(model: Any) -> Recipe | None:
-    """What one of our classifiers trains. None for other models, and for a subclass that fits or
-    predicts in its own way."""
-    if not isinstance(model, BaseWekaClassifier) or any(
-        getattr(type(model), method) is not getattr(BaseWekaClassifier, method)
-        for method in ("fit", "predict", "predict_proba")
-    ):
-        return None
-    described: BaseWekaClassifier = clone(model)
-    return described._with_fixed_seeds()._scheme

@@ -144,6 +144,24 @@ def locate(values: NDArray[Any], declared: list[Any]) -> Ints:
     )
 
 
+def labels_like(
+    values: NDArray[Any], positions: Ints, declared: list[Any], decisions: Ints
+) -> NDArray[Any]:
+    """Declared class indices as y would have them, also for a class that y lacked."""
+    slots = np.full(len(declared), -1)
+    slots[positions] = np.arange(len(values))
+    if (slots[decisions] >= 0).all():
+        return values[slots[decisions]]
+    labels = np.array(declared, dtype=object)
+    if any(
+        label_text(declared[p]) != label_text(v) for p, v in zip(positions, values, strict=True)
+    ):
+        labels = np.argsort(np.argsort(labels)).astype(object)  # y held scikit-learn's codes
+    labels[positions] = values.tolist()
+    are_alike = len(set(map(type, labels))) == 1 and values.dtype.kind != "O"
+    return np.asarray(np.take(labels.tolist() if are_alike else labels, decisions))
+
+
 def like_X(features: Dataset, X: Any) -> Any:
     """Features in the kind of container that came in, and in its dtype if that loses nothing."""
     if isinstance(X, pd.DataFrame):

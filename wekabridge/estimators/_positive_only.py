@@ -14,8 +14,17 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed
-from wekabridge.data import find_label
-from wekabridge.estimators._inputs import read_target
+from wekabridge.data import (
+    Dataset,
+    align,
+    features_from,
+    find_label,
+    names_of,
+    one_hot,
+    take_rows,
+    with_class_column,
+)
+from wekabridge.estimators._inputs import Target, new_features, read_target
 
 
 class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
@@ -28,7 +37,8 @@ class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
     ----------
     estimator : scikit-learn novelty detector, optional
         Such as ``OneClassSVM`` or ``LocalOutlierFactor(novelty=True)``, or a pipeline that ends
-        in one. By default an ``IsolationForest``.
+        in one. By default an ``IsolationForest``. If it cannot take a DataFrame's labels or dates,
+        it gets a 0/1 column for each label, and dates as numbers.
     positive : label, optional
         The class to model. By default the smaller one.
     random_state : int, default=1
@@ -36,6 +46,9 @@ class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
     classes : list, optional
         As for :class:`WekaClassifier`.
     """
+
+    #: The training columns, if the one-class model needs them encoded.
+    _header: Dataset | None = None
 
     def __init__(
         self,
@@ -86,15 +99,30 @@ class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
                 self.positive, [target.attribute.choices[p] for p in target.positions]
             )
         positives = X[target.cells == target.positions[self._column]]
-        self.classes_ = target.values
-        self.estimator_ = self._detector().fit(positives)
-        self._scale = float(np.std(self.estimator_.decision_function(positives))) or 1.0
+        self.classes_, self._header = target.values, None
+        try:
+            self.estimator_ = self._detector().fit(positives)
+        except (ValueError, TypeError) as error:
+            self._header = _header_to_encode(X, target, error)
+            if self._header is None:
+                raise
+            self.estimator_ = self._detector().fit(self._encoded(positives))
+        self._scale = float(np.std(self._margins(positives))) or 1.0
         return self
+
+    def _encoded(self, X: Any) -> Any:
+        if self._header is None:
+            return X
+        features = new_features(self, X, self._header)
+        return one_hot(align(features, self._header, with_class=False)).X
+
+    def _margins(self, X: Any) -> Any:
+        return self.estimator_.decision_function(self._encoded(X))
 
     def predict_proba(self, X: Any) -> Floats:
         """Scores for each of ``classes_``; the positive one is above 0.5 for inliers."""
         check_is_fitted(self)
-        margins = self.estimator_.decision_function(self._numbers(X, reset=False)) / self._scale
+        margins = self._margins(self._numbers(X, reset=False)) / self._scale
         margins = np.arcsinh(margins)  # keeps far-off rows from tying at exactly 0
         both = np.column_stack([expit(-margins), expit(margins)])
         return both if self._column else both[:, ::-1]
@@ -109,3 +137,17 @@ class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_class = False
         tags.input_tags.allow_nan, tags.input_tags.sparse = inner.allow_nan, inner.sparse
         return tags
+
+
+def _header_to_encode(X: Any, target: Target, error: Exception) -> Dataset | None:
+    """The columns of X, or None if encoding would change nothing."""
+    if not hasattr(X, "iloc"):
+        return None
+    data = with_class_column(features_from(X, lambda *_: False), target.attribute, target.cells)
+    if text := names_of(data, "string"):
+        raise InputError(
+            f"The one-class model cannot use this data: {error}\nIf it needs numbers in place of "
+            f"the text in {listed(text)}, put WekaFilter('StringToWordVector') before it."
+        ) from error
+    header = take_rows(data, np.arange(0))
+    return None if one_hot(header) is header else header

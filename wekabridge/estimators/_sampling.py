@@ -17,6 +17,7 @@ from wekabridge.data import (
     find_label,
     is_weighted,
     load,
+    remember_resampled,
     with_class_column,
 )
 from wekabridge.estimators._base import WekaEstimator
@@ -45,12 +46,14 @@ class BaseSampler(WekaEstimator):
         """
         features = training_features(self, X)
         target = read_target(self, y, self._declared_classes())
-        result = self._run(target.rows(with_class_column(features, target.attribute, target.cells)))
+        data = with_class_column(features, target.attribute, target.cells)
+        result = self._run(target.rows(data))
         if is_weighted(result):
             raise InputError(
                 f"{type(self).__name__} changes row weights, which fit_resample cannot return. Use "
                 "it inside FilteredClassifier, or call resample(data), which keeps the weights."
             )
+        remember_resampled(data, result)
         return like_X(result, X), like_y(class_codes(result), target, y)
 
     def resample(self, data: Any) -> Dataset:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge.data import Dataset, align, class_attribute, with_blank_class
+from wekabridge.data import Dataset, align, class_attribute, content_digest, with_blank_class
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme, build, command_line
@@ -18,6 +18,9 @@ from wekabridge.metrics import check_finite
 
 
 class Model(Fitted):
+    #: Scores by the digest of their rows, once ``remember_scores`` was called.
+    _remembered: dict[str, Floats] | None = None
+
     def __init__(self, java_object: Any, training: Dataset, scheme: str) -> None:
         super().__init__(java_object, training, scheme)
         #: The positions of the declared classes that scikit-learn's ``classes_`` lists.
@@ -45,9 +48,20 @@ class Model(Fitted):
     def java_header(self) -> Any:
         return to_instances(self.header)
 
-    @calls_java
+    def remember_scores(self) -> None:
+        """Answer the same rows alike from now on. IBk would not: test rows widen its ranges."""
+        self._remembered = {}
+
     def scores(self, data: Dataset) -> Floats:
         """One score per row and declared class. Columns are found by name; no class is needed."""
+        if self._remembered is None:
+            return self._scores(data)
+        if (digest := content_digest(data)) not in self._remembered:
+            self._remembered[digest] = self._scores(data)
+        return self._remembered[digest].copy()
+
+    @calls_java
+    def _scores(self, data: Dataset) -> Floats:
         features, learning = align(data, self.header, with_class=False), java("Learning")
         is_plain = all(a.kind in ("numeric", "nominal") for a in features.attributes)
         if is_plain and not features.is_sparse and features.values.size:

@@ -1,0 +1,98 @@
+"""What an evaluation needs to know of the estimators, ours among them, that make up a model."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from sklearn.base import BaseEstimator, clone
+from sklearn.pipeline import Pipeline
+
+from wekabridge._arrays import Floats
+from wekabridge.estimators._base import WekaEstimator
+from wekabridge.estimators._classifiers import BaseWekaClassifier
+from wekabridge.estimators._positive_only import PositiveOnlyClassifier
+from wekabridge.schemes import Recipe
+
+
+def parts_of(model: Any) -> Iterator[Any]:
+    """The model and every estimator in its parameters, at any depth."""
+    yield model
+    yield from (value for value in model.get_params().values() if isinstance(value, BaseEstimator))
+
+
+def steps_of(pipeline: Pipeline) -> list[Any]:
+    return [step for _, step in pipeline.steps if step not in (None, "passthrough")]
+
+
+def is_search(model: Any) -> bool:
+    return hasattr(model, "param_grid") or hasattr(model, "param_distributions")
+
+
+def is_ours(model: Any) -> bool:
+    return isinstance(model, WekaEstimator | PositiveOnlyClassifier)
+
+
+def weka_classifier_in(model: Any) -> BaseWekaClassifier | None:
+    """The Weka classifier that this model is, be it as the only step of a pipeline."""
+    # imbalanced-learn is optional, and a subclass of either pipeline may do anything.
+    plain = (Pipeline, getattr(sys.modules.get("imblearn.pipeline"), "Pipeline", None))
+    while type(model) in plain and len(steps := steps_of(model)) == 1:
+        model = steps[0]
+    return model if isinstance(model, BaseWekaClassifier) else None
+
+
+def _inherits(model: BaseWekaClassifier, *methods: str) -> bool:
+    return all(getattr(type(model), m) is getattr(BaseWekaClassifier, m) for m in methods)
+
+
+def recipe_of(model: Any) -> Recipe | None:
+    """What one of our classifiers trains. None for other models, and for one that fits or
+    predicts in its own way."""
+    classifier = weka_classifier_in(model)
+    if classifier is None or not _inherits(classifier, "fit", "predict", "predict_proba"):
+        return None
+    described: BaseWekaClassifier = clone(classifier)
+    return None if described._scales_weights() else described._with_fixed_seeds()._scheme
+
+
+def score_only_once(model: Any) -> None:
+    """Make ``predict`` and ``predict_proba`` of a fitted model share one answer from Weka."""
+    for part in parts_of(getattr(model, "best_estimator_", model)):
+        if isinstance(part, BaseWekaClassifier) and hasattr(part, "_model"):
+            part._model.remember_scores()
+
+
+def declared_scores(model: Any, X: Any, classes: list[Any]) -> Floats | None:
+    """Weka's own scores for all of these classes, if ``predict_proba`` only selects from them."""
+    if not isinstance(model, BaseWekaClassifier) or not _inherits(model, "predict_proba"):
+        return None
+    return model._declared_scores(X) if model._model.header.classes == classes else None
+
+
+def copy_for_fold(model: Any, declared: list[Any], seen: list[Any]) -> Any:
+    """A copy that is seeded as Weka's schemes are, in which our estimators know the classes.
+
+    Those that may be handed scikit-learn's codes are told only of the classes that have rows.
+    """
+    model = clone(model)
+    given_labels = {id(part) for part in _given_labels(model)}
+    for part in parts_of(model):
+        params = part.get_params(deep=False)
+        if params.get("random_state", 0) is None:
+            part.set_params(random_state=1)
+        if is_ours(part) and params.get("classes", ()) is None:
+            part.set_params(classes=declared if id(part) in given_labels else seen)
+    return model
+
+
+def _given_labels(model: Any) -> Iterator[Any]:
+    """The estimators that y reaches as it is."""
+    if isinstance(model, Pipeline):
+        for step in steps_of(model):
+            yield from _given_labels(step)
+    elif is_search(model):
+        yield from _given_labels(model.estimator)
+    elif is_ours(model):
+        yield from parts_of(model)

@@ -1,0 +1,1 @@
+"""scikit-learn classifiers and imbalanced-learn pipelines on any splits."""

@@ -1,0 +1,64 @@
+"""A fitted scikit-learn model's scores and decisions, by declared class."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.pipeline import Pipeline
+
+from wekabridge._arrays import Floats, Ints
+from wekabridge._errors import InputError
+from wekabridge.estimators import declared_scores, score_only_once
+from wekabridge.metrics import encode_labels
+
+_PAIRWISE = (
+    "The decision_function of {} does not give one column for each class, so its classes cannot "
+    'be ranked. Give it decision_function_shape="ovr", or wrap it in CalibratedClassifierCV.'
+)
+_FEWEST_ROWS_TO_JUDGE = 10
+
+
+def answers(model: Any, X: Any, classes: list[Any]) -> tuple[Floats, Ints]:
+    score_only_once(model)
+    predicted = encode_labels(model.predict(X), classes)
+    scores = declared_scores(model, X, classes)
+    if scores is not None:
+        return scores, predicted
+    scores = np.zeros((len(predicted), len(classes)))
+    if hasattr(model, "predict_proba"):
+        scores[:, encode_labels(model.classes_, classes)] = model.predict_proba(X)
+    elif hasattr(model, "decision_function"):
+        scores[:, encode_labels(model.classes_, classes)] = softmax(_margins(model, X), axis=1)
+    else:
+        scores[np.arange(len(scores)), predicted] = 1
+    return scores, predicted
+
+
+def check_margins(model: Any, scores: Floats, predicted: Ints) -> None:
+    """Three classes make three pairs, so only the decisions can show what the columns are."""
+    is_ambiguous = scores.any(axis=0).sum() == 3 and len(scores) >= _FEWEST_ROWS_TO_JUDGE
+    if is_ambiguous and (scores.argmax(axis=1) == predicted).mean() < 0.5:
+        raise InputError(_PAIRWISE.format(type(model).__name__))
+
+
+def _margins(model: Any, X: Any) -> Floats:
+    _ask_for_a_column_per_class(model)
+    margins: Floats = np.arcsinh(model.decision_function(X))  # so that large ones do not tie at 1
+    if margins.ndim == 1:
+        margins = np.column_stack([-margins, margins]) / 2
+    if margins.shape[1] != len(model.classes_):
+        raise InputError(_PAIRWISE.format(type(model).__name__))
+    return margins
+
+
+def _ask_for_a_column_per_class(model: Any) -> None:
+    """The setting changes nothing that a support vector machine learns or predicts."""
+    own = vars(model)
+    if "decision_function_shape" in own:
+        model.decision_function_shape = "ovr"
+    if isinstance(model, Pipeline):
+        _ask_for_a_column_per_class(model[-1])
+    for name in own.keys() & {"best_estimator_", "final_estimator_", "estimator_"}:
+        _ask_for_a_column_per_class(own[name])
