@@ -151,7 +151,7 @@ def labels_like(
     slots = np.full(len(declared), -1)
     slots[positions] = np.arange(len(values))
     if (slots[decisions] >= 0).all():
-        return values[slots[decisions]]
+        return np.asarray(values[slots[decisions]])
     labels = np.array(declared, dtype=object)
     if any(
         label_text(declared[p]) != label_text(v) for p, v in zip(positions, values, strict=True)
