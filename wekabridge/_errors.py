@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import difflib
 import inspect
+import numbers
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 _PACKAGE = str(Path(__file__).parent)
 
@@ -33,12 +35,12 @@ class WekaBridgeWarning(UserWarning):
     """Something was changed, left out or guessed, and the result may depend on it."""
 
 
-def warn(message: str) -> None:
+def warn(message: str, category: type[Warning] = WekaBridgeWarning) -> None:
     """Issue a warning that points at the caller's own code."""
     frame, level = inspect.currentframe(), 1
     while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, WekaBridgeWarning, stacklevel=level)
+    warnings.warn(message, category, stacklevel=level)
 
 
 def shown(value: object) -> str:
@@ -66,3 +68,13 @@ def unknown(what: str, mistyped: object, known: Iterable[object]) -> InputError:
     names = list(known)
     advice = suggestion(mistyped, names) or f" The choices are {listed(names, most=20)}."
     return UnknownNameError(f"There is no {what} {shown(mistyped)}.{advice}")
+
+
+def whole_number(value: Any, name: str) -> int:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, numbers.Integral)
+        or abs(int(value)) >= 2**63
+    ):
+        raise InputError(f"{name} must be a whole number, not {value!r}.")
+    return int(value)

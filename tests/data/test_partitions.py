@@ -6,15 +6,11 @@ import numpy as np
 import pytest
 
 import wekabridge as wb
-from wekabridge.data import (
-    content_digest,
-    data_sources,
-    display_name,
-    holds_data_sets,
-    partitions_of,
-    take_rows,
-    with_target,
-)
+from wekabridge.data._dataset import content_digest, with_target
+from wekabridge.data._loading import display_name
+from wekabridge.data._partitions import partitions_of
+from wekabridge.data._sources import data_sources, holds_data_sets
+from wekabridge.data._subsets import take_rows
 
 # The last row repeats the first, as rows of real sets do.
 ROWS = [f"{i}.5, {i % 3}, {'yes' if i % 4 == 0 else 'no'}" for i in [*range(21), 0]]

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 import wekabridge as wb
-from wekabridge.jvm import parse
-from wekabridge.schemes import Problem, TrainingRows, WrittenScheme, remedy_recipe
+from wekabridge.jvm._scheme import parse
+from wekabridge.schemes._remedies import Problem, remedy_recipe
+from wekabridge.schemes._rows import TrainingRows
+from wekabridge.schemes._written import WrittenScheme
 
 
 def table(*sizes, weights=None):

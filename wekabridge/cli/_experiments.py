@@ -9,7 +9,7 @@ from wekabridge import report
 from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
-from wekabridge.cli._options import Reading, Showing
+from wekabridge.cli._options import Reading, Showing, Splitting
 from wekabridge.cli._printing import picked, tell
 
 
@@ -17,8 +17,7 @@ from wekabridge.cli._printing import picked, tell
 @click.argument("data", nargs=-1)
 @click.option("--scheme", multiple=True, help="In place of the standard remedies. Repeatable.")
 @click.option("--base", default="J48", help="The classifier under the standard remedies.")
-@shared.folds
-@click.option("--repeats", default=1, help="Of the cross-validation, with one seed after another.")
+@shared.splitting
 @shared.seed
 @shared.costs
 @click.option("--metric", default="roc_auc", help="What the finding, the ranks and --table go by.")
@@ -49,8 +48,7 @@ def compare(
     data: tuple[str, ...],
     scheme: tuple[str, ...],
     base: str,
-    folds: int,
-    repeats: int,
+    splitting: Splitting,
     seed: int,
     costs: str | None,
     metric: str,
@@ -67,7 +65,7 @@ def compare(
 ) -> None:
     """Compare the remedies, or other schemes, on the same folds.
 
-    DATA is one data set, several, or a folder.
+    DATA is one data set, several, or a folder of them.
     """
     from wekabridge.experiments import ComparisonView, agreement_values, name_of, named_datasets
     from wekabridge.metrics import metric_named
@@ -83,8 +81,7 @@ def compare(
             named_datasets(list(data), reading.load),
             list(scheme) or None,
             base=base,
-            folds=folds,
-            repeats=repeats,
+            **splitting.keywords(reading),
             seed=seed,
             costs=costs,
             positive=reading.positive,
@@ -120,9 +117,7 @@ def compare(
 @shared.data_command
 @click.argument("data")
 @shared.scheme
-@shared.optional_folds
-@shared.split
-@shared.test
+@shared.splitting
 @shared.seed
 @shared.costs
 @click.option(
@@ -134,9 +129,7 @@ def compare(
 def evaluate(
     data: str,
     scheme: str,
-    folds: int | None,
-    split: float | None,
-    test: str | None,
+    splitting: Splitting,
     seed: int,
     costs: str | None,
     predictions: str | None,
@@ -150,14 +143,11 @@ def evaluate(
 
     if predictions is not None:
         report.check_ending(predictions, (".csv",))
-    training = reading.load(data)
     result = wb.evaluate(
         scheme,
-        training,
-        folds,
-        seed,
-        split=split,
-        test=reading.load_like(test, training),
+        reading.load(data),
+        seed=seed,
+        **splitting.keywords(reading),
         costs=costs,
         positive=reading.positive,
         n_jobs=jobs,
@@ -170,7 +160,7 @@ def evaluate(
             picked(result, "ok scheme versions test_mode positive") | measures_of(result).overall
         )
         matrices = {
-            "classes": training.classes,
+            "classes": result.predictions.classes,
             "confusion": measures_of(result).confusion,
             "costs": measures_of(result).costs,
         }
@@ -189,7 +179,7 @@ def evaluate(
     help="cost, smote, undersample, threshold, or a Weka option such as C.",
 )
 @shared.scheme
-@shared.folds
+@shared.splitting
 @shared.seed
 @shared.costs
 @shared.jobs
@@ -199,7 +189,7 @@ def sweep(
     data: str,
     vary: str,
     scheme: str,
-    folds: int,
+    splitting: Splitting,
     seed: int,
     costs: str | None,
     jobs: int,
@@ -216,7 +206,7 @@ def sweep(
         reading.load(data),
         parameter.strip(),
         values,
-        folds=folds,
+        **splitting.keywords(reading),
         seed=seed,
         costs=costs,
         positive=reading.positive,

@@ -21,11 +21,10 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 _DATA_HELP = (
-    "Data is an ARFF, KEEL, CSV, xlsx or Parquet file, or a sample: credit-g, iris, screening, "
-    "vehicles, mail."
+    "Data is an ARFF, KEEL, CSV, xlsx or Parquet file, a folder or zip of KEEL's partitions, "
+    "or a sample: credit-g, iris, screening, vehicles, mail."
 )
 SCHEME_HELP = "A Weka classifier, such as 'J48 -C 0.1'."
-_FOLDS_HELP = "The number of cross-validation folds."
 
 
 def data_command(function: Command) -> click.Command:
@@ -35,12 +34,6 @@ def data_command(function: Command) -> click.Command:
 
 scheme = click.option("--scheme", default="J48", help=SCHEME_HELP)
 seed = click.option("--seed", default=1, help="Weka's seed for the folds.")
-folds = click.option("--folds", default=10, help=_FOLDS_HELP)
-optional_folds = click.option("--folds", type=int, help=f"{_FOLDS_HELP}  [default: 10]")
-split = click.option(
-    "--split", type=float, help="In place of folds: the percentage of rows to train on."
-)
-test = click.option("--test", metavar="FILE", help="In place of folds: a file of rows to test on.")
 costs = click.option(
     "--costs", help="'bad=5', 'balanced', '[0 1; 5 0]' (rows actual) or a .cost file."
 )
@@ -66,6 +59,7 @@ class Reading:
     sheet: str | None
     date_format: str | None
     missing: Sequence[str]
+    partitioning: str | None
 
     @property
     def keywords(self) -> dict[str, Any]:
@@ -103,7 +97,11 @@ class Reading:
         from wekabridge.data import ReadOptions
 
         return ReadOptions(
-            **{name: value for name, value in self.keywords.items() if name != "target"}
+            **{
+                name: value
+                for name, value in self.keywords.items()
+                if name not in ("target", "partitioning")
+            }
         )
 
     def load(self, source: Any) -> "Dataset":
@@ -111,10 +109,45 @@ class Reading:
 
         return load(source, **self.keywords)
 
-    def load_like(self, source: str | None, header: "Dataset") -> "Dataset | None":
-        from wekabridge.data import load_like
 
-        return None if source is None else load_like(source, header, self.options)
+@dataclass
+class Splitting:
+    """The test design."""
+
+    folds: str | None
+    fold_column: str | None
+    split: float | None
+    preserve_order: bool
+    repeats: int
+    test: str | None
+    groups: str | None
+    time: str | None
+
+    @property
+    def is_given(self) -> bool:
+        return self != Splitting(None, None, None, False, 1, None, None, None)
+
+    def keywords(self, reading: Reading) -> dict[str, Any]:
+        """The options as arguments of ``evaluate``. The test file is read as the data is."""
+        from wekabridge.splits import FOLD_WORDS, Column, FileToTest
+
+        folds = None if self.folds is None else typed_value(self.folds)
+        if isinstance(folds, str) and folds.casefold() not in FOLD_WORDS:
+            raise InputError(
+                f"--folds takes a number, loo or training, not {folds!r}. For a column that holds "
+                "each row's fold, use --fold-column."
+            )
+        if folds is not None and self.fold_column is not None:
+            raise InputError("Choose one way to test: --folds or --fold-column.")
+        return {
+            "folds": folds if self.fold_column is None else Column(self.fold_column),
+            "split": self.split,
+            "shuffle": not self.preserve_order,
+            "repeats": self.repeats,
+            "test": None if self.test is None else FileToTest(self.test, reading.options),
+            "groups": self.groups,
+            "time": self.time,
+        }
 
 
 @dataclass
@@ -196,6 +229,25 @@ reading = _bundled(
     click.option("--sheet", help="Of a workbook.  [default: the largest]"),
     click.option("--date-format", help="Such as dd/MM/yyyy."),
     click.option("--missing", multiple=True, help="A text that means missing. Repeatable."),
+    click.option("--partitioning", help="Of a KEEL folder or zip that has several, such as 10."),
+)
+splitting = _bundled(
+    Splitting,
+    click.option(
+        "--folds",
+        metavar="N|loo|training",
+        help="Cross-validate with N folds, leave one row out, or test on the training rows.  "
+        "[default: 10, or KEEL's own folds]",
+    ),
+    click.option("--fold-column", metavar="COLUMN", help="Take each row's fold from this column."),
+    click.option(
+        "--split", type=float, help="In place of folds: the percentage of rows to train on."
+    ),
+    click.option("--preserve-order", is_flag=True, help="Do not shuffle the rows before --split."),
+    click.option("--repeats", default=1, help="Repeat the test with one seed after another."),
+    click.option("--test", metavar="FILE", help="In place of folds: a file of rows to test on."),
+    click.option("--groups", metavar="COLUMN", help="Keep rows with the same value together."),
+    click.option("--time", metavar="COLUMN", help="Train on the past, and test on what follows."),
 )
 showing = _bundled(
     Showing,

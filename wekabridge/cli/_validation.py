@@ -5,7 +5,7 @@ import click
 import wekabridge as wb
 from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
-from wekabridge.cli._options import Reading, Showing
+from wekabridge.cli._options import Reading, Showing, Splitting
 from wekabridge.cli._printing import picked
 
 
@@ -16,9 +16,7 @@ from wekabridge.cli._printing import picked
 @click.option(
     "--methods", is_flag=True, help="In place of a scheme: run each remedy in both toolkits."
 )
-@shared.optional_folds
-@shared.split
-@shared.test
+@shared.splitting
 @shared.seed
 @shared.costs
 @shared.showing
@@ -28,9 +26,7 @@ def crosscheck(
     scheme: str | None,
     predictions: str | None,
     methods: bool,
-    folds: int | None,
-    split: float | None,
-    test: str | None,
+    splitting: Splitting,
     seed: int,
     costs: str | None,
     reading: Reading,
@@ -38,35 +34,29 @@ def crosscheck(
 ) -> None:
     """Say whether Weka, native Python and scikit-learn agree."""
     if predictions is not None:
-        if methods or any(given is not None for given in (data, scheme, folds, split, test)):
+        if methods or splitting.is_given or data is not None or scheme is not None:
             raise InputError("--predictions needs no data, scheme or folds. Give one or the other.")
         check = wb.crosscheck(predictions, costs=costs, positive=reading.positive)
     elif data is None:
         raise InputError("Give DATA and --scheme, or --predictions FILE.")
     elif methods:
-        if any(given is not None for given in (scheme, split, test)):
-            raise InputError(
-                "--methods cross-validates its own schemes, so it takes no --scheme, --split or "
-                "--test."
-            )
+        if scheme is not None:
+            raise InputError("--methods runs its own schemes, so it takes no --scheme.")
         both = wb.side_by_side(
             reading.load(data),
-            folds or 10,
-            seed,
+            seed=seed,
+            **splitting.keywords(reading),
             costs=costs or "balanced",
             positive=reading.positive,
         )
         showing.show(both, lambda: picked(both, "ok positive table recomputed"), ok=both.ok)
         return
     else:
-        training = reading.load(data)
         result = wb.evaluate(
             scheme or "J48",
-            training,
-            folds,
-            seed,
-            split=split,
-            test=reading.load_like(test, training),
+            reading.load(data),
+            seed=seed,
+            **splitting.keywords(reading),
             costs=costs,
             positive=reading.positive,
         )
@@ -79,9 +69,7 @@ def crosscheck(
 @click.argument("data")
 @click.option("--scheme", help="If the text does not name it.")
 @click.option("--seed", type=int, help="Weka does not print it.  [default: 1]")
-@shared.optional_folds
-@shared.split
-@shared.test
+@shared.splitting
 @shared.costs
 @shared.showing
 @shared.reading
@@ -90,9 +78,7 @@ def replay(
     data: str,
     scheme: str | None,
     seed: int | None,
-    folds: int | None,
-    split: float | None,
-    test: str | None,
+    splitting: Splitting,
     costs: str | None,
     reading: Reading,
     showing: Showing,
@@ -113,9 +99,7 @@ def replay(
         reading.load(data),
         scheme=scheme,
         seed=seed,
-        folds=folds,
-        split=split,
-        test=test,
+        **splitting.keywords(reading),
         costs=costs,
         positive=reading.positive,
     )

@@ -12,12 +12,14 @@ from ._dataset import (
     content_digest,
     dense_mask,
     feature_columns,
+    find_column,
     is_weighted,
     with_columns,
     with_target,
 )
 from ._formats import check_destination, format_of, read
 from ._frames import features_from, to_frame, to_series, with_weights
+from ._kinds import check_classifiable, with_nominal_class
 from ._liac import from_liac
 from ._limits import check_inflation, open_inflated
 from ._loading import display_name, load, load_like
@@ -40,6 +42,7 @@ __all__ = [
     "ReadOptions",
     "Texts",
     "align",
+    "check_classifiable",
     "check_destination",
     "check_inflation",
     "class_attribute",
@@ -56,6 +59,7 @@ __all__ = [
     "feature_columns",
     "features_from",
     "field",
+    "find_column",
     "find_label",
     "format_number",
     "format_of",
@@ -80,6 +84,7 @@ __all__ = [
     "with_blank_class",
     "with_class_column",
     "with_columns",
+    "with_nominal_class",
     "with_target",
     "with_weights",
     "wrapper_jars",

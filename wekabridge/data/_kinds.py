@@ -9,11 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from wekabridge._arrays import Floats
-from wekabridge._errors import InputError, shown, unknown, warn
+from wekabridge._errors import InputError, listed, shown, unknown, warn
 from wekabridge.data._attribute import Attribute, nominal
 from wekabridge.data._dataset import (
     Dataset,
     class_attribute,
+    class_counts,
     class_index,
     column_cells,
     column_names,
@@ -115,3 +116,17 @@ def warn_of_identifiers(data: Dataset, chosen: Mapping[str, str]) -> None:
                 f"learn the order of the file. Leave it out with --type "
                 f"{shown(attribute.name + '=ignore')} (types= in Python)."
             )
+
+
+def check_classifiable(data: Dataset) -> None:
+    counts = class_counts(data)
+    present = [label for label, count in zip(data.classes, counts, strict=True) if count]
+    if len(present) < 2:
+        found = f"only one class, {listed(present)}" if present else "no row with a class"
+        raise InputError(
+            f"Column {shown(data.target)} has {found}. Classification needs two or more."
+        )
+    if len(data.attributes) < 2:
+        raise InputError(
+            f"There is no column to learn from besides the class, {shown(data.target)}."
+        )

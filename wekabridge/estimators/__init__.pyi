@@ -21,7 +21,7 @@ from ._samplers import (
     WekaSampler,
 )
 from ._smote import SMOTE, SMOTEUnderSampler, with_smote_percentage
-from ._splitter import WekaKFold
+from ._splitter import ForwardInTime, WekaKFold
 from ._transformers import InfoGainSelector, WekaFilter
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "CostSensitiveClassifier",
     "EditedNeighbours",
     "FilteredClassifier",
+    "ForwardInTime",
     "InfoGainSelector",
     "PositiveOnlyClassifier",
     "Resample",

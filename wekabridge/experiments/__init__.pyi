@@ -4,14 +4,16 @@ from ._checks.readers import second_opinions
 from ._checks.verdicts import agreement_values
 from ._evaluate import evaluate
 from ._evaluation import Evaluation
-from ._grid.compare import compare, named_datasets, open_store
+from ._grid.compare import compare, open_store
 from ._grid.comparison import Comparison
+from ._grid.plan import named_datasets
 from ._grid.view import ComparisonView
 from ._learners import name_of
 from ._provenance import toolkits_in_use, version_list
 from ._replay.replay import Replay, replay
 from ._runs import positive_index
-from ._sweep import Sweep, sweep
+from ._sweep import Sweep
+from ._sweeping import sweep
 
 __all__ = [
     "Comparison",

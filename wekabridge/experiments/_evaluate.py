@@ -2,47 +2,73 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from wekabridge._errors import InputError, warn
-from wekabridge.data import align, class_codes, load, load_like
+from wekabridge._arrays import Floats
+from wekabridge._errors import warn
+from wekabridge.data import load
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._leaks import warn_of_leak
-from wekabridge.experiments._learners import SharedTables, as_learner, thread_count
-from wekabridge.experiments._runs import positive_index, run_splits
-from wekabridge.jvm import Split, ThreadPool, check_folds, cross_validation, percentage_split
-from wekabridge.metrics import cost_matrix
-from wekabridge.schemes import TrainingRows
+from wekabridge.experiments._learners import (
+    Learner,
+    SharedTables,
+    as_learner,
+    encoded,
+    thread_count,
+)
+from wekabridge.experiments._runs import Experiment, positive_index, stated_matrix
+from wekabridge.jvm import ThreadPool
+from wekabridge.splits import Design, DesignRequest
 
 
 def evaluate(
     model: Any,
     data: Any,
-    folds: int | None = None,
+    folds: Any = None,
     seed: int = 1,
     *,
     split: float | None = None,
+    shuffle: bool = True,
+    repeats: int = 1,
     test: Any = None,
+    groups: Any = None,
+    time: Any = None,
+    encoding: str = "auto",
     costs: Any = None,
     positive: Any = None,
     n_jobs: int | None = -1,
 ) -> Evaluation:
-    """Test a model as Weka does, and have Weka and native Python confirm each other's figures.
+    """Test a model as Weka does, and have both Weka and native Python score its predictions.
 
     Parameters
     ----------
     model : str or estimator
         A Weka scheme as text, one of our estimators, or any scikit-learn classifier or pipeline.
     data : Dataset, or anything that :func:`load` takes
-    folds : int, default=10
-        Stratified cross-validation, on the folds that Weka draws for ``seed``.
+    folds : int, str, splitter, pairs or array-like, optional
+        A number of stratified folds, which are those that Weka draws for ``seed``; "loo" for
+        leave-one-out; "training" to test on the training rows; a scikit-learn splitter; pairs of
+        training and test row positions; or each row's fold, as numbers or as a column's name.
+        By default there are 10 folds, unless the data has KEEL's official ones.
     seed : int, default=1
     split : float, optional
-        In place of folds: the percentage of the shuffled rows to train on.
+        In place of folds: the percentage of the rows to train on.
+    shuffle : bool, default=True
+        If false, ``split`` trains on the first rows and tests on the last.
+    repeats : int, default=1
+        Repeat the design with one seed after another, and pool all the predictions.
     test : Dataset or path, optional
         In place of folds: rows to test on. They meet the training data by name and label.
+    groups : str or array-like, optional
+        Each row's group, such as its patient. The folds or the split keep every group together.
+        A column that is named here is not learned from.
+    time : str or array-like, optional
+        Each row's time. The folds or the split train on the past and test on what follows, and
+        never part equal times. A column that is named here is not learned from.
+    encoding : {"auto", "declared", "one-hot"}, default="auto"
+        With "auto", a model gets the columns as they are if it can use them, and otherwise a 0/1
+        column for each label. The other two insist on one form.
     costs : optional
         For ``total_cost``, in any form that :class:`CostSensitiveClassifier` takes. A
         CostSensitiveClassifier in a written scheme uses them too if it has none of its own.
@@ -51,44 +77,77 @@ def evaluate(
     n_jobs : int, default=-1
         How many folds to train at once. The results do not depend on it.
 
+    Returns
+    -------
+    Evaluation
+
     Examples
     --------
     >>> result = evaluate("J48", "credit-g", costs="[0 1; 5 0]")
     >>> result.accuracy, result.total_cost
     (0.705, 1027.0)
     """
-    if getattr(folds, "ndim", 0):
-        raise InputError("Give X and y as one data set: Dataset.from_arrays(X, y).")
-    if sum(mode is not None for mode in (folds, split, test)) > 1:
-        raise InputError("Choose one way to test: folds, split or test.")
-    data, threads = load(data), thread_count(n_jobs)
-    is_cross_validation = split is None and test is None
-    folds = 10 if folds is None else folds
-    positive_index(data, positive, 1)
-    if is_cross_validation:
-        check_folds(folds, len(data))
-    index = positive_index(data, positive, folds if is_cross_validation else 1)
-    matrix = None if costs is None else cost_matrix(costs, data.classes, TrainingRows(data).sizes)
-    learner, tables = as_learner(model, costs), SharedTables(data)
-    if test is not None:
-        tables = SharedTables(data, align(load_like(test, data), data, with_class=True))
-        if not (class_codes(tables.test) >= 0).any():
-            raise InputError("No test row has a class. To label rows, use predict.")
-        splits = [Split(np.arange(len(data)), np.arange(len(tables.test)))]
-        mode = f"supplied test set of {len(tables.test)} rows"
-    elif split is not None:
-        splits = percentage_split(len(data), split, seed)
-        mode = f"split {split:g}% train, remainder test, seed {seed}"
-    else:
-        splits = cross_validation(class_codes(data), folds, seed)
-        mode = f"{folds}-fold cross-validation, seed {seed}"
-    if test is None:
-        warn_of_leak(data.relation)
-    with ThreadPool(threads) as pool:
-        run = run_splits(learner, tables, splits, pool)
-    for remark in run.remarks:
-        warn(remark)
-    result = Evaluation(run, data.relation, mode, matrix, data.classes[index], data=data)
-    if not result.ok:
-        warn(result.confirmation)
-    return result
+    request = DesignRequest(folds, split, shuffle, test, groups, time)
+    trial = Trial.planned(data, request, seed, repeats, costs, positive, encoding)
+    trial.warn_of_leak()
+    return trial.evaluate(model, n_jobs)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """All of an evaluation but the model, checked, so that several models can share it."""
+
+    design: Design
+    seed: int
+    #: As the user stated them, and as a matrix.
+    costs: Any
+    matrix: Floats | None
+    positive: Any
+    encoding: str
+    tables: SharedTables
+
+    @classmethod
+    def planned(
+        cls,
+        source: Any,
+        request: DesignRequest,
+        seed: int = 1,
+        repeats: int = 1,
+        costs: Any = None,
+        positive: Any = None,
+        encoding: str = "auto",
+    ) -> Trial:
+        once = encoded(request.design_for(load(source), seed), encoding)
+        data, design = once.data, once.repeated(seed, repeats)
+        label = data.classes[positive_index(data, positive, once.fewest_positives)]
+        matrix = stated_matrix(costs, data)
+        return cls(design, seed, costs, matrix, label, encoding, SharedTables(design))
+
+    def warn_of_leak(self) -> None:
+        if self.design.summary.holds_out:
+            warn_of_leak(self.design.data.relation)
+
+    def learner(self, model: Any) -> Learner:
+        return as_learner(model, self.costs, self.encoding, self.design.groups)
+
+    def evaluate(self, model: Any, n_jobs: int | None = -1) -> Evaluation:
+        experiment = Experiment(self.learner(model), self.design, self.seed, self.costs)
+        with ThreadPool(thread_count(n_jobs)) as pool:
+            run = experiment.run(self.tables, pool)
+        for remark in run.remarks:
+            warn(remark)
+        data, summary = self.design.data, self.design.summary
+        result = Evaluation(
+            run,
+            data.relation,
+            summary,
+            self.seed,
+            self.matrix,
+            self.positive,
+            None,
+            data,
+            experiment,
+        )
+        if not result.ok:
+            warn(result.confirmation)
+        return result

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from wekabridge import report
-from wekabridge._arrays import Floats
+from wekabridge._arrays import Floats, Ints
 from wekabridge.data import Dataset
 from wekabridge.experiments._blocks import agreement_blocks, data_blocks, leak_blocks, note_blocks
 from wekabridge.experiments._checks.verdicts import Agreement, agreement_with_weka
 from wekabridge.experiments._leaks import leak_message
 from wekabridge.experiments._notes import Note, notes_on, notes_on_smote
 from wekabridge.experiments._provenance import provenance_blocks
-from wekabridge.experiments._runs import Run
+from wekabridge.experiments._runs import Experiment, Run
 from wekabridge.experiments._summary import summary_of
 from wekabridge.metrics import Scores, measures_of
 from wekabridge.report import (
@@ -29,6 +29,7 @@ from wekabridge.report import (
     score_finding,
     score_tables,
 )
+from wekabridge.splits import DesignSummary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,16 +56,56 @@ class Evaluation(Reportable, Scores):
         self,
         run: Run,
         relation: str,
-        test_mode: str,
+        design: DesignSummary,
+        seed: int,
         costs: Floats | None,
         positive: Any,
         agreement: Agreement | None = None,
         data: Dataset | None = None,
+        experiment: Experiment | None = None,
     ) -> None:
         super().__init__(run.predictions, costs, positive)
-        self.schemes, self.versions, self.test_mode = run.schemes, run.versions, test_mode
+        self.schemes, self.versions = run.schemes, run.versions
+        self.test_mode = design.describe(seed)
         self._run, self._relation, self._data = run, relation, data
-        self._agreement = agreement or agreement_with_weka(self, run.training_sizes)
+        self._design, self._experiment = design, experiment
+        self._agreement = agreement or self._checked()
+
+    def _checked(self) -> Agreement:
+        per_fold = not self._design.untestable
+        return agreement_with_weka(measures_of(self), self._run.training_sizes, per_fold=per_fold)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The experiment may hold the user's own code, which a result must not depend on.
+        return super().__getstate__() | {"_experiment": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_design" not in state:  # the first pickles have only the sentence
+            holds_out = not self.test_mode.startswith("supplied")
+            self._design = DesignSummary(self.test_mode, seeded=False, holds_out=holds_out)
+            self._experiment = None
+
+    def _rescored(self, costs: Any, positive: Any, predicted: Ints | None = None) -> Evaluation:
+        """The same run with other costs, another positive class, or other decisions."""
+        run, experiment = self._run, self._experiment
+        if predicted is not None:
+            run = replace(run, predictions=replace(run.predictions, predicted=predicted))
+            experiment = None
+        elif experiment is not None and costs is not measures_of(self).costs:
+            experiment = replace(experiment, costs=costs)
+        design = replace(self._design, name=self.test_mode, seeded=False)
+        return Evaluation(
+            run, self._relation, design, 1, costs, positive, None, self._data, experiment
+        )
+
+    @property
+    def encoding(self) -> str | None:
+        """How the model got the columns: "declared", as in ``data.X``, or "one-hot".
+
+        It is None for a stored result that did not record it.
+        """
+        return self._run.encoding or None
 
     @property
     def scheme(self) -> str:
@@ -73,12 +114,12 @@ class Evaluation(Reportable, Scores):
 
     @property
     def ok(self) -> bool:
-        """Whether native Python confirmed Weka's figures."""
+        """Whether Weka and native Python scored these predictions alike."""
         return self._agreement.ok
 
     @property
     def confirmation(self) -> str:
-        """How many of Weka's figures native Python confirmed, and the largest difference."""
+        """What was checked, how many values agreed, and the largest difference."""
         return str(self._agreement)
 
     @property
@@ -89,13 +130,14 @@ class Evaluation(Reportable, Scores):
     def _notes(self) -> Iterator[Note]:
         if self._leak is not None:
             yield Note(self._leak)
+        if self._design.caution:
+            yield Note(self._design.caution)
         yield from notes_on_smote(self, self.scheme, self._run.training_sizes[0])
         yield from notes_on(self, self._run.boosting_rounds)
 
     @property
     def _leak(self) -> str | None:
-        is_split = not self.test_mode.startswith("supplied")
-        return leak_message(self._relation) if is_split else None
+        return leak_message(self._relation) if self._design.holds_out else None
 
     @property
     def per_fold(self) -> pd.DataFrame:
@@ -104,7 +146,7 @@ class Evaluation(Reportable, Scores):
 
         return pd.DataFrame(self._fold_figures).rename_axis("fold")
 
-    @cached_property
+    @property
     def _fold_figures(self) -> list[dict[str, float]]:
         folds = measures_of(self).by_fold(len(self._run.training_sizes))
         return [fold.for_positive() for fold in folds]

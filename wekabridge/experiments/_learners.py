@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge._errors import InputError, shown
-from wekabridge.data import Dataset
+from wekabridge._errors import InputError, shown, unknown
+from wekabridge.data import Dataset, one_hot
 from wekabridge.jvm import (
+    OUR_FILTERS,
     PACKAGE_PREFIX,
     Scheme,
     Split,
@@ -37,14 +38,28 @@ from wekabridge.schemes import (
     is_smote,
     prepare,
 )
+from wekabridge.splits import Design
+
+ENCODINGS = ("auto", "declared", "one-hot")
+
+
+def encoded(design: Design, encoding: str) -> Design:
+    """With "one-hot", every model gets the same 0/1 columns, Weka's schemes too."""
+    if encoding not in ENCODINGS:
+        raise unknown("encoding of columns", encoding, ENCODINGS)
+    if encoding != "one-hot":
+        return design
+    training = one_hot(design.training)
+    changed = training is not design.training
+    test = training if design.test is design.training else one_hot(design.test)
+    return replace(design, training=training, test=test, is_one_hot=changed)
 
 
 class SharedTables:
-    """Training and test data, with copies in Java that are made once and shared."""
+    """A design's training and test tables, with copies in Java that are made once."""
 
-    def __init__(self, data: Dataset, test: Dataset | None = None) -> None:
-        self.data = data
-        self.test = data if test is None else test
+    def __init__(self, design: Design) -> None:
+        self.design, self.data, self.test = design, design.training, design.test
         self._lock = threading.Lock()
         self._instances: tuple[Any, Any] | None = None
 
@@ -110,12 +125,18 @@ class WekaLearner:
         )
 
     def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:
-        return fingerprint_of([training.scheme for training in self._trainings(data, splits)])
+        return fingerprint_of(self.schemes(data, splits))
+
+    def schemes(self, data: Dataset, splits: Sequence[Split]) -> list[Scheme]:
+        return [training.scheme for training in self._trainings(data, splits)]
 
 
-def fingerprint_of(schemes: Sequence[Scheme]) -> Any:
+def fingerprint_of(schemes: Sequence[Scheme], our_jar: str | None = None) -> Any:
+    """Our own classes count through the store's revision, and others through their jars."""
     parts = {part for scheme in schemes for part in scheme.walk()}
-    jars = {code_digest(part.name) for part in parts}
+    jars = {code_digest(part.name) for part in parts if not part.name.startswith(OUR_FILTERS)}
+    if our_jar and any(part.name.startswith(OUR_FILTERS) for part in parts):
+        jars.add(our_jar)
     # A scheme that reads a file, such as stop words, may give other results tomorrow.
     reads_file = any(
         isinstance(o, str) and os.path.isfile(o) for part in parts for o in part.options
@@ -125,6 +146,12 @@ def fingerprint_of(schemes: Sequence[Scheme]) -> Any:
     return [list(map(str, schemes)), _versions(schemes), sorted(map(str, jars))]
 
 
+def released_fingerprint_of(schemes: Sequence[Scheme]) -> Any:
+    """As in stores of format 1, whose keys hold the digest of the jar that wrote them."""
+    jar = "b3a3bcffac9afd10ebc744f327bab7f1cc01d63ba3239dd640013d5e8ddfc588"
+    return fingerprint_of(schemes, jar)
+
+
 def _versions(schemes: Sequence[Scheme]) -> dict[str, str]:
     smotes = {part.name for scheme in schemes for part in scheme.walk() if is_smote(part)}
     return {"weka": describe_runtime()["weka"]} | (
@@ -132,7 +159,9 @@ def _versions(schemes: Sequence[Scheme]) -> dict[str, str]:
     )
 
 
-def as_learner(model: Any, costs: Any = None) -> Learner:
+def as_learner(
+    model: Any, costs: Any = None, encoding: str = "auto", groups: Ints | None = None
+) -> Learner:
     if isinstance(model, WekaLearner):
         return model
     if hasattr(model, "jobject"):
@@ -152,7 +181,7 @@ def as_learner(model: Any, costs: Any = None) -> Learner:
         return WekaLearner(recipe)
     from wekabridge.experiments._sklearn_learner import SklearnLearner
 
-    return SklearnLearner(clone(model))
+    return SklearnLearner(clone(model), encoding, groups)
 
 
 def name_of(model: Any) -> str:

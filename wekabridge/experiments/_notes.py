@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from wekabridge._arrays import Floats
 from wekabridge._errors import listed
 from wekabridge.metrics import Ranking, Scores, measures_of
+from wekabridge.schemes import grown_class_numbers
 
 _POOLED = (
     "The pooled ROC area differs from the mean of the folds' areas, because pooling ranks the "
@@ -32,8 +34,8 @@ _ONE_ROUND = (
     "It is then just its base classifier."
 )
 _OTHER_CLASS = (
-    "SMOTE adds to the smallest class, which is not the positive one. Name the class with its "
-    "option -C, or label= in Python."
+    "SMOTE adds to another class than the positive one; by default it takes the smallest. Name the "
+    "class with its option -C, or label= in Python."
 )
 _ROUNDED = "The scores were rounded, which makes ties that the model may not have had."
 
@@ -51,12 +53,25 @@ class Note(NamedTuple):
 
 
 def notes_on_smote(scores: Scores, scheme: str, training_sizes: Floats) -> Iterator[Note]:
+    positive = measures_of(scores).positive
     smallest = int(np.where(training_sizes > 0, training_sizes, np.inf).argmin())
-    if (
-        "SMOTE -C 0 " in scheme
-        and training_sizes[smallest] < training_sizes[measures_of(scores).positive]
-    ):
-        yield Note(_OTHER_CLASS, f"Here: {listed([scores.predictions.classes[smallest]])}.")
+    by_default = smallest if training_sizes[smallest] < training_sizes[positive] else positive
+    grown = [number - 1 if number else by_default for number in grown_class_numbers(scheme)]
+    if grown and positive not in grown and max(grown) < len(training_sizes):
+        yield Note(_OTHER_CLASS, f"Here: {listed(scores.predictions.classes[i] for i in grown)}.")
+
+
+def gathered(notes_by_name: Iterable[tuple[str, Iterable[Note]]]) -> list[str]:
+    """Each note once, after the names of the results that it applies to."""
+    concerned = defaultdict(list)
+    for name, notes in notes_by_name:
+        for note in notes:
+            concerned[note.general].append(name)
+    return [f"{first_few(names)}: {text}" for text, names in concerned.items()]
+
+
+def first_few(names: list[str]) -> str:
+    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if names[6:] else "")
 
 
 def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[Note]:
@@ -64,6 +79,8 @@ def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[No
     if not len(rows):
         return
     ranking, folds = measures_of(scores).ranking(index), np.unique(rows.folds)
+    if len(folds) == len(rows):  # leave-one-out has nothing to say of single folds
+        folds = folds[:1]
     is_positive, own = rows.actual == index, rows.scores[:, index]
     if not (rows.predicted == index).any():
         yield Note(_NEVER)

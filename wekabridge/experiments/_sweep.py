@@ -1,28 +1,20 @@
-"""sweep: one model at several settings, as points of a ROC curve."""
+"""Sweep: a model's settings as points of a ROC curve."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from wekabridge import report
-from wekabridge._arrays import Floats
-from wekabridge._errors import InputError
-from wekabridge.data import Dataset, load
+from wekabridge.data import Dataset
 from wekabridge.experiments._blocks import agreement_blocks, data_blocks, leak_blocks, note_blocks
 from wekabridge.experiments._checks.verdicts import Agreement
-from wekabridge.experiments._evaluate import evaluate
 from wekabridge.experiments._evaluation import Evaluation
-from wekabridge.experiments._grid.progress import progress_bar
-from wekabridge.experiments._learners import WekaLearner
+from wekabridge.experiments._notes import gathered
 from wekabridge.experiments._provenance import provenance_blocks
-from wekabridge.experiments._runs import positive_index
-from wekabridge.experiments._variations import SHORT_NAMES, check_amount, varied
-from wekabridge.jvm import build, whole_number
 from wekabridge.metrics import area_under, measures_of, titles_of
 from wekabridge.report import (
     Block,
@@ -37,7 +29,6 @@ from wekabridge.report import (
     figure,
     number,
 )
-from wekabridge.schemes import TrainingRows
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -124,13 +115,14 @@ class Sweep(Reportable):
 
     @property
     def ok(self) -> bool:
-        """Whether native Python confirmed Weka's figures."""
+        """Whether Weka and native Python scored the predictions of every setting alike."""
         return self._agreement.ok
 
     @property
     def notes(self) -> list[str]:
         """What could mislead, such as that the cheapest setting looks better than it is."""
-        return [*filter(None, [self._first._leak]), OPTIMISM]
+        by_setting = ((f"{self.parameter} = {v}", r._notes()) for v, r in self.evaluations.items())
+        return [*gathered(by_setting), OPTIMISM]
 
     def plot_roc(self, ax: Axes | None = None) -> Axes:
         """Draw the operating points, the curve through them and its convex hull."""
@@ -187,93 +179,6 @@ class Sweep(Reportable):
         mode = self._first.test_mode
         caption = f"For the class {self.positive}, from the pooled predictions of {mode}."
         return Table([self.parameter, *(titles[m] for m in metrics), "On hull"], rows, caption)
-
-
-def sweep(
-    model: Any,
-    data: Any,
-    parameter: str,
-    values: Iterable[Any],
-    *,
-    folds: int = 10,
-    seed: int = 1,
-    costs: Any = None,
-    positive: Any = None,
-    n_jobs: int | None = -1,
-    progress: bool | None = None,
-) -> Sweep:
-    """Cross-validate a model at each of several settings, on the same folds.
-
-    Parameters
-    ----------
-    model, data
-        As for :func:`evaluate`.
-    parameter : str
-        An estimator's parameter ("filters__0__percentage"), a Weka option ("C", or "W__C" for
-        the base's), or one of these, which add the remedy to a Weka model that lacks it:
-
-        - "cost": of missing the positive class, by reweighting;
-        - "smote": the percentage of positive rows to add;
-        - "undersample": cut the majority until the original positives are this percentage of it;
-        - "threshold": call a row positive from this score up (any model).
-    values : iterable
-    folds, seed, costs, positive, n_jobs, progress
-        As for :func:`compare`. ``costs`` decide which setting is the cheapest.
-
-    Examples
-    --------
-    >>> sweep("J48", "credit-g", "cost", [1, 5], costs={"bad": 5}).points.total_cost.tolist()
-    [1027.0, 658.0]
-    """
-    data, settings = load(data), list(values)
-    if not settings:
-        raise InputError("There are no values to sweep over.")
-    keys = [value if _is_hashable(value) else repr(value) for value in settings]
-    index = positive_index(data, positive, whole_number(folds, "folds"))
-    if parameter == "costs" and all(isinstance(value, int | float) for value in settings):
-        raise InputError("For the cost of missing the positive class, the parameter is 'cost'.")
-    if parameter in SHORT_NAMES:
-        for value in settings:
-            check_amount(parameter, value)
-
-    def run(each: Any) -> Evaluation:
-        return evaluate(
-            each, data, folds, seed, costs=costs, positive=data.classes[index], n_jobs=n_jobs
-        )
-
-    if parameter == "threshold":
-        result = run(model)
-        return Sweep(parameter, {value: _thresholded(result, value) for value in settings}, data)
-    models = [varied(model, parameter, value, data.classes[index], costs) for value in settings]
-    for each in models:  # so that a bad value is found before the long work
-        if isinstance(each, WekaLearner):
-            build(each.recipe(TrainingRows(data)))
-    evaluations = {}
-    with progress_bar([1] * len(models), progress) as advance:
-        for key, each in zip(keys, models, strict=True):
-            evaluations[key] = run(each)
-            advance(1)
-    return Sweep(parameter, evaluations, data)
-
-
-def _is_hashable(value: Any) -> bool:
-    return not isinstance(value, dict | list | np.ndarray | pd.DataFrame)
-
-
-def _thresholded(result: Evaluation, threshold: float) -> Evaluation:
-    scores: Floats = result.predictions.scores
-    others = np.where(
-        np.arange(scores.shape[1]) == measures_of(result).positive, -1, scores
-    ).argmax(axis=1)
-    decisions = np.where(
-        scores[:, measures_of(result).positive] >= threshold, measures_of(result).positive, others
-    )
-    run = replace(
-        result._run, predictions=replace(result.predictions, predicted=decisions.astype(np.int32))
-    )
-    return Evaluation(
-        run, result._relation, result.test_mode, measures_of(result).costs, result.positive
-    )
 
 
 def _upper_hull(points: list[tuple[float, float]]) -> list[tuple[float, float]]:

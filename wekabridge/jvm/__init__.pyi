@@ -16,7 +16,7 @@ from ._catalogue import (
     short_name,
 )
 from ._filters import FittedFilter, apply_filter, merits
-from ._folds import Split, check_folds, cross_validation, percentage_split, run_folds, whole_number
+from ._folds import Split, WekaFolds, run_folds, weka_shuffle
 from ._model import Model
 from ._model_files import read_model, save_model
 from ._plugin import write_package
@@ -38,15 +38,14 @@ __all__ = [
     "Scheme",
     "Split",
     "ThreadPool",
+    "WekaFolds",
     "about",
     "apply_filter",
     "build",
-    "check_folds",
     "class_path",
     "code_digest",
     "command_line",
     "configure",
-    "cross_validation",
     "describe_runtime",
     "extra_jars",
     "from_arguments",
@@ -59,7 +58,6 @@ __all__ = [
     "our_filter",
     "package_home",
     "parse",
-    "percentage_split",
     "read_as_weka",
     "read_model",
     "resolve",
@@ -73,7 +71,7 @@ __all__ = [
     "to_instances",
     "unwrap_instances",
     "weka_figures",
-    "whole_number",
+    "weka_shuffle",
     "wrap_instances",
     "wrapper_module",
     "write_package",

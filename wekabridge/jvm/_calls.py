@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import functools
 import logging
+from collections import deque
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any, ParamSpec, Self, TypeVar
 
 import jpype
@@ -19,6 +21,7 @@ T = TypeVar("T")
 _LOG = logging.getLogger("wekabridge.weka")
 _POLL_MILLISECONDS = 50
 _MOST_REMARKS = 5
+_TASKS_AHEAD = 16
 _HEAP_ADVICE = (
     "Raise it with WEKABRIDGE_HEAP=8g in the environment, or wekabridge.configure(heap='8g')."
 )
@@ -106,25 +109,33 @@ class ThreadPool:
     @calls_java
     def run(self, tasks: Iterable[Any]) -> tuple[list[Any], list[str]]:
         """Return the tasks' results in order, and the distinct complaints that Weka printed."""
-        jobs = []
+        waiting = iter(tasks)
+        jobs: deque[Any] = deque()
+        results: list[Any] = []
         remarks: dict[str, None] = {}
         try:
-            for task in tasks:
-                jobs.append(self._pool.submit(task))
-            for job in jobs:
-                while not job.await_(_POLL_MILLISECONDS):
-                    leave_if_exiting()  # back in Python, where Ctrl-C is noticed too
-                if (thrown := job.failure()) is not None:
-                    raise translate(thrown)
-                if printed := job.output():
-                    _LOG.info("%s", printed.rstrip())
-                lines = job.complaints().splitlines()
-                remarks.update(dict.fromkeys(line for line in lines if line[:1].strip()))
+            while True:
+                # Only a few are made ahead, since each task holds its row numbers.
+                for task in islice(waiting, _TASKS_AHEAD * self.size - len(jobs)):
+                    jobs.append(self._pool.submit(task))
+                if not jobs:
+                    return results, list(remarks)[:_MOST_REMARKS]
+                remarks.update(dict.fromkeys(_complaints_once_done(jobs[0])))
+                results.append(jobs.popleft().result())
         except BaseException:
             for job in jobs:
                 job.cancel()
             raise
-        return [job.result() for job in jobs], list(remarks)[:_MOST_REMARKS]
+
+
+def _complaints_once_done(job: Any) -> list[str]:
+    while not job.await_(_POLL_MILLISECONDS):
+        leave_if_exiting()  # back in Python, where Ctrl-C is noticed too
+    if (thrown := job.failure()) is not None:
+        raise translate(thrown)
+    if printed := job.output():
+        _LOG.info("%s", printed.rstrip())
+    return [line for line in job.complaints().splitlines() if line[:1].strip()]
 
 
 def run(task: Any) -> Any:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge._errors import InputError
 from wekabridge.jvm._calls import ThreadPool, calls_java, run
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._transfer import from_java, ints
@@ -22,41 +20,31 @@ class Split(NamedTuple):
     test: Ints
 
 
-def whole_number(value: Any, name: str) -> int:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, int | np.integer)
-        or abs(int(value)) >= 2**63
-    ):
-        raise InputError(f"{name} must be a whole number, not {value!r}.")
-    return int(value)
+class WekaFolds(Sequence[Split]):
+    """The folds of Weka's stratified cross-validation, each drawn when it is read."""
 
+    @calls_java
+    def __init__(self, codes: Ints, count: int, seed: int) -> None:
+        self._count = count
+        self._folds = run(java("Folds").crossValidation(ints(codes), count, seed))
 
-def check_folds(folds: Any, size: int) -> None:
-    if whole_number(folds, "folds") < 2:
-        raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
-    if folds > size:
-        raise InputError(f"There are more folds ({folds}) than rows ({size}). Ask for fewer folds.")
+    def __len__(self) -> int:
+        return self._count
 
-
-@calls_java
-def cross_validation(codes: Ints, folds: int, seed: int) -> list[Split]:
-    check_folds(folds, len(codes))
-    drawn = run(java("Folds").crossValidation(ints(codes), int(folds), whole_number(seed, "seed")))
-    parts = [from_java(part, np.int32) for part in drawn]
-    return list(map(Split, parts[::2], parts[1::2]))
+    @calls_java
+    def __getitem__(self, fold: Any) -> Any:
+        if isinstance(fold, slice):
+            return [self[each] for each in range(self._count)[fold]]
+        fold = range(self._count)[fold]
+        parts = (self._folds.training(fold), self._folds.test(fold))
+        return Split(*(from_java(part, np.int32) for part in parts))
 
 
 @calls_java
-def percentage_split(size: int, percent: float, seed: int) -> list[Split]:
-    cut = math.floor(size * percent / 100 + 0.5) if 1 <= percent < 100 else 0
-    if not 0 < cut < size:
-        raise InputError(
-            f"A split of {percent}% leaves no training or no test rows out of {size}. "
-            "Give the percentage to train on, from 1 to 99, such as 66."
-        )
-    order = from_java(java("Folds").shuffled(size, whole_number(seed, "seed")), np.int32)
-    return [Split(order[:cut], order[cut:])]
+def weka_shuffle(size: int, seed: int) -> Ints:
+    """The order in which Weka's percentage split takes the rows."""
+    order: Ints = from_java(java("Folds").shuffled(size, seed), np.int32)
+    return order
 
 
 @calls_java

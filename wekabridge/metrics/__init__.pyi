@@ -17,7 +17,15 @@ from ._curves import (
     roc_curve,
 )
 from ._figures import OVERALL, TOLERANCE, WEIGHTED, Figures, Key, difference, native_figures, same
-from ._predictions import ARRAYS, Predictions, check_finite, decide, encode_labels, scorable
+from ._predictions import (
+    ARRAYS,
+    Predictions,
+    check_finite,
+    decide,
+    encode_labels,
+    scorable,
+    take_predictions,
+)
 from ._scores import Scores, measures_of
 from ._table import HEADLINE, METRICS, Measures, metric_named, titles_of
 from ._tally import default_positive
@@ -61,6 +69,7 @@ __all__ = [
     "running_sum",
     "same",
     "scorable",
+    "take_predictions",
     "titles_of",
     "weighted_average",
 ]

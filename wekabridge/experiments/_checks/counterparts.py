@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib.util
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,22 +23,21 @@ from wekabridge._errors import InputError
 from wekabridge.data import (
     Attribute,
     Dataset,
-    class_codes,
     class_counts,
     column_cells,
-    load,
+    names_of,
     take_rows,
     with_columns,
 )
 from wekabridge.estimators import SMOTE, CostSensitiveClassifier, FilteredClassifier
 from wekabridge.experiments._checks.combinations import recomputed
-from wekabridge.experiments._evaluate import evaluate
+from wekabridge.experiments._evaluate import Trial
+from wekabridge.experiments._learners import SharedTables
 from wekabridge.experiments._provenance import provenance_blocks, toolkits_in_use
-from wekabridge.experiments._runs import positive_index
-from wekabridge.jvm import check_folds, cross_validation
 from wekabridge.metrics import TOLERANCE, cost_matrix, difference, measures_of, titles_of
 from wekabridge.report import Block, Document, Medium, Paragraph, Reportable, Table, number
 from wekabridge.schemes import TrainingRows
+from wekabridge.splits import DesignRequest
 
 _METRICS = ("accuracy", "recall", "precision", "roc_auc")
 _REASONS = {
@@ -75,9 +75,16 @@ class SideBySide(Reportable):
         By combination rule: the largest difference between Weka's scores and those recomputed
         natively from its fitted members, over all folds, and whether they are equal.
     positive : label
+    test_mode : str
     """
 
-    def __init__(self, table: pd.DataFrame, recomputed: pd.DataFrame, positive: Any) -> None:
+    #: Results from before it was recorded are all cross-validations.
+    test_mode = "cross-validation"
+
+    def __init__(
+        self, table: pd.DataFrame, recomputed: pd.DataFrame, positive: Any, test_mode: str
+    ) -> None:
+        self.test_mode = test_mode
         self.table = table
         self.recomputed = recomputed
         self.positive = positive
@@ -111,7 +118,7 @@ class SideBySide(Reportable):
             ]
             for method, row in self.table.dropna(subset="equal_decisions").iterrows()
         ]
-        caption = f"Weka / scikit-learn, on identical folds, for the class {self.positive}."
+        caption = f"Weka / scikit-learn for the class {self.positive}, by {self.test_mode}."
         yield Table(["Method", "Equal decisions", *titles_of(metrics)], rows, caption)
         yield from (
             Paragraph(f"{method}: {reason}", "note") for method, reason in self.table.reason.items()
@@ -125,30 +132,36 @@ class SideBySide(Reportable):
 
 
 def side_by_side(
-    data: Any, folds: int = 10, seed: int = 1, *, costs: Any = "balanced", positive: Any = None
+    data: Any,
+    folds: Any = None,
+    seed: int = 1,
+    *,
+    split: float | None = None,
+    shuffle: bool = True,
+    repeats: int = 1,
+    test: Any = None,
+    groups: Any = None,
+    time: Any = None,
+    costs: Any = "balanced",
+    positive: Any = None,
 ) -> SideBySide:
     """Run AdaBoostM1, cost reweighting, Vote and SMOTE beside their Python counterparts.
 
     SMOTE's counterpart needs imbalanced-learn. The arguments are as for :func:`evaluate`.
     """
-    data = load(data)
-    check_folds(folds, len(data))
-    label = data.classes[positive_index(data, positive, folds)]
-    matrix = cost_matrix(costs, data.classes, TrainingRows(data).sizes)
-    if any(attribute.kind in ("string", "relational") for attribute in data.attributes):
+    request = DesignRequest(folds, split, shuffle, test, groups, time)
+    trial = _with_dates_as_numbers(Trial.planned(data, request, seed, repeats, None, positive))
+    design, label = trial.design, trial.positive
+    matrix = cost_matrix(costs, design.data.classes, TrainingRows(design.data).sizes)
+    if names_of(design.data, "string", "relational"):
         raise InputError("The toolkits tokenize text differently. Turn it into numbers first.")
-    dates = {i: a for i, a in enumerate(data.attributes) if a.kind == "date"}
-    data = with_columns(
-        data, {i: (Attribute(a.name), column_cells(data, i)) for i, a in dates.items()}
-    )
+    trial.warn_of_leak()
     rows: dict[str, dict[str, Any]] = {}
-    for name, weka_model, counterpart in _pairs(data, matrix, label):
+    for name, weka_model, counterpart in _pairs(design.data, matrix, label):
         try:
             if counterpart is None:
                 raise InputError("install imbalanced-learn.")
-            results = [
-                evaluate(m, data, folds, seed, positive=label) for m in (weka_model, counterpart)
-            ]
+            results = [trial.evaluate(model) for model in (weka_model, counterpart)]
         except InputError as error:
             rows[name] = {"reason": f"Skipped: {error}"}
             continue
@@ -165,15 +178,32 @@ def side_by_side(
     ]
     table = pd.DataFrame(rows.values(), pd.Index(rows, name="method"), columns)
     gaps: dict[str, float] = {}
-    for split in cross_validation(class_codes(data), folds, seed):
+    for train, tested in design.splits(seed):
         for name, weka_scores, ours in recomputed(
-            take_rows(data, split.train), take_rows(data, split.test), matrix
+            take_rows(design.training, train), take_rows(design.test, tested), matrix
         ):
             gaps[name] = max(gaps.get(name, 0), difference(weka_scores, ours))
     largest = pd.Series(gaps).rename_axis("combination")
     return SideBySide(
-        table, pd.DataFrame({"difference": largest, "equal": largest <= TOLERANCE}), label
+        table,
+        pd.DataFrame({"difference": largest, "equal": largest <= TOLERANCE}),
+        label,
+        design.summary.describe(seed),
     )
+
+
+def _with_dates_as_numbers(trial: Trial) -> Trial:
+    """So that both toolkits get the same columns."""
+
+    def converted(data: Dataset) -> Dataset:
+        dates = {i: a for i, a in enumerate(data.attributes) if a.kind == "date"}
+        return with_columns(
+            data, {i: (Attribute(a.name), column_cells(data, i)) for i, a in dates.items()}
+        )
+
+    design = trial.design
+    design = replace(design, training=converted(design.training), test=converted(design.test))
+    return replace(trial, design=design, tables=SharedTables(design))
 
 
 def _pairs(data: Dataset, costs: Any, positive: Any) -> Iterator[tuple[str, Any, Any]]:

@@ -167,7 +167,7 @@ def crosscheck(result: Any, *, costs: Any = None, positive: Any = None) -> Cross
             rows.append(
                 [
                     key[0],
-                    verdicts.subject(key, scores),
+                    verdicts.subject(key, measures_of(scores)),
                     *values,
                     max(v.gap for v in found),
                     worst,
@@ -195,9 +195,10 @@ def _as_scores(result: Any, costs: Any, positive: Any) -> Scores:
         if costs is None and positive is None:
             return result
         own_costs = measures_of(result).costs if costs is None else costs
-        return Scores(
-            result.predictions, own_costs, result.positive if positive is None else positive
-        )
+        label = result.positive if positive is None else positive
+        if isinstance(result, Evaluation):
+            return result._rescored(own_costs, label)
+        return Scores(result.predictions, own_costs, label)
     if isinstance(result, str | os.PathLike):
         result = Predictions.from_csv(result, positive=positive)
     if not isinstance(result, Predictions):

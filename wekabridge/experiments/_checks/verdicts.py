@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
 from wekabridge._arrays import Floats
@@ -11,12 +12,13 @@ from wekabridge.data import label_text
 from wekabridge.experiments._checks.weka_conventions import WekaConventions
 from wekabridge.jvm import weka_figures
 from wekabridge.metrics import (
+    METRICS,
+    OVERALL,
     TOLERANCE,
     Figures,
     Key,
-    Scores,
+    Measures,
     difference,
-    measures_of,
     native_figures,
 )
 
@@ -52,7 +54,7 @@ def judge(
     return verdicts
 
 
-def subject(key: Key, scores: Scores) -> str:
+def subject(key: Key, scores: Measures) -> str:
     """The class, or the kind of average, that a figure is about."""
     return key[1] if isinstance(key[1], str) else label_text(scores.predictions.classes[key[1]])
 
@@ -66,9 +68,11 @@ class Agreement:
     by_convention: int = 0
     reasons: tuple[str, ...] = ()
     disagreements: tuple[str, ...] = ()
+    #: How many of the verdicts are on the values of single folds.
+    per_fold: int = 0
 
     @classmethod
-    def of(cls, verdicts: dict[Key, Verdict], scores: Scores) -> Agreement:
+    def of(cls, verdicts: dict[Key, Verdict], scores: Measures) -> Agreement:
         gaps = [v.gap for v in verdicts.values() if v.outcome == AGREES]
         reasons = [v.reason for v in verdicts.values() if v.outcome == BY_CONVENTION]
         wrong = (
@@ -91,6 +95,7 @@ class Agreement:
             sum(part.by_convention for part in each),
             tuple(dict.fromkeys(reason for part in each for reason in part.reasons)),
             tuple(name for part in each for name in part.disagreements),
+            sum(part.per_fold for part in each),
         )
 
     @property
@@ -102,9 +107,11 @@ class Agreement:
         return self.confirmed + self.by_convention + len(self.disagreements)
 
     def __str__(self) -> str:
+        kinds = "pooled and per fold" if self.per_fold else "pooled"
         text = (
-            f"Native Python confirmed {self.confirmed:,} of Weka's {self.figures:,} figures; "
-            f"the largest difference was {self.largest_gap:.2g}."
+            f"Native Python confirmed {self.confirmed:,} of Weka's {self.figures:,} figures, "
+            f"{kinds}, from the same predictions; the largest difference was "
+            f"{self.largest_gap:.2g}. This checks the scoring, not the training."
         )
         if self.by_convention:
             text += f" {self.by_convention:,} differ by convention: {' '.join(self.reasons)}"
@@ -117,11 +124,41 @@ class Agreement:
         return text
 
 
-def agreement_with_weka(scores: Scores, training_sizes: Floats | None) -> Agreement:
-    """The check that every run gets. It leaves the curves' points to ``crosscheck``."""
-    weka = weka_figures(scores.predictions, measures_of(scores).costs, training_sizes, curves=False)
-    native = native_figures(measures_of(scores), training_sizes, curves=False)
-    return Agreement.of(judge("Weka", weka, native, WekaConventions(scores.predictions)), scores)
+def agreement_with_weka(measures: Measures, training_sizes: Floats, *, per_fold: bool) -> Agreement:
+    """The check that every run gets: Weka and native Python score the same predictions.
+
+    It leaves the curves' points to ``crosscheck``.
+    """
+    weka = weka_figures(measures.predictions, measures.costs, training_sizes, curves=False)
+    parts = [_tallied(weka, native_figures(measures, training_sizes, curves=False), measures)]
+    if per_fold and len(training_sizes) > 1:
+        folds = measures.by_fold(len(training_sizes))
+        parts += [
+            _agreement_in(fold, number) for number, fold in enumerate(folds) if len(fold.rows)
+        ]
+    return Agreement.total(parts)
+
+
+def _tallied(weka: Figures, native: Figures, measures: Measures) -> Agreement:
+    verdicts = judge("Weka", weka, native, WekaConventions(measures.predictions))
+    return Agreement.of(verdicts, measures)
+
+
+def _agreement_in(fold: Measures, number: int) -> Agreement:
+    """On the values that the tests of significance take from one fold."""
+    weka = weka_figures(fold.predictions, fold.costs, None, curves=False)
+    # Weka has neither of these two, but it has the recalls that they are the means of.
+    occurring = [label for label in range(len(fold.sizes)) if weka["confusion", label].any()]
+    if recalls := [weka["recall", label] for label in occurring]:
+        weka["balanced_accuracy", OVERALL] = sum(recalls) / len(recalls)
+        weka["g_mean", OVERALL] = math.prod(recall ** (1 / len(recalls)) for recall in recalls)
+    native: Figures = {
+        (name, fold.positive if METRICS[name].per_class else OVERALL): value
+        for name, value in fold.for_positive().items()
+    }
+    found = _tallied({key: weka[key] for key in native if key in weka}, native, fold)
+    wrong = tuple(f"{name} in fold {number}" for name in found.disagreements)
+    return replace(found, disagreements=wrong, per_fold=found.figures)
 
 
 class Checked(Protocol):

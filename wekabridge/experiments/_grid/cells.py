@@ -1,24 +1,21 @@
-"""A cell is one scheme's whole cross-validation on one data set with one seed."""
+"""A cell is one scheme's whole test on one data set with one seed."""
 
 from __future__ import annotations
 
-import hashlib
-import json
-import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from wekabridge._arrays import Floats
 from wekabridge._errors import HeapError, WekaBridgeError
-from wekabridge.data import Dataset, class_codes
 from wekabridge.experiments._checks.verdicts import Agreement, agreement_with_weka
+from wekabridge.experiments._grid.keys import run_key
 from wekabridge.experiments._learners import Learner, SharedTables
 from wekabridge.experiments._runs import Run, run_splits
-from wekabridge.jvm import Split, ThreadPool, cross_validation
-from wekabridge.metrics import Scores
+from wekabridge.jvm import ThreadPool
+from wekabridge.metrics import Measures
 from wekabridge.schemes import Inapplicable
+from wekabridge.splits import DesignSummary
 
 Status = Literal["done", "skipped", "failed"]
 
@@ -34,7 +31,24 @@ class Subject:
     counts: list[int]
     positive: int
     costs: list[list[float]] | None
+    #: The number of splits in one repeat.
     folds: int
+    #: None in the first stores and pickles, which know only cross-validation.
+    design: DesignSummary | None = None
+
+    @property
+    def design_summary(self) -> DesignSummary:
+        return self.design or DesignSummary.of_cross_validation(self.folds)
+
+    def is_same_as(self, other: Subject) -> bool:
+        """Whether their results may stand in one table."""
+        own, others = (
+            replace(
+                s, classes=list(map(str, s.classes)), design=replace(s.design_summary, caution="")
+            )
+            for s in (self, other)
+        )
+        return own == others
 
 
 @dataclass(frozen=True)
@@ -43,28 +57,6 @@ class Cell:
     scheme: str
     seed: int
     learner: Learner
-
-    def key(self, data: Dataset) -> str | None:
-        """Identifies everything that decides the predictions; None if something cannot be."""
-        fingerprint = self.learner.fingerprint(
-            data, cross_validation(class_codes(data), self.subject.folds, self.seed)
-        )
-        if fingerprint is None:
-            return None
-        return _digest([self.subject.digest, self.subject.folds, self.seed, fingerprint])
-
-    def model_identity(self, data: Dataset) -> str:
-        """The same for every seed. A model that cannot be fingerprinted is like no other."""
-        everything = np.arange(len(data))
-        try:
-            fingerprint = self.learner.fingerprint(data, [Split(everything, everything)])
-        except WekaBridgeError as error:
-            fingerprint = str(error)
-        return str(uuid.uuid4()) if fingerprint is None else _digest(fingerprint)
-
-
-def _digest(values: Any) -> str:
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -76,20 +68,28 @@ class CellResult:
     #: From the process that computed it, whose versions may differ from the caller's.
     key: str | None = None
     ran_out_of_memory: bool = False
+    #: The warnings that were raised in another process, each with its category.
+    warned: tuple[tuple[str, type[Warning]], ...] = ()
+
+    @classmethod
+    def of(cls, run: Run, subject: Subject, key: str | None) -> CellResult:
+        """A finished run, with the check of its scoring."""
+        costs = None if subject.costs is None else np.array(subject.costs)
+        agreement = agreement_with_weka(
+            Measures(run.predictions, costs, subject.positive),
+            run.training_sizes,
+            per_fold=not subject.design_summary.untestable,
+        )
+        return cls("done", "", run, agreement, key)
 
 
 def attempt(cell: Cell, tables: SharedTables, pool: ThreadPool, *, keyed: bool) -> CellResult:
-    """Run a cell. Whatever goes wrong becomes its outcome."""
+    """Run a cell. Whatever goes wrong becomes its result."""
     try:
-        splits = cross_validation(class_codes(tables.data), cell.subject.folds, cell.seed)
+        splits = tables.design.splits(cell.seed)
         run = run_splits(cell.learner, tables, splits, pool)
-        return CellResult(
-            "done",
-            "",
-            run,
-            check(run, cell.subject.costs),
-            cell.key(tables.data) if keyed else None,
-        )
+        key = run_key(cell.learner, tables.design, splits) if keyed else None
+        return CellResult.of(run, cell.subject, key)
     except Inapplicable as reason:
         return CellResult("skipped", str(reason))
     except Exception as error:
@@ -97,7 +97,3 @@ def attempt(cell: Cell, tables: SharedTables, pool: ThreadPool, *, keyed: bool) 
             str(error) if isinstance(error, WekaBridgeError) else f"{type(error).__name__}: {error}"
         )
         return CellResult("failed", cause, ran_out_of_memory=isinstance(error, HeapError))
-
-
-def check(run: Run, costs: Floats | list[list[float]] | None) -> Agreement:
-    return agreement_with_weka(Scores(run.predictions, costs), run.training_sizes)

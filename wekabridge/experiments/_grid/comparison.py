@@ -1,80 +1,25 @@
-"""Comparison: the results of a grid, as tables."""
+"""Comparison: the results of a grid, with their plots and their document."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from wekabridge import report
-from wekabridge._arrays import Floats
-from wekabridge._errors import InputError, listed, unknown
+from wekabridge._errors import listed
 from wekabridge._files import PathLike
-from wekabridge.experiments._checks.verdicts import Agreement
-from wekabridge.experiments._evaluation import Evaluation
-from wekabridge.experiments._grid.cells import CellResult, Subject
-from wekabridge.experiments._grid.significance import Ranks, rank
+from wekabridge.experiments._grid.entries import Entry
+from wekabridge.experiments._grid.tables import GridTables
 from wekabridge.experiments._grid.view import ComparisonView
-from wekabridge.metrics import HEADLINE, METRICS, measures_of
 from wekabridge.report import Document, Medium, Reportable
-from wekabridge.statistics import corrected_t_test
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-COLUMNS = (*HEADLINE, *(name for name in METRICS if name not in HEADLINE))
+#: The first pickles look for Entry here.
+__all__ = ["Comparison", "Entry"]
 
 
-@dataclass(frozen=True)
-class Entry:
-    """What is kept of a cell. Only a first repeat keeps its predictions, so memory stays flat."""
-
-    subject: Subject
-    scheme: str
-    seed: int
-    status: str
-    cause: str
-    #: The pooled figures, then each fold's, under METRICS.
-    figures: Floats
-    agreement: Agreement
-    evaluation: Evaluation | None
-
-    @classmethod
-    def of(
-        cls, subject: Subject, scheme: str, seed: int, outcome: CellResult, *, keep: bool
-    ) -> Entry:
-        figures, result = np.full((1 + subject.folds, len(COLUMNS)), np.nan), None
-        if outcome.run is not None:
-            mode = f"{subject.folds}-fold cross-validation, seed {seed}"
-            costs = None if subject.costs is None else np.array(subject.costs)
-            result = Evaluation(
-                outcome.run,
-                subject.relation,
-                mode,
-                costs,
-                subject.classes[subject.positive],
-                outcome.agreement,
-            )
-            rows = [measures_of(result).for_positive(), *result._fold_figures]
-            figures = np.array([[row.get(metric, np.nan) for metric in COLUMNS] for row in rows])
-        agreement = outcome.agreement or Agreement()
-        return cls(
-            subject,
-            scheme,
-            seed,
-            outcome.status,
-            outcome.cause,
-            figures,
-            agreement,
-            result if keep else None,
-        )
-
-
-class Comparison(Reportable):
+class Comparison(Reportable, GridTables):
     """Results over data sets × schemes × repeats × folds. Class metrics are the positive class's.
 
     ``comparison["SMOTE"]``, or ``comparison["glass", "SMOTE"]`` with several data sets, is the
@@ -87,223 +32,8 @@ class Comparison(Reportable):
         How many cells this call ran, and how many came from the store.
     """
 
-    def __init__(self, entries: list[Entry], profile_source: Any = None, reused: int = 0) -> None:
-        self._entries = entries
-        self._subjects = {entry.subject.name: entry.subject for entry in entries}
-        self._data = profile_source
-        self.datasets = list(self._subjects)
-        self.schemes = list(dict.fromkeys(entry.scheme for entry in entries))
-        self.reused = reused
-        self.computed = sum(entry.status == "done" for entry in entries) - reused
-
     def __repr__(self) -> str:
         return f"<Comparison of {listed(self.schemes)} on {listed(self.datasets)}>"
-
-    def __getitem__(self, key: str | tuple[str, str]) -> Evaluation:
-        dataset, scheme = key if isinstance(key, tuple) else (None, key)
-        found = self._evaluations(dataset)
-        if scheme not in found:
-            raise unknown("finished scheme", scheme, found)
-        return found[scheme]
-
-    def _evaluations(self, dataset: str | None) -> dict[str, Evaluation]:
-        if dataset is None and len(self.datasets) > 1:
-            raise InputError(f"Name one of the data sets: {listed(self.datasets)}.")
-        if dataset not in (None, *self.datasets):
-            raise unknown("data set", dataset, self.datasets)
-        own = (entry for entry in self._entries if dataset in (None, entry.subject.name))
-        return {entry.scheme: entry.evaluation for entry in own if entry.evaluation is not None}
-
-    @cached_property
-    def _agreement(self) -> Agreement:
-        return Agreement.total(entry.agreement for entry in self._entries)
-
-    @property
-    def ok(self) -> bool:
-        """Whether no cell failed, and native Python confirmed Weka's figures."""
-        return self._agreement.ok and all(entry.status != "failed" for entry in self._entries)
-
-    @property
-    def confirmation(self) -> str:
-        """How many of Weka's figures native Python confirmed, and the largest difference."""
-        return str(self._agreement)
-
-    @property
-    def positive(self) -> dict[str, Any]:
-        """The positive class of each data set."""
-        return {name: subject.classes[subject.positive] for name, subject in self._subjects.items()}
-
-    @property
-    def notes(self) -> list[str]:
-        """What could mislead in these figures, each with the results that it applies to."""
-        concerned = defaultdict(list)
-        for entry in self._entries:
-            if (result := entry.evaluation) is not None:
-                where = f" on {entry.subject.name}" if len(self.datasets) > 1 else ""
-                for note in result._notes():
-                    concerned[note.general].append(entry.scheme + where)
-        return [f"{_first_few(names)}: {text}" for text, names in concerned.items()]
-
-    @property
-    def _metrics(self) -> list[str]:
-        has_costs = any(subject.costs is not None for subject in self._subjects.values())
-        return [metric for metric in COLUMNS if has_costs or not METRICS[metric].needs_costs]
-
-    def _frame(self, *, per_fold: bool) -> pd.DataFrame:
-        blocks = [entry.figures[1:] if per_fold else entry.figures[:1] for entry in self._entries]
-        labels = [
-            (
-                entry.subject.name,
-                entry.scheme,
-                entry.seed,
-                fold,
-                entry.subject.classes[entry.subject.positive],
-                entry.status,
-                entry.cause,
-            )
-            for entry, block in zip(self._entries, blocks, strict=True)
-            for fold in range(len(block))
-        ]
-        frame = pd.DataFrame(
-            labels, columns=["dataset", "scheme", "seed", "fold", "positive", "status", "cause"]
-        )
-        figures = pd.DataFrame(np.concatenate(blocks), columns=COLUMNS)[self._metrics]
-        frame = pd.concat([frame.iloc[:, :5], figures, frame.iloc[:, 5:]], axis=1)
-        return frame if per_fold else frame.drop(columns="fold")
-
-    @property
-    def per_fold(self) -> pd.DataFrame:
-        """One row per fold, as in the Experimenter, with its metrics and status."""
-        return self._frame(per_fold=True)
-
-    @property
-    def pooled(self) -> pd.DataFrame:
-        """One row per repeat, from all its folds together, as in the Explorer."""
-        return self._frame(per_fold=False)
-
-    @property
-    def failures(self) -> pd.DataFrame:
-        """The cells that failed, with their causes."""
-        cells = self.pooled
-        return cells.loc[cells.status == "failed", ["dataset", "scheme", "seed", "cause"]]
-
-    @cached_property
-    def _groups(self) -> dict[tuple[str, str], list[Entry]]:
-        groups = defaultdict(list)
-        for entry in self._entries:
-            groups[entry.subject.name, entry.scheme].append(entry)
-        return {
-            (d, s): groups[d, s] for d in self.datasets for s in self.schemes if (d, s) in groups
-        }
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """The headline figures by scheme (and data set): pooled, then averaged over the repeats."""
-        shown = [*HEADLINE, *(["total_cost"] if "total_cost" in self._metrics else [])]
-        rows = {}
-        for key, entries in self._groups.items():
-            means = np.mean([entry.figures[0] for entry in entries], axis=0)
-            rows[key] = [*(means[COLUMNS.index(metric)] for metric in shown), *_status(entries)]
-        index = pd.MultiIndex.from_tuples(rows, names=["dataset", "scheme"])
-        table = pd.DataFrame(rows.values(), index, [*shown, "status", "cause"])
-        return table.droplevel("dataset") if len(self.datasets) == 1 else table
-
-    def _by_fold(self, key: tuple[str, str], metric: str) -> pd.Series:
-        """A metric by (seed, fold); empty unless every repeat finished."""
-        if metric not in METRICS:
-            raise unknown("metric", metric, METRICS)
-        if metric not in self._metrics:
-            raise InputError(f"{metric} needs costs, and this comparison was run without any.")
-        entries = self._groups.get(key, [])
-        done = entries if entries and _status(entries)[0] == "done" else []
-        column = COLUMNS.index(metric)
-        figures = {
-            (e.seed, fold): value for e in done for fold, value in enumerate(e.figures[1:, column])
-        }
-        return pd.Series(
-            list(figures.values()), pd.Index(figures, tupleize_cols=False), dtype=float
-        )
-
-    def significance(
-        self, metric: str = "roc_auc", baseline: str | None = None, alpha: float = 0.05
-    ) -> pd.DataFrame:
-        """Weka's corrected resampled t-test of each scheme against a baseline (the first).
-
-        Returns the mean and standard deviation over the folds, t, p, and a verdict of "win",
-        "tie" or "loss". As in Weka, folds where the metric is undefined are left out
-        (``undefined`` counts them), and p is not adjusted for the number of schemes.
-        """
-        _check_alpha(alpha)
-        baseline = self.schemes[0] if baseline is None else baseline
-        if baseline not in self.schemes:
-            raise unknown("scheme", baseline, self.schemes)
-        rows = {}
-        for (dataset, scheme), entries in self._groups.items():
-            own, other = (
-                self._by_fold((dataset, scheme), metric),
-                self._by_fold((dataset, baseline), metric),
-            )
-            gaps = (own - other).dropna().to_numpy()
-            t = p = np.nan
-            if _status(entries)[0] != "done":
-                verdict = _status(entries)[0]
-            elif scheme == baseline:
-                verdict = "baseline"
-            elif len(gaps) < 2:  # Weka would call a lone pair significant
-                verdict = "untested"
-            else:
-                t, p = corrected_t_test(gaps, 1 / (self._subjects[dataset].folds - 1))
-                verdict = (
-                    "tie"
-                    if p > alpha
-                    else "win"
-                    if (t > 0) != (not METRICS[metric].higher_is_better)
-                    else "loss"
-                )
-            rows[dataset, scheme] = [own.mean(), own.std(), own.isna().sum(), t, p, verdict]
-        index = pd.MultiIndex.from_tuples(rows, names=["dataset", "scheme"])
-        return pd.DataFrame(rows.values(), index, ["mean", "std", "undefined", "t", "p", "verdict"])
-
-    def wins(
-        self, metric: str = "roc_auc", baseline: str | None = None, alpha: float = 0.05
-    ) -> pd.DataFrame:
-        """For each scheme, on how many data sets it wins, ties and loses against the baseline."""
-        verdicts = self.significance(metric, baseline, alpha).verdict
-        counts = {
-            name: (verdicts == name).groupby("scheme", sort=False).sum()
-            for name in ("win", "tie", "loss")
-        }
-        return pd.DataFrame(counts).drop(index=self.schemes[0] if baseline is None else baseline)
-
-    def _figures(self, metric: str) -> tuple[pd.DataFrame, pd.Series]:
-        """The mean over the folds by data set and scheme, and which rows are pooled instead.
-
-        A mean over only the folds where precision or F1 is defined would flatter a scheme that
-        seldom predicts the class.
-        """
-        tests = self.significance(metric)
-        pooled = self.pooled.groupby(["dataset", "scheme"])[metric].mean()
-        flattered = (tests.undefined > 0) & METRICS[metric].needs_a_decision
-        is_pooled = flattered.groupby("dataset").transform("any")
-        figures = tests["mean"].mask(is_pooled & ~tests.verdict.isin(["skipped", "failed"]), pooled)
-        table = figures.unstack().reindex(self.datasets)[self.schemes]
-        return table, is_pooled.groupby("dataset").any()
-
-    def ranks(self, metric: str = "roc_auc", alpha: float = 0.05) -> Ranks:
-        """Mean ranks across the data sets, with Friedman's test and Wilcoxon-Holm for each pair.
-
-        Schemes rank by their mean over the folds, or by their pooled figure on a data set where
-        precision, F1 or MCC is undefined in some fold.
-        """
-        _check_alpha(alpha)
-        figures = self._figures(metric)[0]
-        means, lacking = figures.dropna(), figures.columns[figures.isna().any()]
-        if min(means.shape) < 2:
-            raise InputError(
-                "Ranks need two or more schemes with results on two or more data sets."
-                + (f" {listed(lacking)} has no {metric} on some." if len(lacking) else "")
-            )
-        return rank(means if METRICS[metric].higher_is_better else -means, alpha)
 
     def save_table(
         self, path: PathLike, metric: str = "roc_auc", baseline: str | None = None
@@ -326,18 +56,3 @@ class Comparison(Reportable):
         """Draw the critical-difference diagram. A bar joins schemes that do not differ."""
         ranks = self.ranks(metric)
         return report.plot_critical_difference(ranks.mean_ranks, ranks._groups(), ax)
-
-
-def _check_alpha(alpha: float) -> None:
-    if not 0 < alpha < 1:
-        raise InputError(f"alpha must be between 0 and 1, such as 0.05, not {alpha}.")
-
-
-def _first_few(names: list[str]) -> str:
-    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if names[6:] else "")
-
-
-def _status(entries: list[Entry]) -> tuple[str, str]:
-    """The worst status among the repeats, and its cause."""
-    worst = max(entries, key=lambda entry: ("done", "skipped", "failed").index(entry.status))
-    return worst.status, worst.cause

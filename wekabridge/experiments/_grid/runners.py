@@ -1,6 +1,6 @@
 """Where cells run: in threads, in worker processes, or on a Dask cluster.
 
-Each runner yields outcomes as they finish, and keeps only a few cells under way at a time.
+Each runner yields results as they finish, and keeps only a few cells under way at a time.
 """
 
 from __future__ import annotations
@@ -15,11 +15,13 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from wekabridge.data import Dataset
+from wekabridge._errors import InputError
 from wekabridge.experiments._grid.cells import Cell, CellResult, attempt
+from wekabridge.experiments._grid.remote import attempt_remotely
 from wekabridge.experiments._grid.worker import Worker
 from wekabridge.experiments._learners import SharedTables
 from wekabridge.jvm import ThreadPool
+from wekabridge.splits import Design
 
 Finished = Generator[tuple[Cell, CellResult], None, None]
 
@@ -27,9 +29,9 @@ Finished = Generator[tuple[Cell, CellResult], None, None]
 @dataclass(frozen=True)
 class Work:
     cells: Sequence[Cell]
-    datasets: Mapping[str, Dataset]
+    designs: Mapping[str, Design]
     timeout: float | None
-    #: Whether a store wants each outcome's key.
+    #: Whether a store wants each result's key.
     keyed: bool
 
 
@@ -44,10 +46,10 @@ def _spread(cells: Sequence[Cell], hands: Sequence[Callable[[Cell], CellResult]]
     def serve(hand: Callable[[Cell], CellResult]) -> None:
         while (cell := offered.get()) is not None and not stopped:
             try:
-                outcome = hand(cell)
+                result = hand(cell)
             except BaseException as error:  # even sys.exit must not leave the caller waiting
-                outcome = CellResult("failed", f"{type(error).__name__}: {error}")
-            finished.put((cell, outcome))
+                result = CellResult("failed", f"{type(error).__name__}: {error}")
+            finished.put((cell, result))
 
     try:
         for cell in islice(waiting, 2 * len(hands)):
@@ -72,7 +74,7 @@ def _next_from(finished: queue.SimpleQueue[tuple[Cell, CellResult]]) -> tuple[Ce
 
 
 def in_threads(work: Work, threads: int) -> Finished:
-    tables = lru_cache(maxsize=2)(lambda name: SharedTables(work.datasets[name]))
+    tables = lru_cache(maxsize=2)(lambda name: SharedTables(work.designs[name]))
     starved = []
     with ThreadPool(threads) as pool:
 
@@ -81,16 +83,16 @@ def in_threads(work: Work, threads: int) -> Finished:
 
         # Cells share the pool. A spare one keeps it busy while another is being scored.
         folds = work.cells[0].subject.folds
-        for cell, outcome in _spread(
+        for cell, result in _spread(
             work.cells, [hand] * (1 if threads == 1 else 2 + threads // folds)
         ):
-            if outcome.ran_out_of_memory:
+            if result.ran_out_of_memory:
                 starved.append(cell)
             else:
-                yield cell, outcome
+                yield cell, result
     if starved:
         # A neighbour may have filled the heap, so each gets one more try with a heap to itself.
-        yield from in_processes(Work(starved, work.datasets, None, work.keyed), 1)
+        yield from in_processes(Work(starved, work.designs, None, work.keyed), 1)
 
 
 def in_processes(work: Work, processes: int) -> Finished:
@@ -99,7 +101,7 @@ def in_processes(work: Work, processes: int) -> Finished:
         def hand() -> Callable[[Cell], CellResult]:
             worker = stack.enter_context(closing(Worker()))
             return lambda cell: worker.run(
-                cell, work.datasets[cell.subject.name], work.timeout, keyed=work.keyed
+                cell, work.designs[cell.subject.name], work.timeout, keyed=work.keyed
             )
 
         yield from _spread(work.cells, [hand() for _ in range(min(processes, len(work.cells)))])
@@ -111,8 +113,8 @@ def on_dask(work: Work, client: Any) -> Finished:
     needed = {cell.subject.name for cell in work.cells}
     # A task, unlike scattered data, can be run again if the only worker that has it dies.
     shipped = {
-        name: client.submit(_ship, _Parcel(data), pure=False)
-        for name, data in work.datasets.items()
+        name: client.submit(_ship, _Parcel(design), pure=False)
+        for name, design in work.designs.items()
         if name in needed
     }
     waiting = deque(work.cells)
@@ -128,10 +130,10 @@ def on_dask(work: Work, client: Any) -> Finished:
                 pending.add(future)
             future = next(pending)
             try:
-                outcome = future.result()
+                result = future.result()
             except Exception as error:
-                outcome = CellResult("failed", f"{type(error).__name__}: {error}")
-            yield running.pop(future), outcome
+                result = CellResult("failed", f"{type(error).__name__}: {error}")
+            yield running.pop(future), result
     finally:
         client.cancel(list(running))
 
@@ -151,13 +153,39 @@ _own_tables = lru_cache(maxsize=2)(SharedTables)
 _own_thread = threading.local()
 
 
-def _run_shipped(cell: _Parcel, data: _Parcel, timeout: float | None, keyed: bool) -> CellResult:
+def _run_shipped(cell: _Parcel, design: _Parcel, timeout: float | None, keyed: bool) -> CellResult:
     if timeout is None:
         with ThreadPool() as pool:
-            outcome = attempt(cell.content, _own_tables(data.content), pool, keyed=keyed)
-        if not outcome.ran_out_of_memory:
-            return outcome
+            result = attempt_remotely(cell.content, _own_tables(design.content), pool, keyed=keyed)
+        if not result.ran_out_of_memory:
+            return result
     if not hasattr(_own_thread, "worker"):
         _own_thread.worker = Worker()
     worker: Worker = _own_thread.worker
-    return worker.run(cell.content, data.content, timeout, keyed=keyed)
+    return worker.run(cell.content, design.content, timeout, keyed=keyed)
+
+
+def _connected(client: Any, stack: ExitStack) -> Any:
+    if not isinstance(client, str):
+        return client
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "A cluster needs Dask: install wekabridge with its [dask] extra."
+        ) from None
+    try:
+        return stack.enter_context(Client(client, timeout=10, set_as_default=False))
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot reach a Dask scheduler at {client}: {error}") from None
+
+
+def finishing(work: Work, threads: int, *, processes: bool, client: Any) -> Finished:
+    """Run the cells where the arguments of ``compare`` say."""
+    if client is not None:
+        with ExitStack() as stack:
+            yield from on_dask(work, _connected(client, stack))
+    elif processes or work.timeout is not None:
+        yield from in_processes(work, threads)
+    else:
+        yield from in_threads(work, threads)

@@ -22,8 +22,10 @@ from wekabridge.experiments._checks.verdicts import Agreement
 from wekabridge.experiments._grid.cells import Cell, CellResult, Subject
 from wekabridge.experiments._runs import Run
 from wekabridge.metrics import ARRAYS, Predictions
+from wekabridge.splits import DesignSummary
 
-FORMAT = 1
+#: Format 2 only adds to the JSON of format 1, so both are read alike.
+FORMAT = 2
 _APPLICATION_ID = 0x574B4252  # "WKBR"
 _SCHEMA = (
     """CREATE TABLE runs (
@@ -61,11 +63,13 @@ class Store:
                     database.execute(statement)
             if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise InputError(f"{self._path} is not a wekabridge result store.")
-            if (found := database.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
+            if (found := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
                 raise InputError(
                     f"{self._path} has format {found}, and this wekabridge reads {FORMAT}. "
                     "Upgrade it."
                 )
+            if create and found < FORMAT:
+                database.execute(f"PRAGMA user_version = {FORMAT}")
 
     def close(self) -> None:
         self._database.close()
@@ -105,6 +109,8 @@ class Store:
                 about["versions"],
                 about["remarks"],
                 about["boosting_rounds"],
+                about.get("encoding", ""),
+                about.get("training_rows", 0),
             )
 
     def record(
@@ -112,15 +118,15 @@ class Store:
         cell: Cell,
         model: tuple[str, str],
         position: int,
-        outcome: CellResult,
+        result: CellResult,
         *,
         is_new: bool,
     ) -> None:
         """Commit one cell. ``model`` is its description and identity, which a name need not fix."""
-        run, name = outcome.run, cell.subject.name
-        key = None if run is None else outcome.key or f"unkeyed-{uuid.uuid4()}"
+        run, name = result.run, cell.subject.name
+        key = None if run is None else result.key or f"unkeyed-{uuid.uuid4()}"
         subject = json.dumps(asdict(cell.subject), default=str)
-        agreement = json.dumps(asdict(outcome.agreement)) if outcome.agreement else None
+        agreement = json.dumps(asdict(result.agreement)) if result.agreement else None
         with self._transaction("IMMEDIATE") as database:
             if run is not None and is_new:
                 now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
@@ -129,10 +135,16 @@ class Store:
                     (key, now, _about(cell, run), _packed(run)),
                 )
             # One table must never mix results of different data, folds or models under one name.
+            known = database.execute(
+                "SELECT DISTINCT subject FROM cells WHERE dataset = ?", (name,)
+            )
+            database.executemany(
+                "DELETE FROM cells WHERE subject = ?",
+                [row for row in known if not _subject_from(row[0]).is_same_as(cell.subject)],
+            )
             database.execute(
-                "DELETE FROM cells WHERE dataset = ? "
-                "AND (subject != ? OR (scheme = ? AND identity != ?))",
-                (name, subject, cell.scheme, model[1]),
+                "DELETE FROM cells WHERE dataset = ? AND scheme = ? AND identity != ?",
+                (name, cell.scheme, model[1]),
             )
             database.execute(
                 "INSERT OR REPLACE INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -143,11 +155,20 @@ class Store:
                     position,
                     subject,
                     *model,
-                    outcome.status,
-                    outcome.cause,
+                    result.status,
+                    result.cause,
                     agreement,
                     key,
                 ),
+            )
+
+    def identify(self, cell: Cell, key: str, identity: str) -> None:
+        """If the cell shows the run ``key``, all its repeats are of the model ``identity``."""
+        with self._transaction("IMMEDIATE") as database:
+            database.execute(
+                "UPDATE cells SET identity = ?1 WHERE dataset = ?2 AND scheme = ?3 AND EXISTS "
+                "(SELECT 1 FROM cells WHERE dataset = ?2 AND scheme = ?3 AND key = ?4)",
+                (identity, cell.subject.name, cell.scheme, key),
             )
 
     def ambiguous_schemes(self) -> dict[str, list[str]]:
@@ -165,7 +186,7 @@ class Store:
         with self._reporting():
             rows = self._database.execute(query).fetchall()
         for described, scheme, seed, status, cause, tally, key in rows:
-            subject = Subject(**json.loads(described))
+            subject = _subject_from(described)
             agreement = (
                 Agreement(**{k: _frozen(v) for k, v in json.loads(tally).items()})
                 if tally
@@ -177,6 +198,12 @@ class Store:
                 seed,
                 CellResult(status, cause, self.find(key, subject), agreement, key),
             )
+
+
+def _subject_from(described: str) -> Subject:
+    values = json.loads(described)
+    design = values.pop("design", None)
+    return Subject(**values, design=design and DesignSummary(**design))
 
 
 def _frozen(value: Any) -> Any:
@@ -196,6 +223,9 @@ def _about(cell: Cell, run: Run) -> str:
             "written_by": __version__,
             "remarks": run.remarks,
             "boosting_rounds": run.boosting_rounds,
+            "design": cell.subject.design_summary.name,
+            "encoding": run.encoding,
+            "training_rows": run.training_rows,
         },
         default=str,
     )

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from wekabridge import report
 from wekabridge._errors import InputError
 from wekabridge._files import PathLike
 from wekabridge.experiments._blocks import agreement_blocks, data_blocks, leak_blocks, note_blocks
+from wekabridge.experiments._grid.tables import GridTables
 from wekabridge.experiments._provenance import provenance_blocks
 from wekabridge.metrics import METRICS, titles_of
 from wekabridge.report import (
@@ -33,7 +35,6 @@ from wekabridge.report import (
 if TYPE_CHECKING:
     import pandas as pd
 
-    from wekabridge.experiments._grid.comparison import Comparison
     from wekabridge.experiments._grid.significance import Ranks
 
 _MARKS = {"win": " +", "loss": " -"}
@@ -44,7 +45,7 @@ _UNFINISHED = ("skipped", "failed")
 class ComparisonView:
     """A comparison, judged by one metric against one baseline."""
 
-    result: Comparison
+    result: GridTables
     metric: str = "roc_auc"
     baseline: str | None = None
 
@@ -58,25 +59,41 @@ class ComparisonView:
 
     @property
     def _design(self) -> str:
-        seeds = sorted({entry.seed for entry in self.result._entries})
-        folds = joined([str(n) for n in sorted({s.folds for s in self.result._subjects.values()})])
-        if any(len(entries) < len(seeds) for entries in self.result._groups.values()):
-            return f"{folds}-fold cross-validation, with seeds that differ between the results"
-        if len(seeds) == 1:
-            return f"{folds}-fold cross-validation, seed {seeds[0]}"
-        return (
-            f"{len(seeds)} repeats of {folds}-fold cross-validation, seeds {seeds[0]} to "
-            f"{seeds[-1]}"
-        )
+        seeds: dict[str, list[list[int]]] = {}
+        for (dataset, _), entries in self.result._groups.items():
+            seeds.setdefault(dataset, []).append(sorted(entry.seed for entry in entries))
+        described = []
+        for dataset, (first, *others) in seeds.items():
+            design = self.result._subjects[dataset].design_summary
+            differ = f"{design.name}, with seeds that differ between the results"
+            described.append(design.describe(*first) if others == [first] * len(others) else differ)
+        distinct = list(dict.fromkeys(described))
+        return joined(distinct) if len(distinct) <= 3 else "each data set's own test design"
+
+    @cached_property
+    def _untestable(self) -> dict[str, str]:
+        reasons = {name: self.result._why_untestable(name) for name in self.result.datasets}
+        return {name: reason for name, reason in reasons.items() if reason}
+
+    @property
+    def _no_t_test(self) -> str:
+        if not self._untestable:
+            return ""
+        is_all = len(self._untestable) == len(self.result.datasets)
+        design = "This test design" if is_all else f"The design of {joined(list(self._untestable))}"
+        reasons = " or ".join(dict.fromkeys(self._untestable.values()))
+        return f"{design} does not support the corrected t-test, since {reasons}."
 
     @property
     def _marks_explained(self) -> str:
         if len(self.result.schemes) == 1:
             return ""
+        if len(self._untestable) == len(self.result.datasets):
+            return f" {self._no_t_test}"
         return (
             f" + and - mark significantly better and worse than {self._baseline} (corrected "
-            "t-test over the folds, p at most 0.05)."
-        )
+            f"t-test over the folds, p at most 0.05). {self._no_t_test}"
+        ).rstrip()
 
     @cached_property
     def _ranks(self) -> Ranks | None:
@@ -190,7 +207,8 @@ class ComparisonView:
             return f"{title}: {self._finding_across()}"
         verdicts = self._tests.verdict.droplevel("dataset")
         if not verdicts.isin(["win", "tie", "loss"]).any():
-            return f"{title}: no scheme could be tested against {self._baseline}."
+            none = f"{title}: no scheme could be tested against {self._baseline}."
+            return f"{none} {self._no_t_test}".rstrip()
         claims = [
             f"{joined(names)} {'is' if len(names) == 1 else 'are'} significantly {word}"
             for verdict, word in (("win", "better"), ("loss", "worse"))
@@ -264,15 +282,20 @@ class ComparisonView:
                 "significantly."
             )
             yield Plot(
-                partial(result.plot_ranks, metric=self.metric),
+                partial(
+                    report.plot_critical_difference, self._ranks.mean_ranks, self._ranks._groups()
+                ),
                 caption,
                 (8.5, 1.6 + 0.3 * len(result.schemes)),
             )
         elif len(result.datasets) == 1 and result._evaluations(None):
             (positive,) = result.positive.values()
-            yield Plot(result.plot_roc, f"ROC curves of {positive}, from the first repeat.")
             yield Plot(
-                result.plot_precision_recall,
+                partial(report.plot_roc, result._evaluations(None)),
+                f"ROC curves of {positive}, from the first repeat.",
+            )
+            yield Plot(
+                partial(report.plot_precision_recall, result._evaluations(None)),
                 f"Precision-recall curves of {positive}, from the first repeat.",
             )
 
@@ -298,6 +321,7 @@ class ComparisonView:
         if (
             len(result.datasets) == 1
             and len(result.schemes) > 1
+            and not self._untestable
             and (page or len(result._entries) > len(result.schemes))
         ):
             tests = self.tests_table()

@@ -13,15 +13,15 @@ import queue
 import subprocess
 import sys
 import threading
-import warnings
 from typing import IO, Any
 
 import cloudpickle
 
-from wekabridge.data import Dataset
-from wekabridge.experiments._grid.cells import Cell, CellResult, attempt
+from wekabridge.experiments._grid.cells import Cell, CellResult
+from wekabridge.experiments._grid.remote import attempt_remotely
 from wekabridge.experiments._learners import SharedTables
 from wekabridge.jvm import ThreadPool, describe_runtime, heap_error, start_java
+from wekabridge.splits import Design
 
 _OUT_OF_MEMORY = 3  # the exit code of -XX:+ExitOnOutOfMemoryError
 _GONE = object()
@@ -33,10 +33,11 @@ class Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._replies: queue.Queue[Any] = queue.Queue()
-        self._digest = self._heap = ""
+        self._design: Design | None = None
+        self._heap = ""
         self._closed = False
 
-    def run(self, cell: Cell, data: Dataset, timeout: float | None, *, keyed: bool) -> CellResult:
+    def run(self, cell: Cell, design: Design, timeout: float | None, *, keyed: bool) -> CellResult:
         try:
             request = cloudpickle.dumps((cell, keyed))
         except Exception as error:
@@ -44,11 +45,11 @@ class Worker:
         try:
             if self._process is None:
                 self._start()
-            if self._digest != cell.subject.digest:
-                self._exchange(pickle.dumps(data), None)
-                self._digest = cell.subject.digest
+            if self._design != design:
+                self._exchange(cloudpickle.dumps(design), None)
+                self._design = design
             self._exchange(request, None)  # the imports that unpickling needs are not timed
-            outcome: CellResult = self._exchange(None, timeout)
+            result: CellResult = self._exchange(None, timeout)
         except queue.Empty:
             self._stop()
             return CellResult("failed", f"It was stopped after the timeout of {timeout:g} s.")
@@ -57,9 +58,9 @@ class Worker:
             if code == _OUT_OF_MEMORY:
                 return CellResult("failed", str(heap_error(self._heap)))
             return CellResult("failed", f"Its worker process died, with exit code {code}.")
-        if outcome.ran_out_of_memory:
+        if result.ran_out_of_memory:
             self._stop()
-        return outcome
+        return result
 
     def _start(self) -> None:
         if self._closed:
@@ -69,7 +70,7 @@ class Worker:
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
         )
-        self._replies, self._digest = queue.Queue(), ""
+        self._replies, self._design = queue.Queue(), None
         threading.Thread(
             target=_relay, args=(self._process.stdout, self._replies), daemon=True
         ).start()
@@ -116,7 +117,6 @@ def _serve() -> None:
     import signal
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
-    warnings.simplefilter("ignore")  # the parent warns, from each run's remarks
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # nothing printed may get among the replies
     requests: queue.Queue[Any] = queue.Queue()
@@ -126,7 +126,7 @@ def _serve() -> None:
         os._exit(0)  # the parent is gone, perhaps in mid-cell
 
     def reply(value: Any) -> None:
-        pickle.dump(value, replies)
+        replies.write(cloudpickle.dumps(value))
         replies.flush()
 
     threading.Thread(target=listen, daemon=True).start()
@@ -136,10 +136,10 @@ def _serve() -> None:
         while (content := requests.get()) is not _GONE:
             request = pickle.loads(content)
             reply(None)
-            if isinstance(request, Dataset):
+            if isinstance(request, Design):
                 tables = SharedTables(request)
             else:
-                reply(attempt(request[0], tables, pool, keyed=request[1]))
+                reply(attempt_remotely(request[0], tables, pool, keyed=request[1]))
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from wekabridge.experiments._leaks import leaking_filters
 from wekabridge.experiments._replay.relation import comparable, recorded_filters, recover
 from wekabridge.experiments._replay.result_text import ResultText
 from wekabridge.jvm import Scheme, apply_filter
+from wekabridge.splits import Design
 
 
 def with_printed_classes(data: Dataset, text: ResultText) -> Dataset:
@@ -73,11 +74,13 @@ def refiltered(
     )
 
 
-def check_shape(data: Dataset, text: ResultText) -> None:
+def check_shape(data: Dataset, design: Design, text: ResultText) -> None:
+    mode = design.weka_mode
+    tests_each_row = mode is not None and mode.kind == "folds" and mode.repeats == 1
     whole = [
         f
         for s in text.sections
-        if s.mode in ("folds", "training")
+        if s.mode == "training" or (s.mode == "folds" and tests_each_row)
         for f in s.figures
         if f.metric == "total"
     ]

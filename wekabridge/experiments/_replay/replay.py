@@ -9,11 +9,11 @@ from typing import Any
 
 import pandas as pd
 
-from wekabridge._errors import InputError, listed, shown
+from wekabridge._errors import InputError, WekaBridgeWarning, listed, shown
 from wekabridge._files import read_text
 from wekabridge.data import Dataset, load
 from wekabridge.experiments._blocks import precise
-from wekabridge.experiments._evaluate import evaluate
+from wekabridge.experiments._evaluate import Trial
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._leaks import leak_message
 from wekabridge.experiments._learners import WekaLearner
@@ -25,6 +25,7 @@ from wekabridge.jvm import Scheme, parse
 from wekabridge.metrics import measures_of, titles_of
 from wekabridge.report import Block, Document, Medium, Paragraph, Reportable, Table, number
 from wekabridge.schemes import WrittenScheme, filtered
+from wekabridge.splits import DesignRequest
 
 _MODE_NAMES = {
     "folds": "cross-validation",
@@ -134,9 +135,13 @@ def replay(
     *,
     scheme: str | None = None,
     seed: int | None = None,
-    folds: int | None = None,
+    folds: Any = None,
     split: float | None = None,
+    shuffle: bool = True,
+    repeats: int = 1,
     test: Any = None,
+    groups: Any = None,
+    time: Any = None,
     costs: Any = None,
     positive: Any = None,
 ) -> Replay:
@@ -148,8 +153,10 @@ def replay(
         A file with the result, or the text itself.
     data : anything that :func:`load` takes
         The data as it was opened. Filters that the relation name records are applied again.
-    scheme, seed, folds, split, test, costs : optional
-        What the text lacks. It never has the seed, which is 1 unless given.
+    scheme, seed, costs : optional
+        What the text lacks. Weka never prints the seed, which is 1 unless given.
+    folds, split, shuffle, repeats, test, groups, time : optional
+        The test design, as for :func:`evaluate`, if the text does not say it in full.
     positive : label, optional
         The class whose ROC area is shown with and without a leak.
     """
@@ -161,19 +168,31 @@ def replay(
     model = _scheme(text, scheme)
     original = with_printed_classes(load(data), text)
     prepared, before_leak, leaking = refiltered(original, text, notes)
-    check_shape(prepared, text)
     if seed is None:
-        stated = text.number("Test mode", r"seed (-?[0-9]{1,15})")
+        stated = text.number("Test mode", r"seeds? (-?[0-9]{1,15})")
         seed = 1 if stated is None else int(stated)
     costs = text.costs or None if costs is None else costs
 
+    given = {"folds": folds, "split": split, "test": test}
+    divided = {"shuffle": shuffle, "groups": groups, "time": time}
+
+    def rerun(scheme: Scheme, data: Dataset, section: Section) -> Evaluation:
+        request = _request(section, text, given, divided, notes)
+        is_repeated = section.mode != "training"
+        with warnings.catch_warnings():  # the notes tell of what the design would warn of
+            warnings.simplefilter("ignore", WekaBridgeWarning)
+            trial = Trial.planned(
+                data, request, seed, repeats if is_repeated else 1, costs, positive
+            )
+        if data is prepared:
+            check_shape(data, trial.design, text)
+        return trial.evaluate(WekaLearner(WrittenScheme(scheme), keep_weightless=True))
+
     rows = []
     for section in text.sections:
-        mode = _test_mode(section, text, prepared, folds, split, test, notes)
         if costs is None and any(printed.metric.endswith("_cost") for printed in section.figures):
             raise InputError("The text has costs but no cost matrix. Give it with --costs.")
-        options = {"seed": seed, "costs": costs, "positive": positive, **mode}
-        evaluation = _quietly_leaky(WekaLearner(WrittenScheme(model)), prepared, **options)
+        evaluation = rerun(model, prepared, section)
         for printed in section.figures:
             value, matches = compared(printed, evaluation, notes)
             rows.append(
@@ -185,27 +204,20 @@ def replay(
             "The text gives only its first fold's settings, which followed each fold's rows. "
             "Rerun the call that made it instead."
         )
-    elif (~table.matches).mean() > 0.25 and "test" not in mode:
+    elif (~table.matches).mean() > 0.25 and evaluation._design.holds_out:
         notes.append(
             f"So many differences suggest another seed than {seed} (give --seed), rows or labels "
             "in another order, or another version of the scheme."
         )
+    notes += filter(None, [evaluation._design.caution])
     without_leak = None
-    if "test" not in mode and leaking:
-        fair = WekaLearner(WrittenScheme(filtered(model, *leaking)))
-        without_leak = _quietly_leaky(fair, before_leak, **options)
+    if evaluation._design.holds_out and leaking:
+        without_leak = rerun(filtered(model, *leaking), before_leak, text.sections[-1])
         # Resampling may have changed which class is the smallest.
-        measures_of(evaluation).positive = measures_of(without_leak).positive
-    elif "test" not in mode and (message := leak_message(prepared.relation)):
+        evaluation = evaluation._rescored(measures_of(evaluation).costs, without_leak.positive)
+    elif evaluation._design.holds_out and (message := leak_message(prepared.relation)):
         notes.append(f"{message} Replay on the unfiltered data to see the fair figure.")
     return Replay(table, evaluation, without_leak, list(dict.fromkeys(notes)))
-
-
-def _quietly_leaky(model: Any, data: Dataset, **options: Any) -> Evaluation:
-    """Evaluate without the warning of a leak, since the result itself tells of it."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The relation name shows")
-        return evaluate(model, data, **options)
 
 
 def _scheme(text: ResultText, given: str | None) -> Scheme:
@@ -218,31 +230,33 @@ def _scheme(text: ResultText, given: str | None) -> Scheme:
     return parse(given or text.fields["Scheme"], "classifier")
 
 
-def _test_mode(
+def _request(
     section: Section,
     text: ResultText,
-    data: Dataset,
-    folds: int | None,
-    split: float | None,
-    test: Any,
+    given: dict[str, Any],
+    divided: dict[str, Any],
     notes: list[str],
-) -> dict[str, Any]:
-    mode = section.mode or (
-        "test" if test is not None else "split" if split is not None else "folds"
-    )
-    section.mode = mode
-    if mode == "training":
-        return {"test": data}
-    if mode == "test":
-        if test is None:
-            raise InputError("The result is on a separate test set. Give its file with --test.")
-        return {"test": test}
-    if mode == "split":
-        split = split or text.number("Test mode", r"split ([0-9]{1,3}(?:[.,][0-9]+)?) ?%")
-        if split is None:
+) -> DesignRequest:
+    """The design of one section: what the arguments say, and else what the text says."""
+    if section.mode == "training":
+        return DesignRequest("training")
+    named = {mode: value for mode, value in given.items() if value is not None}
+    if section.mode in named:
+        named = {section.mode: named[section.mode]}
+    stated = text.fields.get("Test mode", "")
+    if not named and section.mode == "test":
+        raise InputError("The result is on a separate test set. Give its file with --test.")
+    if not named and section.mode == "split":
+        named = {"split": text.number("Test mode", r"split ([0-9]{1,3}(?:[.,][0-9]+)?) ?%")}
+        if named["split"] is None:
             raise InputError("The text does not say how the rows were split. Give --split.")
-        return {"split": split}
-    stated = folds or text.number("Test mode", r"([0-9]{1,9})-fold")
-    if stated is None:
-        notes.append("The text does not give the number of folds, so Weka's default of 10 is used.")
-    return {"folds": int(stated or 10)}
+    if not named:
+        folds = text.number("Test mode", r"([0-9]{1,9})[- ]fold")
+        named = {"folds": "loo" if "leave-one-out" in stated else folds and int(folds)}
+        if "official" in stated:
+            named = {"folds": None}
+        elif named["folds"] is None:
+            notes.append("The text does not give the number of folds, so the default is used.")
+    (section.mode, *_) = named  # type: ignore[assignment]
+    in_order = {"shuffle": False} if "order preserved" in stated else {}
+    return DesignRequest(**named, **(divided | in_order))

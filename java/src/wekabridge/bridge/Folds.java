@@ -7,25 +7,49 @@ import java.util.concurrent.Callable;
 import weka.core.Attribute;
 import weka.core.DenseInstance;
 import weka.core.Instances;
+import weka.core.SerializedObject;
 
-/** Draws row numbers with Weka's own splitting code, run on stand-in rows of (number, class). */
+/**
+ * Draws row numbers with Weka's own splitting code, run on stand-in rows of (number, class). A fold
+ * is drawn when it is asked for, since leave-one-out has as many folds as rows.
+ */
 public final class Folds {
-  private Folds() {}
+  private final Instances rows;
+  private final int count;
+  /** One generator shuffles every training set in turn. These are its states before each fold. */
+  private final List<SerializedObject> generators = new ArrayList<>();
 
-  /** Training and test rows of each fold in turn. A class below 0 is missing. */
-  public static Callable<int[][]> crossValidation(int[] classes, int folds, long seed) {
+  private Folds(Instances rows, int count) {
+    this.rows = rows;
+    this.count = count;
+  }
+
+  /** A class below 0 is missing. */
+  public static Callable<Folds> crossValidation(int[] classes, int count, long seed) {
     return () -> {
       Random random = new Random(seed);
-      Instances rows = standIns(classes);
-      rows.randomize(random);
-      rows.stratify(folds);
-      int[][] result = new int[2 * folds][];
-      for (int fold = 0; fold < folds; fold++) {
-        result[2 * fold] = numbers(rows.trainCV(folds, fold, random));
-        result[2 * fold + 1] = numbers(rows.testCV(folds, fold));
-      }
-      return result;
+      Folds folds = new Folds(standIns(classes), count);
+      folds.rows.randomize(random);
+      folds.rows.stratify(count);
+      folds.generators.add(new SerializedObject(random));
+      return folds;
     };
+  }
+
+  public synchronized int[] training(int fold) throws Exception {
+    while (generators.size() <= fold) {
+      training(generators.size() - 1);
+    }
+    Random random = (Random) generators.get(fold).getObject();
+    int[] numbers = numbers(rows.trainCV(count, fold, random));
+    if (generators.size() == fold + 1) {
+      generators.add(new SerializedObject(random));
+    }
+    return numbers;
+  }
+
+  public int[] test(int fold) {
+    return numbers(rows.testCV(count, fold));
   }
 
   /** The order in which a percentage split takes the rows. */

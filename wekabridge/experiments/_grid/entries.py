@@ -1,0 +1,76 @@
+"""Entry: what a comparison keeps of a cell."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wekabridge._arrays import Floats
+from wekabridge.experiments._checks.verdicts import Agreement
+from wekabridge.experiments._evaluation import Evaluation
+from wekabridge.experiments._grid.cells import CellResult, Subject
+from wekabridge.experiments._runs import Experiment
+from wekabridge.metrics import HEADLINE, METRICS, measures_of
+
+#: The metrics in the order of a comparison's columns. A new one comes last, as pickles rely on.
+COLUMNS = (*HEADLINE, *(name for name in METRICS if name not in HEADLINE))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Only a first repeat keeps its predictions, so that memory stays flat."""
+
+    subject: Subject
+    scheme: str
+    seed: int
+    status: str
+    cause: str
+    #: The pooled values, then each fold's, under COLUMNS.
+    figures: Floats
+    agreement: Agreement
+    evaluation: Evaluation | None
+    #: None if the cell did not run, and in the first pickles, which know only cross-validation.
+    ratio: float | None = None
+
+    @classmethod
+    def of(
+        cls,
+        subject: Subject,
+        scheme: str,
+        seed: int,
+        result: CellResult,
+        experiment: Experiment | None,
+        *,
+        keep: bool,
+    ) -> Entry:
+        about = (subject, scheme, seed, result.status, result.cause)
+        if result.run is None:
+            return cls(
+                *about, np.full((1 + subject.folds, len(COLUMNS)), np.nan), Agreement(), None
+            )
+        evaluation = Evaluation(
+            result.run,
+            subject.relation,
+            subject.design_summary,
+            seed,
+            None if subject.costs is None else np.array(subject.costs),
+            subject.classes[subject.positive],
+            result.agreement,
+            experiment=experiment,
+        )
+        rows = [measures_of(evaluation).for_positive(), *evaluation._fold_figures]
+        figures = np.array([[row.get(metric, np.nan) for metric in COLUMNS] for row in rows])
+        kept = evaluation if keep else None
+        return cls(*about, figures, evaluation._agreement, kept, result.run.test_to_training)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Metrics that were added since it was pickled are undefined."""
+        added = len(COLUMNS) - state["figures"].shape[1]
+        figures = np.pad(state["figures"], [(0, 0), (0, added)], constant_values=np.nan)
+        vars(self).update(state, figures=figures)
+
+    @property
+    def test_to_training(self) -> float:
+        return 1 / (self.subject.folds - 1) if self.ratio is None else self.ratio

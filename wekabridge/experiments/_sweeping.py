@@ -1,0 +1,110 @@
+"""sweep: one model at several settings, under one test design."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekabridge._errors import InputError
+from wekabridge.experiments._evaluate import Trial
+from wekabridge.experiments._evaluation import Evaluation
+from wekabridge.experiments._grid.progress import progress_bar
+from wekabridge.experiments._learners import WekaLearner
+from wekabridge.experiments._sweep import Sweep
+from wekabridge.experiments._variations import SHORT_NAMES, check_amount, varied
+from wekabridge.jvm import build
+from wekabridge.metrics import measures_of
+from wekabridge.schemes import TrainingRows
+from wekabridge.splits import DesignRequest
+
+
+def sweep(
+    model: Any,
+    data: Any,
+    parameter: str,
+    values: Iterable[Any],
+    *,
+    folds: Any = None,
+    seed: int = 1,
+    split: float | None = None,
+    shuffle: bool = True,
+    repeats: int = 1,
+    test: Any = None,
+    groups: Any = None,
+    time: Any = None,
+    encoding: str = "auto",
+    costs: Any = None,
+    positive: Any = None,
+    n_jobs: int | None = -1,
+    progress: bool | None = None,
+) -> Sweep:
+    """Test a model at each of several settings, on the same splits.
+
+    Parameters
+    ----------
+    model, data
+        As for :func:`evaluate`.
+    parameter : str
+        An estimator's parameter ("filters__0__percentage"), a Weka option ("C", or "W__C" for
+        the base's), or one of these, which add the remedy to a Weka model that lacks it:
+
+        - "cost": of missing the positive class, by reweighting;
+        - "smote": the percentage of positive rows to add;
+        - "undersample": cut the majority until the original positives are this percentage of it;
+        - "threshold": call a row positive from this score up (any model).
+    values : iterable
+    folds, seed, split, shuffle, repeats, test, groups, time, encoding
+        The test design, as for :func:`evaluate`.
+    costs, positive, n_jobs, progress
+        As for :func:`compare`. ``costs`` decide which setting is the cheapest.
+
+    Returns
+    -------
+    Sweep
+
+    Examples
+    --------
+    >>> sweep("J48", "credit-g", "cost", [1, 5], costs={"bad": 5}).points.total_cost.tolist()
+    [1027.0, 658.0]
+    """
+    settings = list(values)
+    if not settings:
+        raise InputError("There are no values to sweep over.")
+    keys = [value if _is_hashable(value) else repr(value) for value in settings]
+    if parameter == "costs" and all(isinstance(value, int | float) for value in settings):
+        raise InputError("For the cost of missing the positive class, the parameter is 'cost'.")
+    if parameter in SHORT_NAMES:
+        for value in settings:
+            check_amount(parameter, value)
+
+    request = DesignRequest(folds, split, shuffle, test, groups, time)
+    trial = Trial.planned(data, request, seed, repeats, costs, positive, encoding)
+    trial.warn_of_leak()
+    if parameter == "threshold":
+        result = trial.evaluate(model, n_jobs)
+        evaluations = {value: _thresholded(result, value) for value in settings}
+        return Sweep(parameter, evaluations, trial.design.data)
+    models = [varied(model, parameter, value, trial.positive, costs) for value in settings]
+    for each in models:  # so that a bad value is found before the long work
+        if isinstance(each, WekaLearner):
+            build(each.recipe(TrainingRows(trial.design.training)))
+    evaluations = {}
+    with progress_bar([1] * len(models), progress) as advance:
+        for key, each in zip(keys, models, strict=True):
+            evaluations[key] = trial.evaluate(each, n_jobs)
+            advance(1)
+    return Sweep(parameter, evaluations, trial.design.data)
+
+
+def _is_hashable(value: Any) -> bool:
+    return not isinstance(value, dict | list | np.ndarray | pd.DataFrame)
+
+
+def _thresholded(result: Evaluation, threshold: float) -> Evaluation:
+    scores, measures = result.predictions.scores, measures_of(result)
+    others = np.where(np.arange(scores.shape[1]) == measures.positive, -1, scores).argmax(axis=1)
+    decisions = np.where(scores[:, measures.positive] >= threshold, measures.positive, others)
+    return result._rescored(measures.costs, result.positive, decisions.astype(np.int32))

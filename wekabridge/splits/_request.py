@@ -1,0 +1,172 @@
+"""From the arguments that every experiment takes to the test design that they mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wekabridge._errors import InputError, warn, whole_number
+from wekabridge.data import (
+    Dataset,
+    ReadOptions,
+    align,
+    check_classifiable,
+    load_like,
+    partitions_of,
+)
+from wekabridge.splits._columns import Column, Purpose, RowValues, set_aside
+from wekabridge.splits._design import Design
+from wekabridge.splits._given import by_fold_column, by_pairs, by_partitions, by_splitter
+from wekabridge.splits._groups import (
+    caution_of_groups,
+    grouped_cross_validation,
+    grouped_split,
+    keeping,
+)
+from wekabridge.splits._time import forward_in_time, split_in_time
+from wekabridge.splits._weka_modes import (
+    cross_validation,
+    leave_one_out,
+    percentage_split,
+    supplied_test_set,
+    training_set,
+)
+
+FOLD_WORDS = ("loo", "training")
+
+
+class FileToTest(NamedTuple):
+    """A test file with the options to read it by."""
+
+    source: Any
+    options: ReadOptions | None = None
+
+
+@dataclass(frozen=True)
+class DesignRequest:
+    """The arguments are those of :func:`wekabridge.evaluate`."""
+
+    folds: Any = None
+    split: float | None = None
+    shuffle: bool = True
+    test: Any = None
+    groups: Any = None
+    time: Any = None
+
+    def __post_init__(self) -> None:
+        if sum(mode is not None for mode in (self.folds, self.split, self.test)) > 1:
+            raise InputError("Choose one way to test: folds, split or test.")
+        if self.groups is not None and self.time is not None:
+            raise InputError("Choose one way to divide the rows: by groups, or by time.")
+        if not self.shuffle and (self.split is None or self.groups is not None):
+            raise InputError(
+                "Keeping the order (--preserve-order, or shuffle=False) is for a percentage split "
+                "without groups. For folds in order, give a column of times."
+            )
+        if isinstance(self.folds, Iterator):  # it may serve several data sets
+            object.__setattr__(self, "folds", list(self.folds))
+
+    def design_for(self, data: Dataset, seed: int = 1) -> Design:
+        """Everything that cannot work is refused here, before any training."""
+        partitions = partitions_of(data)
+        columns: dict[Purpose, Any] = {"group": self.groups, "time": self.time}
+        rest, values = set_aside(data, columns | {"fold": self._fold_of_each_row()})
+        check_classifiable(rest)
+        groups, times = values.get("group"), values.get("time")
+        if partitions is not None and not values and self._names_no_mode:
+            design = by_partitions(rest, partitions)
+        elif "fold" in values:
+            design = _keeping_to(by_fold_column(rest, values["fold"]), groups, times, seed)
+        elif hasattr(self.folds, "split") and not isinstance(self.folds, str):
+            by = groups or times
+            design = by_splitter(
+                rest, self.folds, by.ranks if by else None, whole_number(seed, "seed")
+            )
+            design = _keeping_to(design, groups, times, seed)
+        elif isinstance(self.folds, Iterable) and not isinstance(self.folds, str):
+            design = _keeping_to(by_pairs(rest, self.folds), groups, times, seed)
+        elif groups is not None:
+            design = self._by_groups(rest, groups)
+        elif times is not None:
+            design = self._by_time(rest, times)
+        else:
+            return self._wekas_own(rest)
+        return design if groups is None else replace(design, groups=groups.ranks)
+
+    @property
+    def _names_no_mode(self) -> bool:
+        return self.folds is None and self.split is None and self.test is None
+
+    @property
+    def _word(self) -> str | None:
+        word = self.folds.casefold() if isinstance(self.folds, str) else None
+        return word if word in FOLD_WORDS else None
+
+    def _fold_of_each_row(self) -> Any:
+        if isinstance(self.folds, str | Column):
+            return None if self._word else self.folds
+        if isinstance(self.folds, list | tuple):
+            return self.folds if self.folds and np.isscalar(self.folds[0]) else None
+        return self.folds if getattr(self.folds, "ndim", 0) == 1 else None
+
+    def _wekas_own(self, data: Dataset) -> Design:
+        if self.test is not None:
+            source, options = self.test if isinstance(self.test, FileToTest) else (self.test, None)
+            rows = align(load_like(source, data, options), data, with_class=True)
+            return supplied_test_set(data, rows)
+        if self._word == "training":
+            return training_set(data)
+        if self.split is not None:
+            design = percentage_split(data, self.split, shuffle=self.shuffle)
+        elif self._word == "loo":
+            design = leave_one_out(data)
+        else:
+            design = cross_validation(data, 10 if self.folds is None else self.folds)
+        if self.shuffle and (caution := caution_of_groups(data)):
+            warn(caution)
+            return design.cautioning(caution)
+        return design
+
+    def _by_groups(self, data: Dataset, groups: RowValues) -> Design:
+        self._require_division("Groups")
+        if self.split is not None:
+            return grouped_split(data, groups, self.split)
+        return grouped_cross_validation(data, groups, groups.count if self._word else self.folds)
+
+    def _by_time(self, data: Dataset, times: RowValues) -> Design:
+        self._require_division("Times")
+        if self.split is not None:
+            return split_in_time(data, times, self.split)
+        return forward_in_time(data, times, times.count - 1 if self._word else self.folds)
+
+    def _require_division(self, what: str) -> None:
+        if self.test is not None or self._word == "training":
+            raise InputError(
+                f"{what} say how to divide the rows, and a test on the training set or on a test "
+                "file divides none. To leave the column out, use --type NAME=ignore (types=)."
+            )
+
+
+def _keeping_to(
+    design: Design, groups: RowValues | None, times: RowValues | None, seed: int
+) -> Design:
+    """Check that splits from outside respect the groups or the times that came with them."""
+    for number, (train, test) in enumerate(design.splits(seed), 1):
+        if groups and len(both := np.intersect1d(groups.ranks[train], groups.ranks[test])):
+            raise InputError(
+                f"Split {number} has {len(both):,} group(s) in both its training and its test "
+                "rows. Give a number of folds, or a splitter that keeps groups together."
+            )
+        if times and times.ranks[train].max() >= times.ranks[test].min():
+            raise InputError(
+                f"Split {number} trains on rows that are not earlier than all its test rows. Give "
+                "a number of folds, which then go forward in time."
+            )
+    if groups is None:
+        return design
+    return replace(
+        design, summary=replace(design.summary, name=f"{design.summary.name}, {keeping(groups)}")
+    )
