@@ -18,7 +18,7 @@ import wekabridge as wb
 from wekabridge.data._arff import reader
 from wekabridge.jvm._scheme import build, parse
 from wekabridge.metrics._costs import cost_matrix
-from wekabridge.schemes._written import with_checked_costs
+from wekabridge.schemes._costs import with_checked_costs
 
 ARFF = (
     "% note\n@relation 'r s'\n@attribute x real {2}\n@attribute c {a,'b c'}\n@attribute s string\n"

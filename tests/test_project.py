@@ -1,9 +1,12 @@
+import ast
 import doctest
+import graphlib
 import inspect
 import re
 import runpy
 import shlex
 import zipfile
+from collections import defaultdict
 
 import pytest
 
@@ -11,6 +14,7 @@ import wekabridge as wb
 from support import ROOT, lenient
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TREES = {p: ast.parse(p.read_text("utf-8")) for p in (ROOT / "wekabridge").glob("*/**/*.py")}
 PUBLIC = {
     name: getattr(module, name)
     for module in (wb, wb.metrics)
@@ -70,3 +74,37 @@ def test_the_examples_in_the_docs_run(page, cli):
                 assert run.code == 0, (line, run.err)
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / target).exists(), target
+
+
+def test_no_package_uses_the_private_names_of_another():
+    """import-linter holds the layers. Here, a private name must be defined in the same package."""
+    defined, used = defaultdict(set), set()
+    for path, tree in TREES.items():
+        package = path.relative_to(ROOT).parts[1]
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                defined[node.name].add(package)
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                defined[node.id].add(package)
+            elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                defined[node.attr].add(package)
+            elif isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr):
+                used.add((package, node.attr))
+            elif isinstance(node, ast.ImportFrom) and re.match(r"wekabridge\.[a-z]", node.module):
+                _, owner, *inner = node.module.split(".")
+                private = inner or [name for name in node.names if name.name.startswith("_")]
+                assert owner == package or not private, path
+    assert [(p, name) for p, name in used if defined[name] and p not in defined[name]] == []
+
+
+def test_no_modules_import_one_another_in_a_circle():
+    """Lazy imports and those for typing count too, but for the conveniences of two values."""
+    imports = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts): {
+            node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)
+        }
+        for path, tree in TREES.items()
+    }
+    imports["wekabridge.data._dataset"] = set()
+    imports["wekabridge.metrics._predictions"].remove("wekabridge.metrics._prediction_files")
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) > len(imports)

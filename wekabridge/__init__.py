@@ -1,4 +1,4 @@
-"""Weka from Python for imbalanced data, with every figure cross-checked.
+"""Weka from Python for imbalanced data, with Weka's metrics cross-checked.
 
 The names in ``__all__`` and those of ``wekabridge.metrics`` are the public interface. Each is
 imported at first use, so ``import wekabridge`` loads neither Java, pandas nor scikit-learn.

@@ -28,6 +28,7 @@ def test_a_chain_of_filters_gets_wekas_bootstrap_when_rows_have_weights():
     assert_close(*(m.fit(X, Y, WEIGHTS).predict_proba(X) for m in (model, nested)), 0)
 
 
+@pytest.mark.filterwarnings("ignore:SMOTE lowered K")  # a late round's bootstrap has few such rows
 @pytest.mark.parametrize("outer", [wb.AdaBoostM1, wb.CostSensitiveClassifier])
 def test_sampling_works_under_a_scheme_that_reweights(outer):
     model = outer(wb.FilteredClassifier("NaiveBayes", [wb.SMOTEUnderSampler()]))

@@ -15,8 +15,9 @@ from sklearn.pipeline import make_pipeline
 import wekabridge as wb
 from support import blobs, weka_cross_validation, weka_scores
 from wekabridge.experiments._learners import WekaLearner
-from wekabridge.jvm import parse
-from wekabridge.schemes import Problem, WrittenScheme, remedy_recipe
+from wekabridge.jvm._scheme import parse
+from wekabridge.schemes._remedies import Problem, remedy_recipe
+from wekabridge.schemes._written import WrittenScheme
 
 pytestmark = pytest.mark.filterwarnings("ignore:Rows of weight 0", "ignore:Some rows are left out")
 

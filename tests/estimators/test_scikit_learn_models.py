@@ -23,10 +23,12 @@ from sklearn.svm import SVC
 
 import wekabridge as wb
 from support import blobs
-from wekabridge.data import class_codes, one_hot
+from wekabridge.data._dataset import class_codes
+from wekabridge.data._one_hot import one_hot
 from wekabridge.experiments._learners import SharedTables
 from wekabridge.experiments._sklearn_learner import SklearnLearner
-from wekabridge.jvm import Split, ThreadPool
+from wekabridge.jvm._calls import ThreadPool
+from wekabridge.jvm._folds import Split
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*gives no probabilities")
 

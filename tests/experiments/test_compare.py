@@ -1,8 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from imblearn.pipeline import make_pipeline
 from scipy import stats
 from sklearn.naive_bayes import GaussianNB
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils import check_array
 
 import wekabridge as wb
 from support import REFERENCE, assert_close, blobs, lenient, needs_reference, public_data
@@ -238,3 +241,16 @@ def test_the_remedies_run_on_reuters_text():
     result = wb.compare(public_data("ReutersCorn-train"), base="DecisionStump", folds=2)
     assert (result.ok, set(result.table.status)) == (True, {"done"})
     assert result.table.recall.min() > 0.3
+
+
+def test_differing_encodings_are_recorded_said_and_can_be_made_one(screening):
+    models = {
+        "bare": "NaiveBayes",
+        "idle": make_pipeline(FunctionTransformer(check_array), wb.WekaClassifier("NaiveBayes")),
+    }
+    mixed = wb.compare(screening, models, folds=3)
+    assert [mixed[name].encoding for name in models] == ["declared", "one-hot"]
+    assert mixed.notes[0].startswith("idle: The labels were encoded as 0/1 columns")
+    alike = wb.compare(screening, models, folds=3, encoding="one-hot")
+    assert_close(alike["bare"].predictions.scores, alike["idle"].predictions.scores, 0)
+    assert (alike["bare"].encoding, "encoded" in " ".join(alike.notes)) == ("one-hot", False)

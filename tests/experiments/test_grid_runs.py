@@ -14,12 +14,16 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import wekabridge as wb
 from support import FIXTURES, blobs, in_child, lenient, posix_only, python_command, write
+from wekabridge.experiments import _learners
+from wekabridge.experiments._grid import keys, ledger
 
 DATA = {name: wb.Dataset.from_arrays(*blobs((80, 20), seed=seed)) for seed, name in enumerate("ab")}
 MODELS = {
@@ -148,8 +152,8 @@ def test_format_1_still_opens_and_other_files_are_refused(tmp_path):
     )
     pd.testing.assert_frame_equal(wb.open_store(store).per_fold, expected.per_fold)
     with closing(sqlite3.connect(store)) as database:
-        database.execute("PRAGMA user_version = 2")
-    with pytest.raises(wb.InputError, match="has format 2"):
+        database.execute("PRAGMA user_version = 3")
+    with pytest.raises(wb.InputError, match="has format 3"):
         wb.open_store(store)
     notes = write(tmp_path, "notes.txt", "my notes " * 50)
     with pytest.raises(wb.InputError, match="not a wekabridge result store"):
@@ -228,6 +232,12 @@ def test_dask_equals_a_serial_run_although_a_worker_is_killed(monkeypatch, seria
         assert killed
 
         client.wait_for_workers(2)
+        design = {"models": [LogisticRegression(max_iter=2)], "time": np.arange(100) // 3}
+        with pytest.warns(ConvergenceWarning):
+            remote = wb.compare(DATA["a"], client=client, **design)
+        with pytest.warns(ConvergenceWarning):
+            assert_same(remote, wb.compare(DATA["a"], **design).per_fold)
+
         before = client.run(lambda dask_worker: len(dask_worker.transfer_incoming_log))
         sent, reduce = [], object.__reduce_ex__
         monkeypatch.setattr(
@@ -264,3 +274,53 @@ def test_a_reopened_store_says_what_cannot_be_compared(tmp_path):
     wb.compare({"b": DATA["b"]}, {"m": "OneR"}, store=store)
     with pytest.warns(wb.WekaBridgeWarning, match="m stands for 'J48', 'OneR'"):
         wb.open_store(store)
+
+
+def test_a_store_of_format_1_resumes(tmp_path):
+    store = shutil.copy(FIXTURES / "store-1.sqlite", tmp_path)
+    options = {"folds": 3, "costs": {"positive": 5}, "store": store}
+    assert wb.compare("screening", ["J48", "NaiveBayes"], **options).computed == 0
+    assert len(wb.open_store(store).pooled) == 4
+    resumed = wb.compare("screening", ["J48", "NaiveBayes"], repeats=3, **options)
+    assert (resumed.reused, resumed.computed) == (4, 2)
+    store = shutil.copy(FIXTURES / "store-1-remedies.sqlite", tmp_path)
+    assert wb.compare("screening", folds=2, store=store).computed == 0
+
+
+@pytest.mark.parametrize("is_stale", [False, True])
+def test_a_scikit_learn_run_of_format_1_is_reused_only_if_it_still_holds(
+    is_stale, tmp_path, monkeypatch
+):
+    store = shutil.copy(FIXTURES / "store-1-remedies.sqlite", tmp_path)
+    # Its key holds the versions of the libraries that wrote it.
+    with closing(sqlite3.connect(store)) as database:
+        (key,) = database.execute("SELECT key FROM cells WHERE scheme = 'gauss'").fetchone()
+    monkeypatch.setattr(ledger, "first_format_key", lambda *_: key)
+    model = GaussianNB(var_smoothing=0.1) if is_stale else GaussianNB()
+    assert wb.compare("screening", {"gauss": model}, folds=2, store=store).computed == is_stale
+
+
+def test_stored_runs_are_what_this_revision_computes(tmp_path):
+    """If the predictions changed on purpose, raise REVISION and add a new fixture."""
+    store = shutil.copy(FIXTURES / "store-2.sqlite", tmp_path)
+    design = {"groups": np.arange(1000) // 4, "folds": 2}
+    stored = wb.compare("screening", store=store, **design)
+    assert stored.computed == 0
+    pd.testing.assert_frame_equal(stored.per_fold, wb.compare("screening", **design).per_fold)
+
+
+def test_a_cell_follows_our_revision_and_not_our_jar(tmp_path, monkeypatch):
+    options = {"models": {"smote": MODELS["smote"]}, "folds": 3, "store": tmp_path / "r.db"}
+    wb.compare(DATA["a"], **options)
+    honest = _learners.code_digest
+    monkeypatch.setattr(
+        _learners, "code_digest", lambda name: honest(name) if name.startswith("weka.") else "new"
+    )
+    assert wb.compare(DATA["a"], **options).computed == 0
+    monkeypatch.setattr(keys, "REVISION", keys.REVISION + 1)
+    assert wb.compare(DATA["a"], **options).computed == 1
+
+
+def test_warnings_come_back_from_worker_processes():
+    with pytest.warns(ConvergenceWarning):
+        wb.compare(DATA["a"], [LogisticRegression(max_iter=2)], folds=2, processes=True)

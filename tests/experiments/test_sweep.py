@@ -4,7 +4,7 @@ from scipy.spatial import ConvexHull
 from sklearn.naive_bayes import GaussianNB
 
 import wekabridge as wb
-from support import assert_close
+from support import assert_close, blobs
 
 
 @pytest.mark.parametrize(
@@ -85,3 +85,15 @@ def test_short_names_agree_with_the_estimators_own_parameters(screening):
     assert short.schemes == long.schemes
     with pytest.raises(wb.InputError, match="under-samples already"):
         wb.sweep(model, screening, "undersample", [50])
+
+
+@pytest.mark.parametrize(
+    "model", ["FilteredClassifier -F SMOTE -W J48", wb.FilteredClassifier("J48", [wb.SMOTE()])]
+)
+def test_a_smote_sweep_grows_the_positive_class_and_notes_survive(model):
+    data = wb.Dataset.from_arrays(*blobs((60, 30, 15)))
+    swept = wb.sweep(model, data, "smote", [200], folds=2, positive="c1")
+    assert "SMOTE -C 2 " in swept.evaluations[200].scheme
+    assert "SMOTE adds" not in " ".join(swept.notes)
+    assert "SMOTE adds" in wb.sweep(model, data, "W__C", [0.1], folds=2, positive="c1").notes[0]
+    assert "SMOTE adds" in wb.crosscheck(wb.evaluate(model, data, 2), positive="c1").notes[0]

@@ -55,7 +55,7 @@ class _LazyGroup(click.Group):
 @click.group(cls=_LazyGroup, context_settings={"show_default": True, "max_content_width": 100})
 @click.version_option(__version__, message="wekabridge %(version)s")
 def _root() -> None:
-    """Weka from Python for imbalanced data, with every figure cross-checked."""
+    """Weka from Python for imbalanced data, with Weka's metrics cross-checked."""
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:

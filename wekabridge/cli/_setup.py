@@ -51,7 +51,7 @@ def doctor(class_path: bool, json: bool) -> None:
         == _PUBLISHED[1],
         "SMOTE raises the minority's recall": sampled.per_class.recall["bad"]
         > plain.per_class.recall["bad"],
-        "Native Python confirms Weka's figures": plain.ok and sampled.ok,
+        "Weka and native Python score the same predictions alike": plain.ok and sampled.ok,
     }
     lines = [
         Paragraph(f"{'ok' if passed else 'FAILED'}: {what}", "note")

@@ -16,6 +16,11 @@ from wekabridge.cli._printing import picked
 @click.option(
     "--methods", is_flag=True, help="In place of a scheme: run each remedy in both toolkits."
 )
+@click.option(
+    "--rerun/--no-rerun",
+    default=None,
+    help="Have Weka alone read, divide, train and score again.  [default: with DATA and a scheme]",
+)
 @shared.splitting
 @shared.seed
 @shared.costs
@@ -26,13 +31,19 @@ def crosscheck(
     scheme: str | None,
     predictions: str | None,
     methods: bool,
+    rerun: bool | None,
     splitting: Splitting,
     seed: int,
     costs: str | None,
     reading: Reading,
     showing: Showing,
 ) -> None:
-    """Say whether Weka, native Python and scikit-learn agree."""
+    """Say whether Weka, native Python and scikit-learn agree.
+
+    All three score the same predictions. With DATA, Weka also runs the whole experiment again.
+    """
+    if rerun and (predictions is not None or methods):
+        raise InputError("--rerun is for DATA and --scheme, not for --predictions or --methods.")
     if predictions is not None:
         if methods or splitting.is_given or data is not None or scheme is not None:
             raise InputError("--predictions needs no data, scheme or folds. Give one or the other.")
@@ -60,8 +71,10 @@ def crosscheck(
             costs=costs,
             positive=reading.positive,
         )
-        check = wb.crosscheck(result)
-    showing.show(check, lambda: picked(check, "ok table notes"), ok=check.ok)
+        check = wb.crosscheck(result, rerun=rerun is not False)
+    showing.show(
+        check, lambda: picked(check, "ok table notes") | {"summary": check.summary()}, ok=check.ok
+    )
 
 
 @shared.data_command

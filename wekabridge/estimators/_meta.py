@@ -10,7 +10,7 @@ from wekabridge.estimators import _transformers  # noqa: F401 (makes filters of 
 from wekabridge.estimators._base import seed_from
 from wekabridge.estimators._classifiers import BaseWekaClassifier
 from wekabridge.jvm import Role, Scheme
-from wekabridge.metrics import cost_matrix, is_bare_matrix
+from wekabridge.metrics import is_bare_matrix
 from wekabridge.schemes import ADABOOST, TrainingRows, cost_sensitive, filtered, voting
 
 _RULES = {"average": "AVG", "product": "PROD", "majority": "MAJ", "min": "MIN", "max": "MAX"}
@@ -58,7 +58,9 @@ class AdaBoostM1(BaseWekaClassifier):
     def _describe(self, rows: TrainingRows) -> Scheme:
         if not self.n_estimators >= 1:
             raise InputError(f"n_estimators must be at least 1, not {self.n_estimators}.")
-        base = self._members("estimator")[0]._scheme(rows.with_new_weights())
+        options = {flag.lstrip("-") for flag in self.options or ()}
+        resamples = bool(self.resample or self.weight_threshold < 100 or options & {"Q", "P"})
+        base = self._members("estimator")[0]._scheme(rows.with_new_weights(may_resample=resamples))
         return (
             Scheme(ADABOOST, base=base)
             .with_option("I", self.n_estimators)
@@ -118,11 +120,9 @@ class CostSensitiveClassifier(BaseWekaClassifier):
     def _describe(self, rows: TrainingRows) -> Scheme:
         if is_bare_matrix(self.costs):
             rows.require_declared_order("A cost matrix without labels")
-        with rows.explaining_unknown_labels():
-            costs = cost_matrix(self.costs, rows.classes, rows.sizes)
-        inner = rows if self.minimize_expected_cost else rows.with_new_weights()
+        inner = rows if self.minimize_expected_cost else rows.with_new_weights(may_resample=False)
         return (
-            cost_sensitive(self._members("estimator")[0]._scheme(inner), costs)
+            cost_sensitive(self._members("estimator")[0]._scheme(inner), self.costs, rows)
             .with_option("M", bool(self.minimize_expected_cost))
             .with_option("S", seed_from(self.random_state))
         )

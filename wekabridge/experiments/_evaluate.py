@@ -10,13 +10,8 @@ from wekabridge._errors import warn
 from wekabridge.data import load
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._leaks import warn_of_leak
-from wekabridge.experiments._learners import (
-    Learner,
-    SharedTables,
-    as_learner,
-    encoded,
-    thread_count,
-)
+from wekabridge.experiments._learners import Learner, SharedTables, encoded, thread_count
+from wekabridge.experiments._models import as_learner
 from wekabridge.experiments._runs import Experiment, positive_index, stated_matrix
 from wekabridge.jvm import ThreadPool
 from wekabridge.splits import Design, DesignRequest

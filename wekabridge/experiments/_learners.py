@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge._errors import InputError, shown, unknown
+from wekabridge._errors import InputError, unknown
 from wekabridge.data import Dataset, one_hot
 from wekabridge.jvm import (
     OUR_FILTERS,
@@ -24,7 +24,6 @@ from wekabridge.jvm import (
     code_digest,
     command_line,
     describe_runtime,
-    parse,
     run_folds,
     to_instances,
 )
@@ -34,7 +33,6 @@ from wekabridge.schemes import (
     Recipe,
     Training,
     TrainingRows,
-    WrittenScheme,
     is_smote,
     prepare,
 )
@@ -157,31 +155,6 @@ def _versions(schemes: Sequence[Scheme]) -> dict[str, str]:
     return {"weka": describe_runtime()["weka"]} | (
         {"smote": " ".join(sorted(smotes))} if smotes else {}
     )
-
-
-def as_learner(
-    model: Any, costs: Any = None, encoding: str = "auto", groups: Ints | None = None
-) -> Learner:
-    if isinstance(model, WekaLearner):
-        return model
-    if hasattr(model, "jobject"):
-        model = command_line(model.jobject)
-    if isinstance(model, str):
-        return WekaLearner(WrittenScheme(parse(model, "classifier"), costs))
-    if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
-        raise InputError(
-            f"Cannot evaluate {shown(model)}. Give a Weka scheme as text, or a classifier object "
-            "with fit and predict."
-        )
-    from sklearn.base import clone
-
-    from wekabridge.estimators import recipe_of
-
-    if (recipe := recipe_of(model)) is not None:
-        return WekaLearner(recipe)
-    from wekabridge.experiments._sklearn_learner import SklearnLearner
-
-    return SklearnLearner(clone(model), encoding, groups)
 
 
 def name_of(model: Any) -> str:

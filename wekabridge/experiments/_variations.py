@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from wekabridge._errors import InputError, shown
-from wekabridge.experiments._learners import WekaLearner, as_learner
+from wekabridge.experiments._learners import WekaLearner
+from wekabridge.experiments._models import as_learner
 from wekabridge.jvm import Scheme
-from wekabridge.metrics import cost_matrix, matrix_text
 from wekabridge.schemes import (
     COST_SENSITIVE,
     FILTERED,
@@ -26,6 +27,7 @@ from wekabridge.schemes import (
     smote,
     subsample,
     with_checked_costs,
+    with_costs,
 )
 
 SHORT_NAMES = ("cost", "smote", "undersample", "threshold")
@@ -75,24 +77,17 @@ class _Setting:
     def __call__(self, rows: TrainingRows) -> Scheme:
         scheme, positive = self.recipe(rows), rows.classes.index(self.positive)
         if self.parameter == "cost":
-            costs = cost_matrix({rows.classes[positive]: self.value}, rows.classes, rows.sizes)
+            costs = {self.positive: self.value}
             if has_costs(scheme):
-                return _setting_in(
+                return _changing(
                     scheme,
                     lambda part: part.name == COST_SENSITIVE,
-                    "cost-matrix",
-                    matrix_text(costs),
+                    partial(with_costs, costs=costs, rows=rows),
                 )
-            return _innermost(scheme, lambda base: cost_sensitive(base, costs))
+            return _innermost(scheme, lambda base: cost_sensitive(base, costs, rows))
         if self.parameter == "smote":
             if any(is_smote(part) for part in scheme.walk()):
-                aimed = _setting_in(
-                    scheme,
-                    lambda part: is_smote(part) and not names_a_class(part),
-                    "C",
-                    positive + 1,
-                )
-                return _setting_in(aimed, is_smote, "P", self.value)
+                return _changing(scheme, is_smote, partial(_growing, positive, self.value))
             return _innermost(
                 scheme,
                 lambda base: filtered(base, smote(positive, self.value)),
@@ -109,11 +104,17 @@ class _Setting:
         return with_checked_costs(scheme.with_option(self.parameter, self.value), rows.classes)
 
 
-def _setting_in(
-    scheme: Scheme, is_wanted: Callable[[Scheme], bool], flag: str, value: Any
+def _changing(
+    scheme: Scheme, is_wanted: Callable[[Scheme], bool], change: Callable[[Scheme], Scheme]
 ) -> Scheme:
-    scheme = scheme.map_members(lambda member: _setting_in(member, is_wanted, flag, value))
-    return scheme.with_option(flag, value) if is_wanted(scheme) else scheme
+    scheme = scheme.map_members(lambda member: _changing(member, is_wanted, change))
+    return change(scheme) if is_wanted(scheme) else scheme
+
+
+def _growing(positive: int, percentage: float, smote: Scheme) -> Scheme:
+    """A SMOTE that names no class gets the positive one."""
+    aimed = smote if names_a_class(smote) else smote.with_option("C", positive + 1)
+    return aimed.without("-R").with_option("P", percentage)
 
 
 def _innermost(scheme: Scheme, wrap: Callable[[Scheme], Scheme]) -> Scheme:

@@ -20,6 +20,7 @@ from ._folds import Split, WekaFolds, run_folds, weka_shuffle
 from ._model import Model
 from ._model_files import read_model, save_model
 from ._plugin import write_package
+from ._rerun import StockRun
 from ._runtime import describe_runtime, full_class_path, start_java
 from ._scheme import Scheme, build, command_line, from_arguments, parse, spelled_out
 from ._scoring import sort_order, weka_figures
@@ -37,6 +38,7 @@ __all__ = [
     "Role",
     "Scheme",
     "Split",
+    "StockRun",
     "ThreadPool",
     "WekaFolds",
     "about",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -40,6 +40,8 @@ class Scheme:
     name: str
     options: tuple[str | Scheme, ...] = ()
     base: Scheme | None = None
+    #: What an option was worked out from, for a check that works it out again.
+    origin: Any = field(default=None, compare=False)
 
     def arguments(self) -> list[str]:
         own = [str(option) for option in self.options]
@@ -66,7 +68,7 @@ class Scheme:
 
     def map_members(self, change: Callable[[Scheme], Scheme]) -> Scheme:
         options = tuple(change(o) if isinstance(o, Scheme) else o for o in self.options)
-        return Scheme(self.name, options, self.base and change(self.base))
+        return replace(self, options=options, base=self.base and change(self.base))
 
     def value_of(self, flag: str) -> str | None:
         positions = self._positions(flag)

@@ -60,6 +60,24 @@ def weka_figures(
         # Weka decides by the largest score, so other decisions reach it as one-hot scores.
         one_hot = (predictions.predicted[:, None] == np.arange(size)).astype(float)
         by_decisions = _scorer(predictions, one_hot, costs, None, False)
+    figures = figures_of(
+        by_decisions, by_scores, has_costs=costs is not None, has_priors=training_sizes is not None
+    )
+    for label in range(size * curves):
+        # One point per distinct score, from the top down, without Weka's closing point.
+        points = len(np.unique(predictions.scores[:, label]))
+        thresholds, fp_rate, tp_rate, precision = (
+            from_java(c)[:points][::-1] for c in by_scores.curve(label)
+        )
+        figures["roc_curve", label] = np.column_stack([thresholds, fp_rate, tp_rate])
+        figures["pr_curve", label] = np.column_stack([thresholds, tp_rate, precision])
+    return figures
+
+
+def figures_of(by_decisions: Any, by_scores: Any, *, has_costs: bool, has_priors: bool) -> Figures:
+    """What Weka's Evaluation says; of the decisions, and of the scores, which may be the same."""
+    confusion = [from_java(row) for row in by_decisions.confusionMatrix()]
+    size = len(confusion)
     figures: Figures = {}
     for scorer, methods in ((by_decisions, _FROM_DECISIONS), (by_scores, _FROM_SCORES)):
         for name, (per_class, average) in methods.items():
@@ -74,23 +92,13 @@ def weka_figures(
         "mae": by_scores.meanAbsoluteError(),
         "rmse": by_scores.rootMeanSquaredError(),
     }
-    if costs is not None:
+    if has_costs:
         overall |= {"total_cost": by_decisions.totalCost(), "average_cost": by_decisions.avgCost()}
-    if training_sizes is not None:
+    if has_priors:
         overall["relative_mae"] = by_scores.relativeAbsoluteError()
         overall["relative_rmse"] = by_scores.rootRelativeSquaredError()
     figures |= {(name, OVERALL): float(value) for name, value in overall.items()}
-    for label, row in enumerate(by_decisions.confusionMatrix()):
-        figures["confusion", label] = from_java(row)
-        if curves:
-            # One point per distinct score, from the top down, without Weka's closing point.
-            points = len(np.unique(predictions.scores[:, label]))
-            thresholds, fp_rate, tp_rate, precision = (
-                from_java(c)[:points][::-1] for c in by_scores.curve(label)
-            )
-            figures["roc_curve", label] = np.column_stack([thresholds, fp_rate, tp_rate])
-            figures["pr_curve", label] = np.column_stack([thresholds, tp_rate, precision])
-    return figures
+    return figures | {("confusion", label): row for label, row in enumerate(confusion)}
 
 
 @calls_java

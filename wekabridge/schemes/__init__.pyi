@@ -1,12 +1,5 @@
-from ._combining import (
-    ADABOOST,
-    COST_SENSITIVE,
-    FILTERED,
-    chained,
-    cost_sensitive,
-    filtered,
-    voting,
-)
+from ._combining import ADABOOST, COST_SENSITIVE, FILTERED, chained, filtered, voting
+from ._costs import cost_sensitive, has_costs, stated_costs, with_checked_costs, with_costs
 from ._remedies import REMEDIES, Inapplicable, Problem, remedy_recipe
 from ._rows import Recipe, TrainingRows
 from ._samplers import (
@@ -22,7 +15,7 @@ from ._samplers import (
 from ._sampling import must_count_rows, smote, smote_and_cut, smote_to_ratio, subsample
 from ._text import reads_text
 from ._training import WEIGHTLESS_ROWS, Training, prepare, train_model
-from ._written import WrittenScheme, depends_on_class_order, has_costs, with_checked_costs
+from ._written import WrittenScheme, depends_on_class_order
 
 __all__ = [
     "ADABOOST",
@@ -55,9 +48,11 @@ __all__ = [
     "smote",
     "smote_and_cut",
     "smote_to_ratio",
+    "stated_costs",
     "subsample",
     "train_model",
     "voting",
     "with_checked_costs",
+    "with_costs",
     "works_on_rows",
 ]

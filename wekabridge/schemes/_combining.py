@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from wekabridge._arrays import Floats
 from wekabridge.jvm import Scheme, is_a
-from wekabridge.metrics import matrix_text
 
 ADABOOST = "weka.classifiers.meta.AdaBoostM1"
 COST_SENSITIVE = "weka.classifiers.meta.CostSensitiveClassifier"
@@ -38,10 +36,6 @@ def filtered(base: Scheme, *filters: Scheme, weighted: bool = False) -> Scheme:
     for step in reversed(steps):
         base = filtered(base, step)
     return base
-
-
-def cost_sensitive(base: Scheme, costs: Floats) -> Scheme:
-    return Scheme(COST_SENSITIVE, ("-cost-matrix", matrix_text(costs)), base)
 
 
 def voting(members: Sequence[Scheme], rule: str = "AVG") -> Scheme:

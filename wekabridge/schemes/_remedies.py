@@ -11,8 +11,8 @@ import numpy as np
 from wekabridge._errors import InputError
 from wekabridge.data import class_counts, names_of
 from wekabridge.jvm import Scheme, parse
-from wekabridge.metrics import cost_matrix
-from wekabridge.schemes._combining import boosted, chained, cost_sensitive, filtered, voting
+from wekabridge.schemes._combining import boosted, chained, filtered, voting
+from wekabridge.schemes._costs import cost_sensitive
 from wekabridge.schemes._rows import Recipe, TrainingRows
 from wekabridge.schemes._sampling import must_count_rows, smote, smote_and_cut, smote_to_ratio
 from wekabridge.schemes._text import reads_text
@@ -46,8 +46,7 @@ def _reweighted(problem: Problem, rows: TrainingRows) -> Scheme:
         if not sizes[problem.positive]:
             raise Inapplicable("a training fold has no row of the positive class")
         costs = {rows.classes[problem.positive]: sizes.max() / sizes[problem.positive]}
-    matrix = cost_matrix(costs, rows.classes, sizes)
-    return cost_sensitive(problem.base(rows.with_new_weights(may_resample=False)), matrix)
+    return cost_sensitive(problem.base(rows.with_new_weights(may_resample=False)), costs, rows)
 
 
 def _voted(problem: Problem, rows: TrainingRows) -> Scheme:

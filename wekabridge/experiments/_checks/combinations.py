@@ -66,7 +66,7 @@ def recomputed(
     for rule in VOTE_RULES:
         model = fitted(voting([tree, bayes, stump], rule))
         yield f"Vote -R {rule}", model.scores(test), vote(members(model), rule)
-    model = fitted(cost_sensitive(bayes, costs).with_option("M", True))
+    model = fitted(cost_sensitive(bayes, costs, TrainingRows(training)).with_option("M", True))
     yield "CostSensitiveClassifier -M", model.scores(test), least_cost(members(model)[0], costs)
     model = fitted(parse("AdaBoostM1", "classifier"))
     yield "AdaBoostM1", model.scores(test), boosting_vote(members(model), model.boosting_weights())

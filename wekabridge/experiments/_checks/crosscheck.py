@@ -15,6 +15,7 @@ from wekabridge import report
 from wekabridge._errors import InputError
 from wekabridge.experiments._blocks import data_blocks, note_blocks, precise
 from wekabridge.experiments._checks import verdicts
+from wekabridge.experiments._checks.rerun import Rerun, rerun_of
 from wekabridge.experiments._checks.sklearn_conventions import SklearnConventions
 from wekabridge.experiments._checks.sklearn_figures import DEFAULT_AVERAGE, sklearn_figures
 from wekabridge.experiments._checks.verdicts import AGREES, BY_CONVENTION, DISAGREES
@@ -49,7 +50,15 @@ class CrossCheck(Reportable):
         What could mislead in these figures.
     """
 
-    def __init__(self, table: pd.DataFrame, scores: Scores) -> None:
+    #: What a rerun did and found; empty without one.
+    _rerun = ""
+
+    def __init__(self, table: pd.DataFrame, scores: Scores, rerun: Rerun | None = None) -> None:
+        if rerun is not None:
+            found = (
+                rerun.fault or f"All {rerun.predictions:,} predictions are the same, row by row."
+            )
+            self._rerun = f"{rerun.account} {found}"
         self.table = table
         self.notes = (
             scores.notes if isinstance(scores, Evaluation) else list(map(str, notes_on(scores)))
@@ -62,13 +71,14 @@ class CrossCheck(Reportable):
         return DISAGREES not in set(self.table.verdict)
 
     def summary(self) -> str:
-        """The count of each verdict, in a sentence."""
+        """What was checked, and the count of each verdict."""
         count = Counter(self.table.verdict)
         largest = max(self.table.difference[self.table.verdict == AGREES], default=0)
+        checked = self._rerun or "All three scored the same predictions; nothing was trained again."
         return (
             f"Of {len(self.table)} figures from Weka, native Python and scikit-learn, "
             f"{count[AGREES]} agree (largest difference {largest:.2g}), {count[BY_CONVENTION]} "
-            f"differ by convention and {count[DISAGREES]} disagree."
+            f"differ by convention and {count[DISAGREES]} disagree. {checked}"
         )
 
     def __repr__(self) -> str:
@@ -122,7 +132,9 @@ class CrossCheck(Reportable):
             yield verdict
 
 
-def crosscheck(result: Any, *, costs: Any = None, positive: Any = None) -> CrossCheck:
+def crosscheck(
+    result: Any, *, costs: Any = None, positive: Any = None, rerun: bool = False
+) -> CrossCheck:
     """Score the same predictions with Weka, native Python and scikit-learn, and compare.
 
     A difference counts as a convention only if recomputing under that convention gives the other
@@ -134,11 +146,19 @@ def crosscheck(result: Any, *, costs: Any = None, positive: Any = None) -> Cross
         A path is a CSV file, as :meth:`Predictions.from_csv` reads it.
     costs, positive : optional
         As for :func:`evaluate`. An Evaluation brings its own.
+    rerun : bool, default=False
+        Also check how the predictions came about. Weka reads the data from an ARFF file, divides
+        it if the design is one of its own, trains, and scores with its own Evaluation. Every
+        prediction must then be the same. It needs an Evaluation of a model that runs in Weka.
+
+    Returns
+    -------
+    CrossCheck
 
     Examples
     --------
     >>> import wekabridge as wb
-    >>> wb.crosscheck(wb.evaluate("NaiveBayes", "credit-g")).ok
+    >>> wb.crosscheck(wb.evaluate("NaiveBayes", "credit-g"), rerun=True).ok
     True
     """
     scores = _as_scores(result, costs, positive)
@@ -149,6 +169,8 @@ def crosscheck(result: Any, *, costs: Any = None, positive: Any = None) -> Cross
     sizes = result._run.training_sizes if isinstance(result, Evaluation) else None
     native = native_figures(measures_of(scores), sizes, curves=True)
     weka = weka_figures(scores.predictions, measures_of(scores).costs, sizes, curves=True)
+    again = rerun_of(scores) if rerun else None
+    weka |= again.figures if again else {}
     sklearn = sklearn_figures(measures_of(scores).rows)
     on_weka = verdicts.judge("Weka", weka, native, WekaConventions(scores.predictions))
     for name, label in sklearn:
@@ -174,6 +196,10 @@ def crosscheck(result: Any, *, costs: Any = None, positive: Any = None) -> Cross
                     reasons,
                 ]
             )
+    if again is not None:
+        counts = [float(again.predictions), float(len(scores.predictions)), None]
+        verdict = DISAGREES if again.fault else AGREES
+        rows.append(["predictions", "rerun", *counts, again.gap, verdict, again.fault])
     columns = [
         "metric",
         "class",
@@ -187,7 +213,7 @@ def crosscheck(result: Any, *, costs: Any = None, positive: Any = None) -> Cross
     table = pd.DataFrame(rows, columns=columns, dtype=object).astype(
         {"native": float, "difference": float}
     )
-    return CrossCheck(table, scores)
+    return CrossCheck(table, scores, again)
 
 
 def _as_scores(result: Any, costs: Any, positive: Any) -> Scores:

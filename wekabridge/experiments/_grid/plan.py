@@ -19,7 +19,8 @@ from wekabridge.data import (
 )
 from wekabridge.experiments._grid.cells import Cell, Subject
 from wekabridge.experiments._leaks import warn_of_leak
-from wekabridge.experiments._learners import Learner, WekaLearner, as_learner, encoded, name_of
+from wekabridge.experiments._learners import Learner, WekaLearner, encoded, name_of
+from wekabridge.experiments._models import as_learner
 from wekabridge.experiments._runs import positive_index, stated_matrix
 from wekabridge.jvm import build
 from wekabridge.schemes import REMEDIES, Inapplicable, Problem, TrainingRows, remedy_recipe

@@ -39,7 +39,8 @@ _UNCHECKED_LINES = (
 _MODES: dict[str, Mode] = {
     "cross-validation": "folds",
     "split": "split",
-    "training": "training",
+    "training set": "training",
+    "training data": "training",
     "test set": "test",
     "test data": "test",
 }

@@ -15,7 +15,7 @@ from sklearn.frozen import FrozenEstimator
 
 from wekabridge.data import Dataset
 from wekabridge.estimators import WekaEstimator, copy_for_fold, parts_of, written_schemes
-from wekabridge.experiments._learners import fingerprint_of
+from wekabridge.experiments._learners import fingerprint_of, released_fingerprint_of
 from wekabridge.jvm import Scheme, describe_runtime
 
 #: The packages whose code a version number stands for.
@@ -48,7 +48,7 @@ def released_fingerprint(model: Any, config: dict[str, Any], data: Dataset) -> A
     """The fingerprint under which the first release stored its cells."""
     if any(getattr(part, "scale_weights", False) for part in parts_of(model)):
         return None
-    plain = _Describer(fingerprint_of, left_out=("scale_weights",)).plain
+    plain = _Describer(released_fingerprint_of, left_out=("scale_weights",)).plain
     try:
         described = plain(copy_for_fold(model, data.classes, data.classes))
         return [described, versions_of(model), plain(config)]

@@ -1,0 +1,60 @@
+"""Costs as the user stated them, put into Weka's syntax a second time.
+
+This repeats the job of ``cost_matrix`` on purpose and shares no code with it, so that the rerun
+notices if either one is wrong. The costs have been accepted once, so nothing is checked here.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from wekabridge._files import read_text
+from wekabridge.data import find_label
+
+
+def restated(costs: Any, classes: Sequence[Any], sizes: Sequence[float]) -> str:
+    """``sizes`` is the weight of each class, which "balanced" needs."""
+    if isinstance(costs, str | os.PathLike):
+        costs = _from_text(str(costs).strip(), classes, sizes)
+    elif hasattr(costs, "columns"):
+        costs = {
+            (actual, called): cost for called in costs for actual, cost in costs[called].items()
+        }
+    rows = _by_label(dict(costs.items()), classes) if hasattr(costs, "items") else costs
+    return "[" + "; ".join(" ".join(repr(float(cost)) for cost in row) for row in rows) + "]"
+
+
+def _from_text(text: str, classes: Sequence[Any], sizes: Sequence[float]) -> Any:
+    if text.casefold() == "balanced":
+        return {
+            label: max(sizes) / size for label, size in zip(classes, sizes, strict=True) if size
+        }
+    if os.path.isfile(text):
+        text = re.sub("%.*", "", read_text(text)).strip().partition("\n")[2]
+    elif "=" in text:
+        pairs = (item.rsplit("=", 1) for item in text.split(","))
+        return {label.strip(): cost for label, cost in pairs}
+    cells = re.findall(r"[^\s,;\[\]]+", text)
+    size = math.isqrt(len(cells))
+    return [cells[start : start + size] for start in range(0, len(cells), size)]
+
+
+def _by_label(costs: dict[Any, Any], classes: Sequence[Any]) -> list[list[Any]]:
+    of_missing, of_pair = {}, {}
+    for key, cost in costs.items():
+        if isinstance(key, tuple):
+            of_pair[find_label(key[0], classes), find_label(key[1], classes)] = cost
+        else:
+            of_missing[find_label(key, classes)] = cost
+    numbers = range(len(classes))
+    return [
+        [
+            of_pair.get((actual, called), 0 if actual == called else of_missing.get(actual, 1))
+            for called in numbers
+        ]
+        for actual in numbers
+    ]

@@ -1,0 +1,36 @@
+"""From whatever the user gives as a model to a learner."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wekabridge._arrays import Ints
+from wekabridge._errors import InputError, shown
+from wekabridge.experiments._learners import Learner, WekaLearner
+from wekabridge.jvm import command_line, parse
+from wekabridge.schemes import WrittenScheme
+
+
+def as_learner(
+    model: Any, costs: Any = None, encoding: str = "auto", groups: Ints | None = None
+) -> Learner:
+    if isinstance(model, WekaLearner):
+        return model
+    if hasattr(model, "jobject"):
+        model = command_line(model.jobject)
+    if isinstance(model, str):
+        return WekaLearner(WrittenScheme(parse(model, "classifier"), costs))
+    if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
+        raise InputError(
+            f"Cannot evaluate {shown(model)}. Give a Weka scheme as text, or a classifier object "
+            "with fit and predict."
+        )
+    from sklearn.base import clone
+
+    from wekabridge.estimators import recipe_of
+
+    if (recipe := recipe_of(model)) is not None:
+        return WekaLearner(recipe)
+    from wekabridge.experiments._sklearn_learner import SklearnLearner
+
+    return SklearnLearner(clone(model), encoding, groups)
