@@ -16,6 +16,7 @@ from wekabridge._arrays import Bools, Floats, Ints
 from wekabridge._errors import InputError, listed, shown, unknown
 from wekabridge._files import PathLike
 from wekabridge.data._attribute import Attribute
+from wekabridge.data._findings import Reading
 from wekabridge.data._limits import MOST_CLASSES
 
 if TYPE_CHECKING:
@@ -66,6 +67,8 @@ class Dataset:
     description: str = ""
     #: In a sparse table, the rows that Weka holds dense. Some of its seeds depend on that.
     _dense_rows: Bools | None = field(default=None, kw_only=True)
+    #: What the reader learned. Its lines follow the rows through `take_rows`.
+    _reading: Reading | None = field(default=None, kw_only=True)
     #: KEEL's folds. `replace` drops a field that is no argument, so none can go stale.
     _partitions: Partitions | None = field(default=None, init=False)
 
@@ -274,6 +277,14 @@ def class_codes(data: Dataset) -> Ints:
 def content_digest(data: Dataset) -> str:
     """Identifies the content, whatever order the strings and bags were pooled in."""
     return data._digest
+
+
+def reading_of(data: Dataset) -> Reading:
+    return data._reading or Reading()
+
+
+def with_reading(data: Dataset, **changes: Any) -> Dataset:
+    return replace(data, _reading=replace(reading_of(data), **changes))
 
 
 def column_names(data: Dataset) -> list[str]:

@@ -10,7 +10,8 @@ from typing import Any
 
 from wekabridge._errors import InputError, listed, shown, suggestion
 from wekabridge._files import PathLike
-from wekabridge.data._dataset import Dataset, class_attribute, with_target
+from wekabridge.data._dataset import Dataset, class_attribute, reading_of, with_target
+from wekabridge.data._findings import announce
 from wekabridge.data._formats import format_of, read
 from wekabridge.data._kinds import retyped, warn_of_identifiers, with_nominal_class
 from wekabridge.data._partitions import changed_with_partitions, partitions_of, read_partitions
@@ -172,7 +173,9 @@ def _read_table(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
         advice = suggestion(path.name, [*beside, *SAMPLE_NAMES])
         samples = "" if path.suffix else f" The samples are {', '.join(SAMPLE_NAMES)}."
         raise InputError(f"There is no file {source}.{advice or samples}")
-    return read(path, options), (options.format or format_of(path)) == "arff"
+    data = read(path, options)
+    announce(reading_of(data).findings)
+    return data, (options.format or format_of(path)) == "arff"
 
 
 def _only_data_set(place: PathLike) -> Path | DataFile | PartitionedSet:

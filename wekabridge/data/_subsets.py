@@ -11,12 +11,21 @@ import numpy as np
 from wekabridge._arrays import Bools, Floats, Ints
 from wekabridge._errors import InputError
 from wekabridge.data._attribute import Attribute
-from wekabridge.data._dataset import Dataset, column_names
+from wekabridge.data._dataset import Dataset, column_names, with_reading
 
 
 def take_rows(data: Dataset, rows: Ints | Bools | slice) -> Dataset:
     dense = None if data._dense_rows is None else data._dense_rows[rows]
-    return replace(data, values=data.values[rows], weights=data.weights[rows], _dense_rows=dense)
+    reading = data._reading
+    if reading is not None and reading.lines is not None:
+        reading = replace(reading, lines=reading.lines[rows])
+    return replace(
+        data,
+        _reading=reading,
+        values=data.values[rows],
+        weights=data.weights[rows],
+        _dense_rows=dense,
+    )
 
 
 def stack_rows(parts: Sequence[Dataset]) -> Dataset:
@@ -35,7 +44,8 @@ def stack_rows(parts: Sequence[Dataset]) -> Dataset:
         values[:, index] = np.concatenate(cells)
         attributes[index] = replace(attribute, labels=tuple(pool))
     weights = np.concatenate([part.weights for part in parts])
-    return replace(parts[0], attributes=tuple(attributes), values=values, weights=weights)
+    first = with_reading(parts[0], lines=None)
+    return replace(first, attributes=tuple(attributes), values=values, weights=weights)
 
 
 def copied_cells(data: Dataset, columns: list[int]) -> Any:

@@ -22,3 +22,7 @@ class ReadOptions:
     types: Mapping[str, str] = field(default_factory=dict)
     #: The types that these columns had in the training data, by folded name.
     trained_types: Mapping[str, str] = field(default_factory=dict)
+    #: The decimal mark of the training file, and the patterns of its dates by folded name. They
+    #: decide only what this file leaves open, such as 1,234 or 03/04/2020.
+    trained_decimal: str | None = None
+    trained_date_formats: Mapping[str, str] = field(default_factory=dict)
