@@ -35,13 +35,13 @@ def decode(raw: bytes, path: PathLike, encoding: str | None = None) -> str:
     return str(match)
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, encoding: str | None = None) -> str:
     """A small text file, such as costs or a pasted result."""
     with open_binary(path) as stream:
         raw = stream.read(_MOST_TEXT_BYTES + 1)
     if len(raw) > _MOST_TEXT_BYTES:
         raise InputError(f"{path} is over the limit of {_MOST_TEXT_BYTES >> 20} MiB.")
-    return decode(raw, path)
+    return decode(raw, path, encoding)
 
 
 def check_writable(path: PathLike) -> None:

@@ -19,7 +19,7 @@ from ._dataset import (
 )
 from ._formats import check_destination, format_of, read
 from ._frames import features_from, to_frame, to_series, with_weights
-from ._kinds import check_classifiable, with_nominal_class
+from ._kinds import check_classifiable, retyped, with_nominal_class
 from ._liac import from_liac
 from ._limits import check_inflation, open_inflated
 from ._loading import display_name, load, load_like
@@ -77,6 +77,7 @@ __all__ = [
     "partitions_of",
     "read",
     "remember_resampled",
+    "retyped",
     "select_columns",
     "take_rows",
     "to_frame",

@@ -6,20 +6,33 @@ import io
 import json
 import zipfile
 import zlib
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from wekabridge._errors import InputError, warn
+import numpy as np
+
+from wekabridge._errors import HeapError, InputError, WekaBridgeError, listed, warn
 from wekabridge._files import PathLike, replacing
 from wekabridge._version import __version__
-from wekabridge.data import check_inflation, open_inflated
+from wekabridge.data import (
+    Attribute,
+    Dataset,
+    check_inflation,
+    class_attribute,
+    feature_columns,
+    open_inflated,
+)
 from wekabridge.jvm._calls import calls_java
 from wekabridge.jvm._model import Model
 from wekabridge.jvm._runtime import describe_runtime, java
 from wekabridge.jvm._scheme import command_line
-from wekabridge.jvm._storage import deserialize, serialize
+from wekabridge.jvm._storage import deserialize, of_another_version, serialize
 from wekabridge.jvm._transfer import from_instances
 
 _JAVA_MAGIC = b"\xac\xed"
+_MOST_HEADERS = 1000  # a tree keeps one in each node
 
 
 def save_model(model: Model, path: PathLike) -> None:
@@ -42,11 +55,12 @@ def save_model(model: Model, path: PathLike) -> None:
         archive.writestr("classifier.ser", content)
 
 
-def read_model(path: PathLike) -> Model:
+def read_model(path: PathLike, data: Dataset | None = None) -> Model:
+    """``data`` stands in for the training data, if the file was saved without its header."""
     with open_inflated(Path(path)) as stream:
         content = stream.read()
     if content.startswith(_JAVA_MAGIC):
-        return _from_weka(content, path)
+        return _from_weka(content, path, data)
     model = Model.__new__(Model)
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -65,14 +79,81 @@ def read_model(path: PathLike) -> Model:
 
 
 @calls_java
-def _from_weka(content: bytes, path: PathLike) -> Model:
-    classifier, header = [*deserialize(content), None, None][:2]
+def _from_weka(content: bytes, path: PathLike, data: Dataset | None) -> Model:
+    contents = deserialize(content)
+    try:
+        return _model_in(contents, path, data)
+    except (HeapError, InputError):
+        raise
+    except WekaBridgeError as error:
+        if contents.changed is None:
+            raise
+        raise of_another_version(contents, error) from None
+
+
+@calls_java
+def _model_in(contents: Any, path: PathLike, data: Dataset | None) -> Model:
+    classifier, saved = [*contents.objects, None, None][:2]
     if not isinstance(classifier, java("weka.classifiers.Classifier")):
-        raise InputError(f"{path} does not hold a Weka classifier.")
-    if not isinstance(header, java("weka.core.Instances")):
+        held = classifier.getClass().getSimpleName() if hasattr(classifier, "getClass") else "text"
+        raise InputError(f"{path} does not hold a Weka classifier, but {held}.")
+    scheme = command_line(classifier)
+    if isinstance(saved, java("weka.core.Instances")):
+        header = from_instances(saved)
+    else:
+        header = _header_from(data, contents.tables, path)
+    if header.target_index is None or class_attribute(header).kind != "nominal":
         raise InputError(
-            f"{path} lacks the header of its training data, so columns cannot be matched. "
-            "Save it from the Explorer, with Weka's -d option, or with the wrapper's "
-            "serialize(header=)."
+            f"{path} does not predict a class with labels. For regression, load it with "
+            "python-weka-wrapper3's Classifier.deserialize."
         )
-    return Model(classifier, from_instances(header), command_line(classifier))
+    model = Model(classifier, header, scheme)
+    if contents.changed is not None:
+        # Java leaves the fields that the other version lacked empty, which shows only in use.
+        blank = np.full((1, len(header.attributes)), np.nan)
+        model.scores(replace(model.header, values=blank, weights=np.ones(1)))
+    return model
+
+
+def _header_from(data: Dataset | None, tables: Any, path: PathLike) -> Dataset:
+    """The header of ``data``, in the order of columns and labels that the model was trained on.
+
+    Most models keep headers inside. A filter's output is among them, so ``data`` picks the one.
+    """
+    if data is None:
+        raise InputError(
+            f"{path} lacks the header of its training data, so columns cannot be matched. Give "
+            "that data too, as in load_model(path, data=...), or save the model from the Explorer."
+        )
+    kept = _distinct_headers(tables)
+    kinds = {attribute.name: attribute.kind for attribute in data.attributes}
+    fitting = [h for h in kept if all(a.name in kinds for a in _features(h))]
+    if kept and not fitting:
+        lacking = [a.name for a in _features(kept[0]) if a.name not in kinds]
+        raise InputError(
+            f"{path} was trained on the column {listed(lacking)}, which the data lacks."
+        )
+
+    def likeness(header: Dataset) -> tuple[int, int]:
+        return len(header.attributes), sum(kinds[a.name] == a.kind for a in _features(header))
+
+    best = max(map(likeness, fitting), default=None)
+    if len(likeliest := [header for header in fitting if likeness(header) == best]) == 1:
+        return likeliest[0]
+    warn(
+        f"{path} has no header, so that of the data is used. The predictions are right only if "
+        "its columns and labels are in the order that they had in training."
+    )
+    return data
+
+
+def _distinct_headers(tables: Any) -> list[Dataset]:
+    distinct: list[Any] = []
+    for table in islice(tables, _MOST_HEADERS):
+        if table.classIndex() >= 0 and not any(map(table.equalHeaders, distinct)):
+            distinct.append(table)
+    return [from_instances(table.stringFreeStructure()) for table in distinct]
+
+
+def _features(header: Dataset) -> list[Attribute]:
+    return [header.attributes[index] for index in feature_columns(header)]

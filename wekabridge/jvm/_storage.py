@@ -7,16 +7,17 @@ from typing import Any
 import jpype
 import numpy as np
 
-from wekabridge._errors import HeapError, InputError, WekaBridgeError
+from wekabridge._errors import InputError, WekaBridgeError
 from wekabridge.data import Attribute, Dataset
-from wekabridge.jvm._calls import calls_java, reworded, run
-from wekabridge.jvm._runtime import java
+from wekabridge.jvm._calls import calls_java, reworded, run, translate
+from wekabridge.jvm._runtime import describe_runtime, java
 from wekabridge.jvm._settings import extra_allowed_classes
 
 FORMAT = 1
 
 _ALLOWED = (
     "!weka.gui.**;weka.**;wekabridge.filters.*;java.lang.*;java.util.*;java.util.concurrent.atomic.*;"
+    "java.util.regex.Pattern;"
     "java.io.File;java.text.*;java.math.*;sun.util.calendar.ZoneInfo;no.uib.cipr.matrix.*;!*"
 )
 
@@ -27,26 +28,36 @@ def serialize(*objects: Any) -> bytes:
 
 
 @calls_java
-def deserialize(content: bytes) -> list[Any]:
-    try:
-        return list(
-            run(java("Storage").read(content, ";".join([*extra_allowed_classes(), _ALLOWED])))
-        )
-    except HeapError:
-        raise
-    except WekaBridgeError as error:
-        failure = error
-    kind, _, detail = str(failure).removeprefix("Weka failed with ").partition(": ")
-    if kind.endswith("SecurityException"):
+def deserialize(content: bytes) -> Any:
+    """The ``Storage.Contents`` of a stream that could be read whole."""
+    contents = run(java("Storage").read(content, ";".join([*extra_allowed_classes(), _ALLOWED])))
+    if contents.failure is None:
+        return contents
+    failure = translate(contents.failure)
+    if contents.refused is not None:
         advice = (
-            f"{detail}, which is not on the allow-list. If you trust the model, allow the class "
-            "with WEKABRIDGE_ALLOW_CLASSES or wekabridge.configure(allow_classes=[...])."
+            f"it holds {contents.refused}, which is not on the allow-list. If you trust the model, "
+            "allow the class with WEKABRIDGE_ALLOW_CLASSES or "
+            "wekabridge.configure(allow_classes=[...])."
         )
-    elif kind.endswith("ClassNotFoundException"):
-        advice = f"it needs the class {detail}. Switch on its Weka package, or add its jar."
+    elif contents.absent is not None and contents.changed is None:
+        advice = (
+            f"it needs the class {contents.absent}. Switch on its Weka package, or add its jar."
+        )
+    elif contents.changed is not None:
+        raise of_another_version(contents, failure)
     else:
-        advice = f"it is damaged, or was saved by a Weka that is not compatible ({kind} {detail})."
+        advice = f"it is damaged ({contents.failure})."
     raise reworded(failure, f"Cannot load the model: {advice}")
+
+
+def of_another_version(contents: Any, failure: WekaBridgeError) -> WekaBridgeError:
+    return reworded(
+        failure,
+        f"Cannot load the model: it was saved by another version of Weka, whose {contents.changed} "
+        f"differs from that of {describe_runtime()['weka']}. Train it again, or use it in the Weka "
+        "that saved it.",
+    )
 
 
 def check_format(version: Any, what: str) -> None:
@@ -81,7 +92,7 @@ class Fitted:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_format(state["format"], "This model")
-        (self.java_object,) = deserialize(state["java"])
+        (self.java_object,) = deserialize(state["java"]).objects
         self.scheme = state["scheme"]
         attributes = tuple(map(_from_values, state["attributes"]))
         self.header = _header(attributes, state["target"], state["relation"])

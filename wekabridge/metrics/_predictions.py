@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from wekabridge._arrays import Bools, Floats, Ints
 from wekabridge._errors import InputError, listed, warn
 from wekabridge._files import PathLike
-from wekabridge.data import find_label, label_text
+from wekabridge.data import ReadOptions, find_label, label_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -173,14 +173,30 @@ class Predictions:
         )
 
     @classmethod
-    def from_csv(cls, path: PathLike, *, positive: Any = None) -> Predictions:
-        """Read Weka's predictions CSV, or a table of the actual class and one score per class.
+    def from_csv(
+        cls,
+        path: PathLike,
+        *,
+        positive: Any = None,
+        target: str | int | None = None,
+        **options: Any,
+    ) -> Predictions:
+        """Read predictions that Weka printed, or a table of the actual class and the scores.
 
-        docs/metrics.md describes the columns. ``positive`` says whose score a lone column is.
+        Parameters
+        ----------
+        path : path
+            Weka's output as plain text, CSV, HTML or XML, or a table as docs/metrics.md describes.
+        positive : label, optional
+            Whose score a lone column is.
+        target : str or int, optional
+            A table's column of true classes, if it has none of the usual names.
+        **options
+            How to read a table, as for :func:`wekabridge.load`, such as ``separator=";"``.
         """
         from wekabridge.metrics._prediction_files import read_predictions
 
-        return read_predictions(path, positive)
+        return read_predictions(path, positive, target, ReadOptions(**options))
 
     def to_frame(self) -> pd.DataFrame:
         """Columns row, fold, actual, predicted and weight, then ``p_<label>`` for each class."""

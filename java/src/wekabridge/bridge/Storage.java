@@ -9,10 +9,15 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.io.ObjectStreamField;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import weka.core.Instances;
 import weka.core.SerializedObject;
 import weka.core.WekaPackageClassLoaderManager;
 
@@ -34,47 +39,77 @@ public final class Storage {
     };
   }
 
+  /** What a stream held, or why it could not be read. */
+  public static final class Contents {
+    public final List<Object> objects = new ArrayList<>();
+
+    /** The tables that the objects keep inside, which are mostly headers without rows. */
+    public final List<Instances> tables = new ArrayList<>();
+
+    /** A class that is not on the allow-list. */
+    public String refused;
+
+    /** A class that this Weka does not have. */
+    public String absent;
+
+    /** A class of Weka's that was saved with other fields, or another serialVersionUID. */
+    public String changed;
+
+    public Exception failure;
+  }
+
   /** Reads every object. {@code allowed} is a pattern as for {@code jdk.serialFilter}. */
-  public static Callable<Object[]> read(byte[] bytes, String allowed) {
+  public static Callable<Contents> read(byte[] bytes, String allowed) {
     return () -> {
       InputStream source = new ByteArrayInputStream(bytes);
-      List<Object> objects = new ArrayList<>();
-      try (GuardedStream stream =
-          new GuardedStream(source, ObjectInputFilter.Config.createFilter(allowed))) {
+      Contents contents = new Contents();
+      ObjectInputFilter filter = ObjectInputFilter.Config.createFilter(allowed);
+      try (GuardedStream stream = new GuardedStream(source, filter, contents)) {
         while (source.available() > 0) {
-          objects.add(stream.readGuarded());
+          contents.objects.add(stream.readObject());
         }
+      } catch (IOException | ClassNotFoundException | RuntimeException error) {
+        contents.failure = error;
       }
-      return objects.toArray();
+      return contents;
     };
   }
 
   private static final class GuardedStream extends ObjectInputStream {
     private final ObjectInputFilter allowed;
-    private Class<?> refused;
+    private final Contents contents;
 
-    GuardedStream(InputStream source, ObjectInputFilter allowed) throws IOException {
+    GuardedStream(InputStream source, ObjectInputFilter allowed, Contents contents)
+        throws IOException {
       super(source);
       this.allowed = allowed;
+      this.contents = contents;
       enableResolveObject(true);
       setObjectInputFilter(
           info -> {
             ObjectInputFilter.Status status = allowed.checkInput(info);
             if (status == ObjectInputFilter.Status.REJECTED) {
-              refused = info.serialClass();
+              contents.refused = info.serialClass().getTypeName();
             }
             return status;
           });
     }
 
-    Object readGuarded() throws IOException, ClassNotFoundException {
-      try {
-        return readObject();
-      } catch (InvalidClassException error) {
-        if (refused != null) {
-          throw new SecurityException("it holds " + refused.getTypeName());
+    private static Set<String> fieldNames(ObjectStreamClass description) {
+      return Stream.of(description.getFields())
+          .map(ObjectStreamField::getName)
+          .collect(Collectors.toSet());
+    }
+
+    /** Looking a class up initialises it, so only those that are allowed are compared. */
+    private void compare(ObjectStreamClass saved, Class<?> local) {
+      String name = local.getName();
+      if (contents.changed == null && name.startsWith("weka.") && !name.startsWith("weka.gui.")) {
+        ObjectStreamClass own = ObjectStreamClass.lookupAny(local);
+        if (own.getSerialVersionUID() != saved.getSerialVersionUID()
+            || !fieldNames(own).equals(fieldNames(saved))) {
+          contents.changed = name;
         }
-        throw error;
       }
     }
 
@@ -85,23 +120,34 @@ public final class Storage {
       ClassLoader loader =
           WekaPackageClassLoaderManager.getWekaPackageClassLoaderManager()
               .getLoaderForClass(element);
-      // Not initialised, so that none of its code runs before the filter has seen it.
-      return Class.forName(description.getName(), false, loader);
+      try {
+        // Not initialised, so that none of its code runs before the filter has seen it.
+        Class<?> local = Class.forName(description.getName(), false, loader);
+        compare(description, local);
+        return local;
+      } catch (ClassNotFoundException error) {
+        contents.absent = element;
+        throw error;
+      }
     }
 
     /** A SerializedObject opens its own, unguarded stream later, so its content is checked now. */
     @Override
     protected Object resolveObject(Object object) throws IOException {
-      if (object instanceof SerializedObject) {
+      if (object instanceof Instances) {
+        contents.tables.add((Instances) object);
+      } else if (object instanceof SerializedObject) {
         try {
           Class<?> owner = SerializedObject.class;
           if ((Boolean) Members.field(owner, "m_isJython", object)) {
-            throw new SecurityException("it holds a Jython object");
+            contents.refused = "a Jython object";
+            throw new InvalidClassException(contents.refused);
           }
           byte[] content = (byte[]) Members.field(owner, "m_storedObjectArray", object);
           InputStream inner = new ByteArrayInputStream(content);
           boolean compressed = (Boolean) Members.field(owner, "m_isCompressed", object);
-          new GuardedStream(compressed ? new GZIPInputStream(inner) : inner, allowed).readGuarded();
+          new GuardedStream(compressed ? new GZIPInputStream(inner) : inner, allowed, contents)
+              .readObject();
         } catch (ReflectiveOperationException error) {
           throw new IOException(error);
         }

@@ -1,0 +1,105 @@
+"""Predictions in a plain table: the true class, and one score per class."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wekabridge._errors import InputError, listed, shown, warn
+from wekabridge.data import Dataset, column_cells, column_names
+from wekabridge.metrics._predictions import Predictions
+
+_ROLES = {
+    "actual": ("actual", "class", "label", "y", "y_true", "truth", "true", "target", "obs"),
+    "predicted": ("predicted", "y_pred", "pred"),
+    "weight": ("weight", "weights", "sample_weight"),
+    "fold": ("fold",),
+    "row": ("row", "id"),
+}
+#: The unnamed first column that pandas and R write.
+_INDEX_COLUMN = (0, "x0")
+_SCORE_PREFIX = re.compile(r"^(?:p|prob|proba|probability|score|\.pred)[_. ]", re.IGNORECASE)
+LABEL_COLUMNS = _ROLES["actual"] + _ROLES["predicted"]
+
+
+def from_table(table: Dataset, positive: Any, target: str | None) -> Predictions:
+    """``target`` is the column of true classes, if the user named it."""
+    folded = [name.casefold() for name in column_names(table)]
+    roles = {
+        role: next(folded.index(name) for name in names if name in folded)
+        for role, names in _ROLES.items()
+        if set(names) & set(folded)
+    }
+    if target is not None:
+        at = column_names(table).index(target)
+        roles = {role: index for role, index in roles.items() if index != at} | {"actual": at}
+    textual = [i for i, a in enumerate(table.attributes) if a.kind != "numeric"]
+    if "actual" not in roles and len(set(textual) - set(roles.values())) == 1:
+        (roles["actual"],) = set(textual) - set(roles.values())
+    if "actual" not in roles:
+        raise InputError("Name the column of true classes with --target (target= in Python).")
+
+    def column(role: str) -> Any:
+        if role not in roles:
+            return None
+        attribute, cells = table.attributes[roles[role]], column_cells(table, roles[role])
+        if attribute.kind == "numeric":
+            return cells
+        if role == "weight" or attribute.kind == "date":
+            raise InputError(f"Column {shown(attribute.name)} cannot be {attribute.kind}.")
+        if role == "fold":
+            return cells
+        pool = np.array([*attribute.labels, None], dtype=object)
+        return pool[np.nan_to_num(cells, nan=-1).astype(int)]
+
+    scored = [i for i in range(len(folded)) if i not in textual and i not in roles.values()]
+    actual = table.attributes[roles["actual"]].labels
+    if strays := _stray_columns(table, scored, actual):
+        scored = [i for i in scored if i not in strays]
+        if named := [
+            column_names(table)[i] for i in strays if (i, column_names(table)[i]) != _INDEX_COLUMN
+        ]:
+            warn(f"Column {listed(named)} is left out, since it is not named as a class's score.")
+    names = [column_names(table)[i] for i in scored]
+    classes = [name if name in actual else _SCORE_PREFIX.sub("", name) for name in names]
+    scores = table.values[:, scored]
+    if not scored and "predicted" in roles:  # decisions alone are scores of 0 and 1
+        classes = sorted({*actual, *table.attributes[roles["predicted"]].labels})
+        scores = column("predicted")[:, None] == np.array(classes, dtype=object)
+    elif len(scored) == 1:
+        owner = classes[0] if classes[0] in actual else positive
+        scores, classes, positive = scores[:, 0], list(actual), owner
+    elif not set(actual) <= set(classes):
+        raise InputError(
+            f"Expected a column of scores for each of the classes {listed(actual)}, named like "
+            f"'p_{actual[0]}', but the numeric columns are {listed(names) or 'none'}."
+        )
+    result = Predictions.from_arrays(
+        column("actual"),
+        scores,
+        classes,
+        positive=positive,
+        predicted=column("predicted"),
+        weights=column("weight"),
+        folds=column("fold"),
+    )
+    rows = column("row")
+    is_numbered = rows is not None and rows.dtype == float and (np.abs(rows) < 2**53).all()
+    return replace(result, rows=rows.astype(np.int64)) if is_numbered else result
+
+
+def _stray_columns(table: Dataset, numeric: list[int], actual: tuple[str, ...]) -> list[int]:
+    """The numeric columns that are no scores. A class that never occurs may still have one."""
+    names = column_names(table)
+    others = [i for i in numeric if names[i] not in actual and not _SCORE_PREFIX.match(names[i])]
+    if others == numeric:
+        return [i for i in others if (i, names[i]) == _INDEX_COLUMN]
+    likely = [
+        i for i in others if ((column_cells(table, i) >= 0) & (column_cells(table, i) <= 1)).all()
+    ]
+    shares = table.values[:, [i for i in numeric if i in likely or i not in others]]
+    adds_up = np.allclose(shares.sum(axis=1), 1, atol=0.02)
+    return [i for i in others if not (adds_up and i in likely)]
