@@ -4,8 +4,10 @@ import os
 import shutil
 import sqlite3
 import subprocess
+import sys
 import threading
 import time
+import warnings
 from contextlib import closing
 
 import numpy as np
@@ -23,7 +25,7 @@ from sklearn.preprocessing import FunctionTransformer
 import wekabridge as wb
 from support import FIXTURES, blobs, in_child, lenient, posix_only, python_command, write
 from wekabridge.experiments import _learners
-from wekabridge.experiments._grid import keys, ledger
+from wekabridge.experiments._grid import keys, ledger, runners, worker
 
 DATA = {name: wb.Dataset.from_arrays(*blobs((80, 20), seed=seed)) for seed, name in enumerate("ab")}
 MODELS = {
@@ -101,7 +103,6 @@ def test_nothing_stale_is_reused_or_shown(tmp_path, screening):
             assert_same(wb.open_store(store), result.per_fold)
 
 
-@posix_only
 def test_a_killed_run_resumes_and_two_processes_share_a_store(tmp_path):
     store, models = tmp_path / "results.db", ["J48", "RandomTree"]
     script = "wb.compare('screening', {}, folds=3, repeats=4, n_jobs=1, store='results.db')"
@@ -204,16 +205,102 @@ def test_an_exhausted_heap_fails_only_its_cell():
     assert lines[-1] == "1"
 
 
-@posix_only
+@lenient
+@pytest.mark.parametrize(
+    ("at_start", "seconds", "cause"),
+    [
+        ("import os; os._exit(9)", 60, "it ended with exit code 9"),
+        ("import time; time.sleep(99)", 1, "it gave no answer in 1 s"),
+        (
+            "print('Installed.', flush=True); import os; os._exit(0)",
+            60,
+            "it ended with exit code 0",
+        ),
+    ],
+)
+def test_a_worker_that_does_not_start_is_an_error(at_start, seconds, cause, tmp_path, monkeypatch):
+    write(tmp_path, "sitecustomize.py", at_start)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(worker, "_START_SECONDS", seconds)
+    before = set(psutil.Process().children())
+    result = wb.compare(DATA["a"], ["ZeroR", "OneR"], processes=True, n_jobs=1)
+    assert result.table.cause.tolist() == [f"Its worker process did not start: {cause}."] * 2
+    assert set(psutil.Process().children()) <= before
+
+
+def test_a_worker_needs_no_main_guard_reads_no_input_and_ends_with_its_parent(tmp_path):
+    script = """if True:
+        import sys, time
+        import wekabridge as wb
+        from sklearn.naive_bayes import GaussianNB
+
+        class Endless(GaussianNB):
+            def fit(self, X, y):
+                print("read", repr(sys.stdin.read()), file=sys.stderr, flush=True)
+                time.sleep(300)
+
+        wb.compare("iris", [Endless()], processes=True)
+    """
+    write(tmp_path, "random.py", "raise SystemExit('This is not the module that was meant.')")
+    (tmp_path / "code").mkdir()
+    command = [sys.executable, write(tmp_path / "code", "script.py", script)]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as parent:
+        try:
+            assert "read ''\n" in parent.stderr
+        finally:
+            parent.kill()
+        started = time.monotonic()
+        parent.stderr.read()  # the worker holds it open for as long as it lives
+    assert time.monotonic() - started < 100
+
+
+def local_cluster(workers):
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        silence_logs=50,
+    )
+
+
+@lenient
+def test_on_dask_a_model_that_kills_its_process_fails_alone():
+    models = {"dies": acting(lambda: os._exit(7)), "tree": "J48", "rule": "OneR"}
+    with local_cluster(1) as cluster, Client(cluster) as client:
+        pids = client.run(os.getpid)
+        result = wb.compare(DATA["a"], models, folds=2, client=client)
+        assert client.run(os.getpid) == pids
+    assert result.table.cause.tolist() == ["Its worker process died, with exit code 7.", "", ""]
+
+
+def test_waiting_for_dask_workers_is_said_once_and_ends_when_one_joins(monkeypatch):
+    monkeypatch.setattr(runners, "_SILENT_SECONDS", 1)
+    said = []
+    with local_cluster(0) as cluster, Client(cluster) as client:
+
+        def hear(message, category, *_):
+            if category is wb.WekaBridgeWarning:
+                said.append(str(message))
+                threading.Timer(2, cluster.scale, [1]).start()
+
+        with warnings.catch_warnings():
+            warnings.simplefilter("always")
+            warnings.showwarning = hear
+            assert wb.compare(DATA["a"], ["ZeroR"], folds=2, client=client).ok
+    assert ["has no workers. Waiting" in message for message in said] == [True]
+
+
+@lenient
+def test_a_lost_dask_scheduler_is_an_error():
+    with local_cluster(0) as cluster, Client(cluster, timeout=2) as client:
+        threading.Timer(2, cluster.sync, [cluster.scheduler.close]).start()
+        with pytest.raises(wb.WekaBridgeError, match="no longer answers"):
+            wb.compare(DATA["a"], ["ZeroR"], folds=2, repeats=9, client=client)
+
+
 def test_dask_equals_a_serial_run_although_a_worker_is_killed(monkeypatch, serial):
-    options = {
-        "n_workers": 2,
-        "threads_per_worker": 1,
-        "host": "127.0.0.1",
-        "dashboard_address": "127.0.0.1:0",
-        "silence_logs": 50,
-    }
-    with LocalCluster(**options) as cluster, Client(cluster) as client:
+    with local_cluster(2) as cluster, Client(cluster) as client:
         killed = []
 
         def kill_a_busy_worker():
@@ -244,7 +331,7 @@ def test_dask_equals_a_serial_run_although_a_worker_is_killed(monkeypatch, seria
             wb.Dataset, "__reduce_ex__", lambda data, n: sent.append(n) or reduce(data, n)
         )
         assert_same(wb.compare(DATA, MODELS, client=cluster.scheduler_address, **GRID), serial)
-        assert 0 < len(sent) <= 2 * len(DATA)  # Dask pickles each twice; there are 12 cells
+        assert len(sent) == len(DATA)  # there are 12 cells
         logs = client.run(
             lambda dask_worker: [list(entry["keys"]) for entry in dask_worker.transfer_incoming_log]
         )

@@ -5,8 +5,11 @@ Each runner yields results as they finish, and keeps only a few cells under way 
 
 from __future__ import annotations
 
+import math
+import pickle
 import queue
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -15,15 +18,18 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from wekabridge._errors import InputError
+import cloudpickle
+
+from wekabridge._errors import InputError, WekaBridgeError, warn
 from wekabridge.experiments._grid.cells import Cell, CellResult, attempt
-from wekabridge.experiments._grid.remote import attempt_remotely
 from wekabridge.experiments._grid.worker import Worker
 from wekabridge.experiments._learners import SharedTables
 from wekabridge.jvm import ThreadPool
 from wekabridge.splits import Design
 
 Finished = Generator[tuple[Cell, CellResult], None, None]
+
+_SILENT_SECONDS = 5  # a cluster replaces a lost worker in less
 
 
 @dataclass(frozen=True)
@@ -108,34 +114,64 @@ def in_processes(work: Work, processes: int) -> Finished:
 
 
 def on_dask(work: Work, client: Any) -> Finished:
-    from distributed import as_completed
-
     needed = {cell.subject.name for cell in work.cells}
     # A task, unlike scattered data, can be run again if the only worker that has it dies.
     shipped = {
-        name: client.submit(_ship, _Parcel(design), pure=False)
+        name: client.submit(_ship, cloudpickle.dumps(design), pure=False)
         for name, design in work.designs.items()
         if name in needed
     }
     waiting = deque(work.cells)
     running: dict[Any, Cell] = {}
-    pending = as_completed(loop=client.loop)
+    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    cluster = _Cluster(client)
     try:
         while waiting or running:
-            while waiting and len(running) < 2 * max(2, sum(client.nthreads().values())):
+            room = 2 * max(2, cluster.threads())
+            while waiting and len(running) < room:
                 cell = waiting.popleft()
                 arguments = (_Parcel(cell), shipped[cell.subject.name], work.timeout, work.keyed)
                 future = client.submit(_run_shipped, *arguments, pure=False)
                 running[future] = cell
-                pending.add(future)
-            future = next(pending)
+                future.add_done_callback(finished.put)
+            try:
+                future = finished.get(timeout=1)
+            except queue.Empty:
+                continue
             try:
                 result = future.result()
             except Exception as error:
                 result = CellResult("failed", f"{type(error).__name__}: {error}")
             yield running.pop(future), result
     finally:
-        client.cancel(list(running))
+        if client.status == "running":
+            client.cancel(list(running))
+
+
+class _Cluster:
+    """Watches a cluster's workers, and says so when there are none to wait for."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._address = client.scheduler.address
+        self._speak_at = time.monotonic() + _SILENT_SECONDS
+
+    def threads(self) -> int:
+        try:
+            count: int = sum(self._client.nthreads().values())
+        except Exception as error:  # its type depends on how far the client has got in closing
+            raise WekaBridgeError(
+                f"The Dask scheduler at {self._address} no longer answers."
+            ) from error
+        if count:
+            self._speak_at = time.monotonic() + _SILENT_SECONDS
+        elif time.monotonic() >= self._speak_at:
+            self._speak_at = math.inf
+            warn(
+                f"The Dask cluster at {self._address} has no workers. Waiting for one to join; "
+                "Ctrl-C stops the run."
+            )
+        return count
 
 
 class _Parcel:
@@ -145,21 +181,17 @@ class _Parcel:
         self.content = content
 
 
-def _ship(parcel: _Parcel) -> _Parcel:
-    return parcel
+def _ship(pickled: bytes) -> _Parcel:
+    """Left to itself, Dask would pickle a large design several times over."""
+    return _Parcel(pickle.loads(pickled))
 
 
-_own_tables = lru_cache(maxsize=2)(SharedTables)
 _own_thread = threading.local()
 
 
 def _run_shipped(cell: _Parcel, design: _Parcel, timeout: float | None, keyed: bool) -> CellResult:
-    if timeout is None:
-        with ThreadPool() as pool:
-            result = attempt_remotely(cell.content, _own_tables(design.content), pool, keyed=keyed)
-        if not result.ran_out_of_memory:
-            return result
-    if not hasattr(_own_thread, "worker"):
+    """Run a cell in a child of Dask's worker, as Dask blames a crash on all that a worker holds."""
+    if not hasattr(_own_thread, "worker") or _own_thread.worker.start_failure:
         _own_thread.worker = Worker()
     worker: Worker = _own_thread.worker
     return worker.run(cell.content, design.content, timeout, keyed=keyed)

@@ -2,6 +2,10 @@
 
 Only a process can be stopped at a deadline whatever it is running, or survive a full heap for
 certain. It is started as a plain module, so the user's script needs no ``__main__`` guard.
+
+The libraries' pools each lack something that is needed here. Pebble spawns through
+multiprocessing, which runs a script without that guard again, and fails. loky has no timeout for
+one task, and its workers go on computing after their parent is killed.
 """
 
 from __future__ import annotations
@@ -10,20 +14,25 @@ import contextlib
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
+import traceback
+import warnings
+from dataclasses import replace
 from typing import IO, Any
 
 import cloudpickle
 
-from wekabridge.experiments._grid.cells import Cell, CellResult
-from wekabridge.experiments._grid.remote import attempt_remotely
+from wekabridge._errors import WekaBridgeError
+from wekabridge.experiments._grid.cells import Cell, CellResult, attempt
 from wekabridge.experiments._learners import SharedTables
 from wekabridge.jvm import ThreadPool, describe_runtime, heap_error, start_java
 from wekabridge.splits import Design
 
 _OUT_OF_MEMORY = 3  # the exit code of -XX:+ExitOnOutOfMemoryError
+_START_SECONDS = 180  # generous, for a busy machine that imports from a network drive
 _GONE = object()
 
 
@@ -36,6 +45,8 @@ class Worker:
         self._design: Design | None = None
         self._heap = ""
         self._closed = False
+        #: Why the process did not start. It is not tried again, which could take as long.
+        self.start_failure = ""
 
     def run(self, cell: Cell, design: Design, timeout: float | None, *, keyed: bool) -> CellResult:
         try:
@@ -50,6 +61,8 @@ class Worker:
                 self._design = design
             self._exchange(request, None)  # the imports that unpickling needs are not timed
             result: CellResult = self._exchange(None, timeout)
+        except WekaBridgeError as error:
+            return CellResult("failed", str(error))
         except queue.Empty:
             self._stop()
             return CellResult("failed", f"It was stopped after the timeout of {timeout:g} s.")
@@ -65,16 +78,32 @@ class Worker:
     def _start(self) -> None:
         if self._closed:
             raise EOFError
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-        command = [sys.executable, "-m", __name__]
+        if not self.start_failure:
+            try:
+                self._launch()
+                self._heap = self._exchange(None, _START_SECONDS)
+                return
+            except queue.Empty:
+                self._stop()
+                self.start_failure = f"it gave no answer in {_START_SECONDS:g} s"
+            except EOFError:
+                self.start_failure = f"it ended with exit code {self._stop(grace=5)}"
+            except OSError as error:
+                self.start_failure = f"{sys.executable} cannot be run ({error.strerror})"
+        raise WekaBridgeError(f"Its worker process did not start: {self.start_failure}.")
+
+    def _launch(self) -> None:
+        # With -P, the child finds the same modules as we do, and no others in the current folder.
         self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         )
         self._replies, self._design = queue.Queue(), None
         threading.Thread(
             target=_relay, args=(self._process.stdout, self._replies), daemon=True
         ).start()
-        self._heap = self._exchange(None, None)
 
     def _exchange(self, request: bytes | None, timeout: float | None) -> Any:
         process = self._process
@@ -104,25 +133,48 @@ class Worker:
         self._closed = True
         self._stop()
 
+    def __del__(self) -> None:
+        self.close()
+
 
 def _relay(stream: IO[bytes], messages: queue.Queue[Any]) -> None:
-    with stream, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+    # However the reading ends, whoever waits for a message must hear of it.
+    with contextlib.suppress(Exception), stream:
         while True:
             messages.put(pickle.load(stream))
     messages.put(_GONE)
 
 
+def _taken_over(descriptor: int, mode: str) -> IO[bytes]:
+    """A standard stream for our use alone. Everyone else finds the null device in its place.
+
+    Nothing printed may get among the replies. On Windows, a library that is being loaded inspects
+    standard input, and would wait for ever behind the thread that reads it.
+    """
+    own = os.fdopen(os.dup(descriptor), mode)
+    null = os.open(os.devnull, os.O_RDWR)
+    os.dup2(null, descriptor)
+    os.close(null)
+    return own
+
+
+def _attempt_with_warnings(
+    cell: Cell, keyed: bool, tables: SharedTables, pool: ThreadPool
+) -> CellResult:
+    with warnings.catch_warnings(record=True) as heard:
+        result = attempt(cell, tables, pool, keyed=keyed)
+    distinct = dict.fromkeys((str(warning.message), warning.category) for warning in heard)
+    return replace(result, warned=tuple(distinct))
+
+
 def _serve() -> None:
     """The child's end."""
-    import signal
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # nothing printed may get among the replies
+    incoming, replies = _taken_over(0, "rb"), _taken_over(1, "wb")
     requests: queue.Queue[Any] = queue.Queue()
 
     def listen() -> None:
-        _relay(sys.stdin.buffer, requests)
+        _relay(incoming, requests)
         os._exit(0)  # the parent is gone, perhaps in mid-cell
 
     def reply(value: Any) -> None:
@@ -139,8 +191,13 @@ def _serve() -> None:
             if isinstance(request, Design):
                 tables = SharedTables(request)
             else:
-                reply(attempt_remotely(request[0], tables, pool, keyed=request[1]))
+                cell, keyed = request
+                reply(_attempt_with_warnings(cell, keyed, tables, pool))
 
 
 if __name__ == "__main__":
-    _serve()
+    try:
+        _serve()
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)  # an orderly exit could wait for threads, and the parent for us
