@@ -5,8 +5,6 @@ from __future__ import annotations
 import atexit
 import gc
 import importlib
-import io
-import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -17,6 +15,7 @@ import click
 from wekabridge._errors import InputError, WekaBridgeError, WekaBridgeWarning, suggestion
 from wekabridge._version import __version__
 from wekabridge.cli._printing import tell
+from wekabridge.cli._streams import guarded_streams
 
 #: Each command is the function of its name in one of these modules.
 _COMMANDS = {
@@ -65,27 +64,33 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         # Python would spend a tenth of a short run searching the imported modules for garbage.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    with guarded_streams() as output:
+        code = _run(words)
+        output.flush()
+        if output.failure:
+            tell(f"error: Cannot write to standard output: {output.failure}.")
+    sys.exit(code or (1 if output.failure else 0))
+
+
+def _run(words: list[str]) -> int | str | None:
     try:
         with warnings.catch_warnings():
             _show_warnings_plainly()
             with _root.make_context("wekabridge", list(words), obj=words) as context:
                 _root.invoke(context)
     except click.exceptions.Exit as stop:
-        sys.exit(stop.exit_code)
+        return stop.exit_code
+    except SystemExit as stop:
+        return stop.code
     except click.ClickException as error:
         error.show()
-        sys.exit(2)
+        return 2
     except WekaBridgeError as error:
         tell(f"error: {error}")
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
-        sys.exit(130)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.exit(0)
+        return 130
+    return 0
 
 
 def _show_warnings_plainly() -> None:

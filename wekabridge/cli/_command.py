@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 from collections import Counter
 from pathlib import Path
@@ -9,14 +10,16 @@ from typing import Any
 
 import click
 
-from wekabridge._errors import InputError
+from wekabridge._errors import InputError, listed
 
 
 class OutputFile(click.types.StringParamType):
     """The type of a parameter that names a file to write."""
 
 
-_INPUTS = ("data", "source", "test", "model", "result", "costs")
+#: The inputs that may be given as patterns. Costs may not, as "[0 1; 5 0]" would be one.
+_PATTERNS = ("data", "source", "test", "model", "result")
+_INPUTS = (*_PATTERNS, "costs")
 
 
 class StrictCommand(click.Command):
@@ -34,7 +37,10 @@ class StrictCommand(click.Command):
             if count > 1 and not option.multiple:
                 advice = " Join them: --costs a=5,b=2." if option.name == "costs" else ""
                 raise InputError(f"{ctx.info_name} takes {option.opts[0]} only once.{advice}")
-        return super().parse_args(ctx, args)
+        rest = super().parse_args(ctx, args)
+        for name in ctx.params.keys() & _PATTERNS:
+            ctx.params[name] = _expanded(ctx.params[name])
+        return rest
 
     def invoke(self, ctx: click.Context) -> Any:
         inputs = [path for name in _INPUTS for path in _paths(ctx.params.get(name))]
@@ -43,6 +49,26 @@ class StrictCommand(click.Command):
                 for output in _paths(ctx.params[str(parameter.name)]):
                     _check_apart(output, inputs)
         return super().invoke(ctx)
+
+
+def _expanded(value: str | tuple[str, ...] | None) -> str | tuple[str, ...] | None:
+    """Windows' shells leave ``*.arff`` to the program.
+
+    click would expand every word, and so turn ``--missing ?`` into the name of a file.
+    """
+    if not isinstance(value, str):
+        return value and tuple(path for pattern in value for path in _matches(pattern))
+    first, *others = _matches(value)
+    if others:
+        raise InputError(f"{value} must name one file, but matches {listed([first, *others])}.")
+    return first
+
+
+def _matches(pattern: str) -> list[str]:
+    (path,) = _paths(pattern)
+    if os.path.exists(path):
+        return [pattern]
+    return sorted(glob.glob(path, recursive=True)) or [pattern]  # noqa: PTH207
 
 
 def _paths(value: str | tuple[str, ...] | None) -> list[str]:

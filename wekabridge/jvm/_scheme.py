@@ -14,6 +14,7 @@ from wekabridge.jvm._calls import calls_java, reworded
 from wekabridge.jvm._catalogue import Role, is_a, short_name
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._transfer import strings
+from wekabridge.jvm._windows_paths import with_forward_slashes
 
 _MOST_CHARACTERS = 100_000
 _MOST_DEPTH = 20
@@ -156,7 +157,7 @@ def parse(text: str, role: Role) -> Scheme:
         raise InputError(f"A scheme is text such as 'J48 -C 0.1', not {type(text).__name__}.")
     if len(text) > _MOST_CHARACTERS:
         raise InputError(f"The scheme is longer than the limit of {_MOST_CHARACTERS:,} characters.")
-    return _parse_pasted(text, role)
+    return _parse_pasted(with_forward_slashes(text), role)
 
 
 @lru_cache(maxsize=256)
