@@ -1,0 +1,53 @@
+"""run and run.cmd, on a tiny project that installs without the network."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+from support import ROOT, write
+
+PROJECT = """
+[build-system]
+requires = []
+build-backend = "backend"
+backend-path = ["."]
+"""
+BACKEND = r"""
+import zipfile
+
+def build_editable(folder, *_, **__):
+    name = "tiny-1-py3-none-any.whl"
+    with zipfile.ZipFile(f"{folder}/{name}", "w") as wheel:
+        wheel.writestr("tiny.py", "import sys\ndef main(): print(ascii(sys.argv[1:])); return 3")
+        for file, text in {
+            "METADATA": "Metadata-Version: 2.1\nName: tiny\nVersion: 1\n",
+            "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+            "entry_points.txt": "[console_scripts]\nwekabridge = tiny:main\n",
+            "RECORD": "",
+        }.items():
+            wheel.writestr(f"tiny-1.dist-info/{file}", text)
+    return name
+"""
+
+
+def test_it_installs_when_needed_and_passes_on_arguments_and_the_exit_code(tmp_path):
+    clone = tmp_path / "año de datos (2)"
+    clone.mkdir()
+    script = "run.cmd" if os.name == "nt" else "run"
+    shutil.copy(ROOT / script, clone)
+    write(clone, "backend.py", BACKEND)
+    words = ["compare", "*.arff", "--scheme", "J48 -C 0.1"]
+    start = ["cmd", "/c", r".\run"] if os.name == "nt" else ["./run"]
+    for project, installs in ((PROJECT, True), (PROJECT, False), (PROJECT + "# new", True)):
+        write(clone, "pyproject.toml", project)
+        run = subprocess.run(
+            [*start, "wekabridge", *words],
+            cwd=clone,
+            env={**os.environ, "PYTHON": sys.executable, "PIP_NO_INDEX": "1"},
+            capture_output=True,
+            timeout=300,
+            check=False,
+        )
+        assert (run.returncode, run.stdout.decode().strip()) == (3, str(words)), run.stderr
+        assert (b"Installing" in run.stderr) == installs
