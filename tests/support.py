@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -23,6 +24,22 @@ needs_reference = pytest.mark.skipif(
 )
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, fork or a shell")
 lenient = pytest.mark.filterwarnings("ignore::wekabridge.WekaBridgeWarning")
+
+
+def imblearn(module):
+    """A module of imbalanced-learn. It lags behind scikit-learn, so the test may be skipped."""
+    return pytest.importorskip(f"imblearn.{module}", exc_type=ImportError)
+
+
+def imbalanced_pipeline(*steps):
+    """imbalanced-learn's Pipeline, which a test needs only if one of the steps is a sampler."""
+    try:
+        from imblearn.pipeline import make_pipeline
+    except ImportError:
+        if any(hasattr(step, "fit_resample") for step in steps):
+            pytest.skip("needs an imbalanced-learn that works with this scikit-learn")
+        from sklearn.pipeline import make_pipeline
+    return make_pipeline(*steps)
 
 
 def reference(name, key):
@@ -97,16 +114,22 @@ def python_command(code):
     return [sys.executable, "-c", "import wekabridge as wb\n" + textwrap.dedent(code)]
 
 
+def without_wines_noise(errors):
+    """Wine lacks a call that Java makes as it starts, and Java says so."""
+    return re.sub(r".*process group affinity failed: Call not implemented\s*", "", errors)
+
+
 def in_child(code, *, cwd=None, **environment):
     """Run code in a new Python, which must end well and in time."""
     child = subprocess.run(
         python_command(code),
         cwd=cwd,
-        env={**os.environ, **environment},
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", **environment},
         capture_output=True,
         encoding="utf-8",
         timeout=180,
         check=False,
     )
     assert child.returncode == 0, child.stderr
+    child.stderr = without_wines_noise(child.stderr)
     return child

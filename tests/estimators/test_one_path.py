@@ -8,12 +8,11 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
-from imblearn.pipeline import make_pipeline as make_imbalanced_pipeline
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.pipeline import make_pipeline
 
 import wekabridge as wb
-from support import blobs, weka_cross_validation, weka_scores
+from support import blobs, imbalanced_pipeline, weka_cross_validation, weka_scores
 from wekabridge.experiments._learners import WekaLearner
 from wekabridge.jvm._scheme import parse
 from wekabridge.schemes._remedies import Problem, remedy_recipe
@@ -41,7 +40,7 @@ def descriptions(scheme):
     return [
         *(kind(scheme) for kind in (wb.WekaClassifier, Plain, OwnPredict, OwnFit)),
         make_pipeline(wb.WekaClassifier(scheme)),
-        make_imbalanced_pipeline("passthrough", OwnPredict(scheme)),
+        imbalanced_pipeline("passthrough", OwnPredict(scheme)),
         WekaLearner(baseline),
     ]
 

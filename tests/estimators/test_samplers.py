@@ -1,14 +1,20 @@
 import numpy as np
 import pandas as pd
 import pytest
-from imblearn import under_sampling
-from imblearn.pipeline import make_pipeline
 from scipy import sparse
 from sklearn.dummy import DummyClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
 import wekabridge as wb
-from support import assert_close, blobs, lenient, needs_reference, public_data
+from support import (
+    assert_close,
+    blobs,
+    imbalanced_pipeline,
+    imblearn,
+    lenient,
+    needs_reference,
+    public_data,
+)
 
 #: For classes of 100, 30 and 10 rows.
 SAMPLERS = [
@@ -30,21 +36,22 @@ def test_alone_in_a_pipeline_and_inside_weka(sampler, counts):
     X, y = blobs((100, 30, 10))
     assert np.unique(sampler.fit_resample(X, y)[1], return_counts=True)[1].tolist() == counts
     assert sampler.counts_.to_dict("list") == {"before": [100, 30, 10], "after": counts}
-    piped = make_pipeline(sampler, DummyClassifier()).fit(X, y).predict_proba(X)
-    assert_close(piped, [np.divide(counts, sum(counts))] * len(X))
     inside = wb.FilteredClassifier("ZeroR", [sampler]).fit(X, y).predict_proba(X)
     assert_close(inside, [np.add(counts, 1) / (sum(counts) + 3)] * len(X))
+    piped = imbalanced_pipeline(sampler, DummyClassifier()).fit(X, y).predict_proba(X)
+    assert_close(piped, [np.divide(counts, sum(counts))] * len(X))
 
 
 @pytest.mark.parametrize(
     ("ours", "theirs"),
     [
-        (wb.TomekLinks(), under_sampling.TomekLinks()),
-        (wb.EditedNeighbours(4), under_sampling.EditedNearestNeighbours(n_neighbors=4)),
+        (wb.TomekLinks(), lambda module: module.TomekLinks()),
+        (wb.EditedNeighbours(4), lambda module: module.EditedNearestNeighbours(n_neighbors=4)),
     ],
 )
 @pytest.mark.parametrize("columns", [2, 12])
 def test_directed_under_sampling_equals_imbalanced_learn(ours, theirs, columns):
+    theirs = theirs(imblearn("under_sampling"))
     X, y = blobs((1500, 500, 100), columns)
     X = X - 0.9 * np.array([int(label[1]) for label in y])[:, None]
     kept = np.sort(theirs.fit(X, y).fit_resample(X, y) and theirs.sample_indices_)
@@ -132,7 +139,7 @@ def test_info_gain_is_in_bits():
 
 
 def test_a_selector_in_a_pipeline_equals_one_inside_weka(credit):
-    piped = make_pipeline(wb.InfoGainSelector(k=4), wb.WekaClassifier("NaiveBayes"))
+    piped = imbalanced_pipeline(wb.InfoGainSelector(k=4), wb.WekaClassifier("NaiveBayes"))
     inside = wb.FilteredClassifier("NaiveBayes", [wb.InfoGainSelector(k=4)])
     assert_close(*(wb.evaluate(model, credit, 3).predictions.scores for model in (piped, inside)))
 

@@ -6,9 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
-from imblearn.over_sampling import SMOTE
-from imblearn.pipeline import make_pipeline as make_imbalanced_pipeline
-from imblearn.under_sampling import RandomUnderSampler
 from scipy import sparse
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_selector, make_column_transformer
@@ -22,7 +19,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
 import wekabridge as wb
-from support import blobs
+from support import blobs, imbalanced_pipeline, imblearn
 from wekabridge.data._dataset import class_codes
 from wekabridge.data._one_hot import one_hot
 from wekabridge.experiments._learners import SharedTables
@@ -59,8 +56,9 @@ def on_categories(**settings):
 
 
 def test_a_model_that_runs_on_the_declared_columns_gets_them(credit):
-    model = make_imbalanced_pipeline(
-        RandomUnderSampler(random_state=1), *on_categories(handle_unknown="ignore")
+    model = imbalanced_pipeline(
+        imblearn("under_sampling").RandomUnderSampler(random_state=1),
+        *on_categories(handle_unknown="ignore"),
     )
     found = wb.evaluate(model, credit, 3).predictions
     expected = cross_val_predict(model, credit.X, credit.y, cv=wb.WekaKFold(3))
@@ -70,7 +68,9 @@ def test_a_model_that_runs_on_the_declared_columns_gets_them(credit):
 
 def test_any_other_encoding_is_recorded_and_can_be_chosen(credit):
     bayes = wb.WekaClassifier("NaiveBayes")
-    idle = run(make_imbalanced_pipeline(SMOTE(sampling_strategy={}), bayes), credit)
+    idle = run(
+        imbalanced_pipeline(imblearn("over_sampling").SMOTE(sampling_strategy={}), bayes), credit
+    )
     needs_numbers = run(
         make_pipeline(StandardScaler(with_mean=False, with_std=False), bayes), credit
     )
@@ -115,8 +115,8 @@ def test_the_choice_costs_at_most_one_fit(credit):
 
 
 def test_an_unrelated_error_is_reported_as_itself(credit):
-    with pytest.raises(wb.InputError, match="'C' parameter") as caught:
-        run(LogisticRegression(C=-1), credit)
+    with pytest.raises(wb.InputError, match="'tol' parameter") as caught:
+        run(LogisticRegression(tol=-1), credit)
     assert "0/1" not in str(caught.value)
     rare = wb.Dataset.from_arrays(pd.DataFrame({"x": pd.Categorical(list("abbbbb"))}), [0, 1] * 3)
     with pytest.raises(wb.InputError, match="unknown categories"):
@@ -194,7 +194,7 @@ def test_an_inner_cv_gets_the_groups_of_its_rows(build, splitter, routing):
 
 def test_groups_are_not_guessed_behind_a_sampler():
     data = wb.Dataset.from_arrays(*blobs())
-    model = make_imbalanced_pipeline(wb.SMOTE(), GridSearchCV(GaussianNB(), {}, cv=GroupKFold(2)))
+    model = imbalanced_pipeline(wb.SMOTE(), GridSearchCV(GaussianNB(), {}, cv=GroupKFold(2)))
     with pytest.raises(wb.InputError, match="groups are unknown"):
         run(model, data, groups=np.arange(len(data)) // 5)
 

@@ -1,14 +1,21 @@
 import numpy as np
 import pandas as pd
 import pytest
-from imblearn.pipeline import make_pipeline
 from scipy import stats
 from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import check_array
 
 import wekabridge as wb
-from support import REFERENCE, assert_close, blobs, lenient, needs_reference, public_data
+from support import (
+    REFERENCE,
+    assert_close,
+    blobs,
+    imbalanced_pipeline,
+    lenient,
+    needs_reference,
+    public_data,
+)
 from wekabridge.experiments._grid.significance import rank
 from wekabridge.jvm._wrapper import wrapper_module
 from wekabridge.statistics._tests import corrected_t_test, holm
@@ -246,7 +253,9 @@ def test_the_remedies_run_on_reuters_text():
 def test_differing_encodings_are_recorded_said_and_can_be_made_one(screening):
     models = {
         "bare": "NaiveBayes",
-        "idle": make_pipeline(FunctionTransformer(check_array), wb.WekaClassifier("NaiveBayes")),
+        "idle": imbalanced_pipeline(
+            FunctionTransformer(check_array), wb.WekaClassifier("NaiveBayes")
+        ),
     }
     mixed = wb.compare(screening, models, folds=3)
     assert [mixed[name].encoding for name in models] == ["declared", "one-hot"]

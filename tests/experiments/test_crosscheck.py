@@ -1,3 +1,6 @@
+import sys
+import types
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -174,6 +177,16 @@ def test_side_by_side(counts):
     assert list(both.table.index) == ["AdaBoostM1", "Cost reweighting", "Vote", "SMOTE"]
     assert both.table.equal_decisions["Cost reweighting"] == 1
     assert (len(both.recomputed), both.ok) == (7, True)
+
+
+def test_side_by_side_goes_on_without_a_working_imbalanced_learn(monkeypatch):
+    monkeypatch.setitem(sys.modules, "imblearn", types.ModuleType("imblearn"))
+    for name in ("imblearn.over_sampling", "imblearn.pipeline"):
+        monkeypatch.setitem(sys.modules, name, None)
+    sys.modules["imblearn"].__version__ = "0"
+    table = wb.side_by_side(wb.Dataset.from_arrays(*blobs()), folds=2).table
+    assert table.equal_decisions.isna().tolist() == [False, False, False, True]
+    assert "install an imbalanced-learn" in table.reason["SMOTE"]
 
 
 def test_a_wrong_combination_is_noticed(monkeypatch):

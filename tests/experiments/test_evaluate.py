@@ -3,8 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from imblearn.over_sampling import SMOTE
-from imblearn.pipeline import make_pipeline
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import FixedThresholdClassifier, cross_val_predict
@@ -17,6 +15,8 @@ import wekabridge as wb
 from support import (
     assert_close,
     blobs,
+    imbalanced_pipeline,
+    imblearn,
     lenient,
     needs_reference,
     public_data,
@@ -205,10 +205,12 @@ def test_sampling_before_the_split_is_caught(screening):
     assert wb.evaluate("ZeroR", leaky, test=screening).ok
 
 
-@pytest.mark.parametrize(
-    "model", [GaussianNB(), make_pipeline(SMOTE(random_state=0), LogisticRegression())]
-)
-def test_scikit_learn_models_run_on_wekas_folds(model):
+@pytest.mark.parametrize("resamples", [False, True])
+def test_scikit_learn_models_run_on_wekas_folds(resamples):
+    model = GaussianNB()
+    if resamples:
+        sampler = imblearn("over_sampling").SMOTE(random_state=0)
+        model = imbalanced_pipeline(sampler, LogisticRegression())
     X, y = blobs((60, 25, 15))
     data = wb.Dataset.from_arrays(X, pd.Categorical(y, ["c2", "c0", "c1"]))
     result = wb.evaluate(model, data, 5).predictions
@@ -226,7 +228,7 @@ def test_nominal_columns_are_encoded_only_for_models_that_need_it(screening):
     encoder = make_column_transformer((OneHotEncoder(), ["smoker"]), remainder="passthrough")
     plain, piped = (
         wb.evaluate(m, screening, 3).predictions.scores
-        for m in (GaussianNB(), make_pipeline(encoder, GaussianNB()))
+        for m in (GaussianNB(), imbalanced_pipeline(encoder, GaussianNB()))
     )
     assert_close(plain, piped)
 

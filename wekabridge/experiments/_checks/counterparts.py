@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib.util
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -160,7 +159,7 @@ def side_by_side(
     for name, weka_model, counterpart in _pairs(design.data, matrix, label):
         try:
             if counterpart is None:
-                raise InputError("install imbalanced-learn.")
+                raise InputError("install an imbalanced-learn that works with your scikit-learn.")
             results = [trial.evaluate(model) for model in (weka_model, counterpart)]
         except InputError as error:
             rows[name] = {"reason": f"Skipped: {error}"}
@@ -211,9 +210,11 @@ def _pairs(data: Dataset, costs: Any, positive: Any) -> Iterator[tuple[str, Any,
         return make_pipeline(SimpleImputer(), *steps)
 
     def logistic(**options: Any) -> list[Any]:
+        # scikit-learn 1.10 replaces C with its inverse.
+        slight = {"alpha": 1e-8} if "alpha" in LogisticRegression().get_params() else {"C": 1e8}
         return [
             StandardScaler(with_mean=not data.is_sparse),
-            LogisticRegression(C=1e8, max_iter=2000, tol=1e-8, **options),
+            LogisticRegression(max_iter=2000, tol=1e-8, **slight, **options),
         ]
 
     stump = DecisionTreeClassifier(max_depth=1, criterion="entropy")
@@ -242,10 +243,11 @@ def _pairs(data: Dataset, costs: Any, positive: Any) -> Iterator[tuple[str, Any,
         filled(VotingClassifier(members, voting="soft")),
     )
 
-    doubled = None
-    if importlib.util.find_spec("imblearn"):
+    try:
         from imblearn import over_sampling, pipeline
-
+    except ImportError:  # it is absent, or too old for this scikit-learn
+        doubled = None
+    else:
         sampler = over_sampling.SMOTE(
             sampling_strategy=lambda y: {positive: 2 * int((y == positive).sum())}
         )
