@@ -1,5 +1,4 @@
 import sys
-import types
 
 import numpy as np
 import pytest
@@ -180,10 +179,7 @@ def test_side_by_side(counts):
 
 
 def test_side_by_side_goes_on_without_a_working_imbalanced_learn(monkeypatch):
-    monkeypatch.setitem(sys.modules, "imblearn", types.ModuleType("imblearn"))
-    for name in ("imblearn.over_sampling", "imblearn.pipeline"):
-        monkeypatch.setitem(sys.modules, name, None)
-    sys.modules["imblearn"].__version__ = "0"
+    monkeypatch.setitem(sys.modules, "imblearn", None)  # importing it now fails
     table = wb.side_by_side(wb.Dataset.from_arrays(*blobs()), folds=2).table
     assert table.equal_decisions.isna().tolist() == [False, False, False, True]
     assert "install an imbalanced-learn" in table.reason["SMOTE"]
