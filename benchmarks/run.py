@@ -30,9 +30,13 @@ RATIOS = {
     "experiment": ("A grid of 400 fits", "Weka's Experimenter", 1.7),
     "arff_read": ("ARFF read, 100,000 × 20", "liac-arff", 8),
     "arff_write": ("ARFF write, 100,000 × 20", "liac-arff", 4),
+    "csv_numeric": ("CSV read, 100,000 × 20 numbers", "pandas", 0.5),
+    "csv_mixed": ("CSV read, 100,000 × 20 mixed", "pandas", 0.5),
     "roc_area": ("ROC area, 1,000,000 rows", "scikit-learn", 8),
     "whole_process": ("evaluate credit-g, whole process", "a wrapper script", 1),
 }
+#: Rows where only our side uses threads, so that the ratio of CPU times is shown too.
+BY_CPU_TOO = {"csv_numeric", "csv_mixed"}
 #: Workload: its title, and the most memory that it should take, in MB.
 CEILINGS = {
     "million_rows": ("1,000,000 × 20 from ARFF through a cross-checked NaiveBayes", 3000),
@@ -44,17 +48,18 @@ def measure_here(name, scale, ours):
     import workloads
 
     work, answer = getattr(workloads, name)(scale, ours)
-    times, result = [], None
+    times, cpu_times, result = [], [], None
     most = 1 if name in CEILINGS else 12 if scale == 1 else 2
     while len(times) < most and sum(times) < (30 if len(times) == 1 else 16):
         del result
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), time.process_time()
         result = work()
         times.append(time.perf_counter() - start)
+        cpu_times.append(time.process_time() - cpu_start)
     who = resource.RUSAGE_CHILDREN if name == "whole_process" else resource.RUSAGE_SELF
     peak = resource.getrusage(who).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     report = {"seconds": min(times), "first": times[0], "mb": peak, "answer": answer(result)}
-    Path("report.json").write_text(json.dumps(report))
+    Path("report.json").write_text(json.dumps({**report, "cpu": min(cpu_times)}))
 
 
 def measure(name, folder, *, scale=1, ours=True):
@@ -79,7 +84,8 @@ def ratio_row(name, folder, *, tenfold):
         f"{theirs['seconds']:.3g} ({theirs['first']:.2g})",
     ]
     cells += [
-        f"{ratio:,.{0 if ratio > 30 else 2}f}×",
+        f"{ratio:,.{0 if ratio > 30 else 2}f}×"
+        + (f" (CPU {theirs['cpu'] / ours['cpu']:.2f}×)" if name in BY_CPU_TOO else ""),
         f"{target}× {verdict}",
         f"{ours['mb']:,.0f} / {theirs['mb']:,.0f}",
     ]

@@ -8,6 +8,7 @@ import logging
 import os
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -196,6 +197,50 @@ def arff_read(scale, ours):
             return arff.load(stream, encode_nominal=True)
 
     return run, lambda content: digest(content["data"])
+
+
+def _csv_read(frame, ours):
+    import pandas as pd
+
+    import wekabridge as wb
+
+    frame.to_csv("data.csv", index=False)
+
+    def answer(read):  # pandas' default parser may be off in the last digit
+        columns = [read[name] for name in frame]
+        return [
+            digest(c.round(6)) if c.dtype.kind in "fi" else digest(pd.factorize(c)[0])
+            for c in columns
+        ]
+
+    if ours:
+        warnings.simplefilter("ignore", wb.WekaBridgeWarning)  # of the identifier
+        return lambda: wb.load("data.csv"), lambda data: answer(data.to_frame())
+    return lambda: pd.read_csv("data.csv"), answer
+
+
+def csv_numeric(scale, ours):
+    import pandas as pd
+
+    X, y = table(100_000 * scale)
+    return _csv_read(pd.DataFrame(X.round(6)).add_prefix("x").assign(label=y), ours)
+
+
+def csv_mixed(scale, ours):
+    """Eight measurements with gaps, four counts, six labels, an identifier and a time."""
+    import pandas as pd
+
+    X, y = table(100_000 * scale, columns=8)
+    rows, generator = len(X), np.random.default_rng(1)
+    frame = pd.DataFrame(X.round(4)).add_prefix("x").mask(generator.random(X.shape) < 0.02)
+    for i in range(4):
+        frame[f"count{i}"] = generator.poisson(10**i, rows)
+    for size in (2, 5, 12, 50, 600):
+        frame[f"kind{size}"] = generator.choice([f"kind {i}" for i in range(size)], rows)
+    frame["town"] = generator.choice(["Cádiz", "Paris, TX", "Oslo"], rows)
+    frame["key"] = [f"T{i:07}" for i in generator.permutation(rows)]
+    frame["time"] = pd.to_datetime(generator.integers(1.6e9, 1.7e9, rows), unit="s")
+    return _csv_read(frame.assign(label=y), ours)
 
 
 def arff_write(scale, ours):

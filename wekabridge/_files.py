@@ -25,14 +25,21 @@ def open_binary(path: PathLike) -> BinaryIO:
 
 
 def decode(raw: bytes, path: PathLike, encoding: str | None = None) -> str:
-    """The text of a file that people saved as UTF-8, UTF-16 or Windows-1252."""
-    from charset_normalizer import from_bytes
+    """The text of a file: in ``encoding``, or as its byte order mark says, UTF-8 or cp1252."""
+    from bs4 import UnicodeDammit
 
-    candidates = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    match = from_bytes(raw, cp_isolation=candidates, threshold=1.0, enable_fallback=False).best()
-    if match is None:
-        raise InputError(f"{path} is not text in {' or '.join(candidates)}. Save it as UTF-8.")
-    return str(match)
+    if encoding or not raw:
+        try:
+            return raw.decode(encoding or "utf-8").removeprefix("\ufeff")
+        except (UnicodeError, LookupError) as error:
+            raise InputError(f"{path} is not {encoding}: {error}.") from None
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"])
+    # Past these, the library only guesses.
+    if text.contains_replacement_characters or not str(text.original_encoding).startswith(
+        ("utf-", "cp1252")
+    ):
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return text.unicode_markup or ""
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> str:

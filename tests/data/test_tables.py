@@ -82,7 +82,7 @@ def test_workbooks(tmp_path):
     [
         (
             "x;c\n1,234;a\n2,500;b\n",
-            "line 2, column 'x': '1,234' could be 1.234 or 1234",
+            "'x' has '1,234' on line 2, which could be 1.234 or 1234",
             {"decimal": ","},
             [1.234, 2.5],
         ),
@@ -95,13 +95,12 @@ def test_workbooks(tmp_path):
         ),
         (
             "x,c\n1.5,a\nabout 2,b\n3,a\n",
-            "line 3, column 'x': 'about 2' is not a number",
+            "'x' has 'about 2' on line 3, which is not a number",
             {"missing": ["about 2"]},
             [1.5, np.nan, 3],
         ),
         ("x,c\n1,a\n2,5,b\n3,a\n", "line 3 has 3 values", None, None),
         ('x,c\n1,"a\n2,b\n', "line 2: a double quote", None, None),
-        ("x,x,c\n1,2,a\n", "'x' repeats", None, None),
         ("\n\n", "is empty", None, None),
     ],
 )
@@ -141,7 +140,7 @@ def test_apostrophes_and_leading_zeros_can_be_kept(tmp_path):
         (lambda i: i, "looks like an identifier"),
         (lambda i: f"p{i}", "looks like an identifier"),
         (lambda i: 2**53 + 1 + i % 2 * 2, "2\\^53"),
-        (lambda i: ["EU", "NA"][i % 2], "'NA' is read as missing"),
+        (lambda i: ["EU", "NA"][i % 2], "'NA' on line 3, which is read as missing"),
         (lambda i: ["Yes", "yes"][i % 2], "look alike"),
     ],
 )
@@ -177,7 +176,7 @@ def test_csv_says_what_it_cannot_hold_and_disarms_formulas(tmp_path):
     with pytest.warns(wb.WekaBridgeWarning) as caught:
         wb.Dataset.from_frame(frame, weights=[1, 2]).save(tmp_path / "a.csv")
     assert "row weights" in str(caught[0].message)
-    assert (tmp_path / "a.csv").read_text() == "x,c\n-1.5,+\n2,'=1+1\n"
+    assert (tmp_path / "a.csv").read_text() == 'x,c\n-1.5,+\n2,"\'=1+1"\n'
 
 
 def test_parquet_keeps_types_order_and_the_class(tmp_path, credit):

@@ -14,9 +14,11 @@ from ._dataset import (
     feature_columns,
     find_column,
     is_weighted,
+    reading_of,
     with_columns,
     with_target,
 )
+from ._findings import announce
 from ._formats import check_destination, format_of, read
 from ._frames import features_from, to_frame, to_series, with_weights
 from ._kinds import check_classifiable, retyped, with_nominal_class
@@ -31,8 +33,8 @@ from ._resampled import remember_resampled
 from ._samples import wrapper_jars
 from ._sources import data_sources, holds_data_sets
 from ._subsets import select_columns, take_rows, with_class_column
-from ._tables.delimited import field
 from ._tables.options import ReadOptions
+from ._tables.writer import field
 
 __all__ = [
     "Attribute",
@@ -42,6 +44,7 @@ __all__ = [
     "ReadOptions",
     "Texts",
     "align",
+    "announce",
     "check_classifiable",
     "check_destination",
     "check_inflation",
@@ -76,6 +79,7 @@ __all__ = [
     "open_inflated",
     "partitions_of",
     "read",
+    "reading_of",
     "remember_resampled",
     "retyped",
     "select_columns",

@@ -23,6 +23,7 @@ _BY_ENDING = {
     ".tsv": "tsv",
     ".txt": "csv",
     ".data": "csv",
+    ".test": "csv",
     ".xlsx": "xlsx",
     ".parquet": "parquet",
 }
@@ -109,7 +110,7 @@ def write(data: Dataset, path: PathLike) -> None:
 
                 write_parquet(data, stream)
             else:
-                from wekabridge.data._tables.delimited import write_delimited
+                from wekabridge.data._tables.writer import write_delimited
 
                 write_delimited(data, stream, "\t" if format == "tsv" else ",")
         except UnicodeEncodeError as error:

@@ -14,10 +14,12 @@ from wekabridge.data import (
     Dataset,
     ReadOptions,
     Texts,
+    announce,
     dense_lines,
     format_of,
     label_text,
     read,
+    reading_of,
     retyped,
     with_target,
 )
@@ -77,5 +79,8 @@ def read_predictions(
 def _table(path: PathLike, options: ReadOptions, *label_columns: str) -> Dataset:
     as_labels = {name.casefold(): "nominal" for name in (*LABEL_COLUMNS, *label_columns)}
     table = read(Path(path), replace(options, trained_types=as_labels))
+    announce(
+        [found for found in reading_of(table).findings if found.refuses or found.column != "x0"]
+    )
     numbered = {a.name: "nominal" for a in table.attributes if a.name.casefold() in as_labels}
     return retyped(table, numbered | dict(options.types))

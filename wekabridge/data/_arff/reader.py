@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import BinaryIO
@@ -15,12 +16,14 @@ from wekabridge.data._arff.rows import RowCollector
 from wekabridge.data._arff.tokens import Malformed, has_empty_field, tokenize
 from wekabridge.data._attribute import LARGEST_EXACT_INTEGER
 from wekabridge.data._dataset import Dataset, column_cells, column_names, with_target
-from wekabridge.data._limits import MOST_LINE_BYTES
+from wekabridge.data._limits import MOST_COLUMNS, MOST_LINE_BYTES
 from wekabridge.data._subsets import select_columns
 
 _BLOCK_BYTES = 8 << 20
 #: Below this, importing Arrow takes longer than tokenizing.
 _BULK_FROM_BYTES = 256 << 10
+_ATTRIBUTE = re.compile(rb"(?im)^[ \t]*+@attribute\b")
+_DATA = re.compile(rb"(?im)^[ \t]*+@data\b")
 
 
 class _Source:
@@ -29,14 +32,28 @@ class _Source:
     def __init__(self, stream: BinaryIO) -> None:
         self.line_number = 0
         self._stream = stream
-        self._block = self._read().removeprefix(codecs.BOM_UTF8)
-        self._position = 0
+        self._block, self._position = b"", 0
+
+    def read_header(self) -> None:
+        """Take the blocks up to @data. Counting columns takes a moment; parsing them does not."""
+        block, columns = self._read().removeprefix(codecs.BOM_UTF8), 0
+        while True:
+            self._block += block
+            end = _DATA.search(block)
+            found = len(_ATTRIBUTE.findall(block, 0, end.start() if end else len(block)))
+            columns += found
+            if columns > MOST_COLUMNS:
+                raise Malformed(f"there are more columns than the limit of {MOST_COLUMNS:,}.")
+            if end or not found:
+                return
+            block = self._read()
 
     def _read(self) -> bytes:
         block = self._stream.read(_BLOCK_BYTES)
         if len(block) == _BLOCK_BYTES:
-            rest = self._stream.readline(MOST_LINE_BYTES)
-            if len(rest) == MOST_LINE_BYTES:
+            begun = len(block) - block.rfind(b"\n") - 1
+            rest = self._stream.readline(MOST_LINE_BYTES - begun + len(b"\r\n"))
+            if begun + len(rest.removesuffix(b"\n").removesuffix(b"\r")) > MOST_LINE_BYTES:
                 self.line_number += block.count(b"\n") + 1
                 raise Malformed(f"the line is over the limit of {MOST_LINE_BYTES >> 20} MiB.")
             block += rest
@@ -71,9 +88,9 @@ class _Source:
 
 def read_arff(stream: BinaryIO, name: str, *, keel: bool = False) -> Dataset:
     """Read UTF-8 text. The class is set only if KEEL's @outputs names it."""
-    source = None
+    source = _Source(stream)
     try:
-        source = _Source(stream)
+        source.read_header()
         header = HeaderParser(source.lines(), keel=keel).parse()
         rows = RowCollector(header.attributes, keel=keel)
         if remarks := _read_rows(source, rows, header):
@@ -83,8 +100,7 @@ def read_arff(stream: BinaryIO, name: str, *, keel: bool = False) -> Dataset:
             warn(f"{name}, line {remarks[0]}{others}")
         data = rows.finish(header.relation)
     except Malformed as fault:
-        line = max(1, source.line_number) if source else 1
-        raise InputError(f"{name}, line {line}: {fault}") from None
+        raise InputError(f"{name}, line {max(1, source.line_number)}: {fault}") from None
     _warn_if_rounded(data, header, name)
     return _as_keel_declares(replace(data, description="\n".join(header.comments)), header, name)
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -11,149 +12,168 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wekabridge._arrays import Floats
-from wekabridge._errors import InputError, listed, shown, warn
+from wekabridge._errors import InputError, listed, shown
 from wekabridge.data._attribute import EXACT_DATE_FORMAT, LARGEST_EXACT_INTEGER, Attribute
+from wekabridge.data._findings import type_flag
 from wekabridge.data._kinds import chosen_kinds, looks_like_prose
 from wekabridge.data._tables.dates import read_dates
 from wekabridge.data._tables.options import ReadOptions
 from wekabridge.data._tables.texts import (
     LABEL_GAPS,
     NUMBER_GAPS,
-    Distinct,
     TextColumn,
-    likeness,
-    read_number,
+    is_number,
+    read_numbers,
 )
 
 Column = tuple[Attribute, Floats]
 
+_WITH_UNIT = re.compile(
+    r"-?([$€£¥]\s?)?[-+]?[0-9][0-9.,]*+(?!(?:st|nd|rd|th)$)\s?((?:[^\W\d]|[%°$€£¥])\S{0,9})?"
+)
+
+
+def gaps_for(options: ReadOptions, usual: Collection[str]) -> Collection[str]:
+    return usual if options.missing is None else {"", *map(str.lower, options.missing)}
+
+
+def _stated_kinds(names: list[str], options: ReadOptions) -> list[str | None]:
+    chosen = chosen_kinds(options.types, names)
+    return [chosen.get(i) or options.trained_types.get(n.casefold()) for i, n in enumerate(names)]
+
+
+def arrow_types(names: list[str], rows: list[list[str]], options: ReadOptions) -> list[Any]:
+    """Numbers for the columns whose first rows can be read in one way only, and text elsewhere."""
+    types = [pa.string()] * len(names)
+    if options.missing is not None or options.decimal == ",":
+        return types
+    for i, (kind, *cells) in enumerate(zip(_stated_kinds(names, options), *rows, strict=False)):
+        texts = [text for text in map(str.strip, cells) if text.lower() not in NUMBER_GAPS]
+        if kind in (None, "numeric") and texts and all(is_number(text, ".") for text in texts):
+            if all(text.lstrip("-").isdecimal() for text in texts):
+                types[i] = pa.int64()
+            elif not all(is_number(text, ",") for text in texts):
+                types[i] = pa.float64()
+    return types
+
 
 def typed_columns(
-    columns: list[TextColumn], options: ReadOptions, *, semicolons: bool
-) -> list[Column]:
+    columns: list[TextColumn], options: ReadOptions, separator: str | None
+) -> tuple[list[Column], str | None]:
+    """Each column's attribute and cells, and the decimal mark if the file shows it."""
     if options.decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be '.' or ',', not {shown(options.decimal)}.")
-    kinds = chosen_kinds(options.types, [column.name for column in columns])
-    typist = _Typist(options, semicolons)
-    # The first pass finds which decimal mark the file uses, which the second may need.
-    pending = [
-        typist.start(column, kinds.get(i) or options.trained_types.get(column.name.casefold()))
-        for i, column in enumerate(columns)
-    ]
-    return [finish() for finish in pending]
-
-
-class _Typist:
-    def __init__(self, options: ReadOptions, semicolons: bool) -> None:
-        self._options = options
-        self._semicolons = semicolons
-        self._proven_marks: set[str] = set()
-        stated = None if options.missing is None else {"", *(m.casefold() for m in options.missing)}
-        self._label_gaps = stated or LABEL_GAPS
-        self._number_gaps = stated or NUMBER_GAPS
-
-    def start(self, column: TextColumn, kind: str | None) -> Callable[[], Column]:
-        if kind in (None, "numeric") and (cells := self._plain_numbers(column)) is not None:
-            return lambda: _numeric(column, cells)
-        distinct = Distinct(column)
-        present = distinct.present(self._number_gaps)
-        if kind == "numeric" or (kind is None and present):
-            marks = self._options.decimal or ".,"
-            readings = {mark: {text: read_number(text, mark) for text in present} for mark in marks}
-            whole = {m: values for m, values in readings.items() if None not in values.values()}
-            if len(whole) == 1:
-                self._proven_marks.update(whole)
-            if whole:
-                return lambda: _numeric(column, distinct.cells(self._settle(distinct, whole)))
-            best = min(readings.values(), key=lambda values: list(values.values()).count(None))
-            self._check_strays(distinct, best, forced=kind == "numeric")
-        if kind == "date" or (kind is None and present):
-            dates = read_dates(distinct, present, self._options.date_format, forced=kind == "date")
-            if dates is not None:
-                return lambda: (
-                    Attribute(column.name, "date", date_format=EXACT_DATE_FORMAT),
-                    dates,
-                )
-        return lambda: self._labels(distinct, kind)
-
-    def _plain_numbers(self, column: TextColumn) -> Floats | None:
-        """The fast way, for numbers that can be read in one way only."""
-        if self._options.decimal == "," or self._semicolons or self._options.missing is not None:
-            return None
-        gaps = pc.is_in(column.texts, pa.array(["", "?", "NA"]))
-        try:
-            cells = pc.cast(pc.if_else(gaps, None, column.texts), pa.float64()).to_numpy()
-        except pa.ArrowInvalid:
-            return None
-        # No thousands mark gives more than three decimals, or a value below 1.
-        known = cells[(np.abs(cells) < 1e15) & (cells != 0)]
-        if ((known != np.round(known, 3)) | (np.abs(known) < 1)).any():
-            self._proven_marks.add(".")
-        return np.asarray(cells)
-
-    def _settle(self, distinct: Distinct, readings: dict[str, dict[str, Any]]) -> dict[str, Any]:
-        """Choose between 1,234 as a decimal and as a thousand."""
-        first, last = readings[min(readings)], readings[max(readings)]
-        doubtful = next((text for text in first if first[text] != last[text]), None)
-        if doubtful is None:
-            return first
-        if len(self._proven_marks) == 1:
-            return readings[min(self._proven_marks)]
-        if "." in doubtful and not self._semicolons:
-            return readings["."]
-        raise InputError(
-            f"{distinct.at(doubtful)} could be {first[doubtful]:g} or {last[doubtful]:g}. "
-            "Give the decimal mark with --decimal (decimal= in Python)."
-        )
-
-    def _check_strays(self, distinct: Distinct, values: dict[str, Any], *, forced: bool) -> None:
-        """Text among measurements is an error. Among a few whole numbers it may be a label."""
-        strays = [text for text, value in values.items() if value is None]
-        numbers = [value for value in values.values() if value is not None]
-        share_of_numbers = np.nanmean(distinct.cells({t: v is not None for t, v in values.items()}))
-        if not forced and share_of_numbers <= 0.5:
-            return
-        if forced or len(numbers) > 10 or not all(number.is_integer() for number in numbers):
-            raise InputError(
-                f"{distinct.at(strays[0])} is not a number, unlike the rest. Correct it, mark it "
-                "as missing with --missing, or give --type "
-                f"{shown(distinct.column.name + '=nominal')} (missing= and types= in Python)."
-            )
-        warn(f"{distinct.at(strays[0])} is not a number, so the whole column is read as labels.")
-
-    def _labels(self, distinct: Distinct, kind: str | None) -> Column:
-        name, labels = distinct.column.name, distinct.present(self._label_gaps)
-        if kind in ("string", "ignore") or (kind is None and looks_like_prose(labels)):
-            attribute = Attribute(name, "string", tuple(labels))
+    kinds = _stated_kinds([column.name for column in columns], options)
+    for i, column in enumerate(columns):
+        if not (kinds[i] or column.sample or options.missing):
+            kinds[i] = None if len(column.without(LABEL_GAPS).drop_null()) else "numeric"
+    numbers = [_readings(*pair, options.decimal) for pair in zip(columns, kinds, strict=True)]
+    proven = {mark for readings in numbers if len(readings) == 1 for mark in readings}
+    decimal = proven.pop() if len(proven) == 1 else None
+    typed = []
+    for column, kind, readings in zip(columns, kinds, numbers, strict=True):
+        if readings:
+            cells = _settle(column, readings, decimal or options.trained_decimal, separator)
+            _note_rounding(column, cells)
+            attribute = Attribute(column.name)
+        elif (dates := read_dates(column, kind, options)) is not None:
+            attribute, cells = Attribute(column.name, "date", date_format=EXACT_DATE_FORMAT), dates
         else:
-            numbers = [read_number(label, ".") for label in labels]
-            in_order = sorted(zip(numbers, labels, strict=True)) if None not in numbers else []
-            attribute = Attribute(
-                name, "nominal", tuple([t for _, t in in_order] or sorted(labels))
-            )
-            spellings = Counter(map(likeness, labels))
-            if twins := [label for label in attribute.labels if spellings[likeness(label)] > 1]:
-                warn(
-                    f"{distinct.at(twins[0])} and others are separate labels that look alike, "
-                    f"as by letter case: {listed(twins)}."
-                )
-        words = [text for text in distinct.texts if text.casefold() in self._label_gaps - {"", "?"}]
-        if words and self._options.missing is None and kind != "ignore":
-            warn(
-                f"{distinct.at(words[0])} is read as missing. If it is a label, give --missing "
-                "'?' (missing= in Python)."
-            )
-        return attribute, distinct.cells({text: code for code, text in enumerate(attribute.labels)})
+            attribute, cells = _labels(column, kind, options)
+        typed.append((attribute, cells[column.rows]))
+    return typed, decimal
 
 
-def _numeric(column: TextColumn, cells: Floats) -> Column:
-    for row in np.flatnonzero(np.isfinite(cells) & (np.abs(cells) >= LARGEST_EXACT_INTEGER))[:100]:
-        text = column.texts[row].as_py().lstrip("+-")
-        if text.isdecimal() and int(text) != int(abs(cells[row])):
-            warn(
-                f"{column.path}, line {column.lines[row]}, column {shown(column.name)}: {text} is "
-                "above 2^53, so a double rounds it. To keep it, give --type "
-                f"{shown(column.name + '=string')}."
-            )
+def _readings(column: TextColumn, kind: str | None, decimal: str | None) -> dict[str, Floats]:
+    """The column as numbers, under each decimal mark that reads all of it."""
+    if column.is_numeric:
+        marks = ".," if column.values.type == pa.int64() else "."
+        return dict.fromkeys(marks, read_numbers(column.values, "."))
+    if kind != "numeric" and (kind or not any(map(is_number, column.sample))):
+        return {}
+    marks = decimal or ".,"
+    likely = [mark for mark in marks if all(is_number(text, mark) for text in column.sample)]
+    readings = {mark: read_numbers(column.values, mark) for mark in likely or marks}
+    strays = {mark: np.isnan(cells) & column.is_value for mark, cells in readings.items()}
+    if whole := {mark: cells for mark, cells in readings.items() if not strays[mark].any()}:
+        return whole
+    # Text among measurements is an error. Among a few whole numbers it may be a label.
+    best = min(strays, key=lambda mark: strays[mark].sum())
+    if kind or 2 * strays[best][column.rows].sum() < column.is_value[column.rows].sum():
+        words = pc.unique(column.texts.filter(strays[best])).to_pylist()
+        values = np.unique(readings[best][~np.isnan(readings[best])])
+        labels = type_flag(column.name, "nominal")
+        if not kind and len(values) <= 10 and (values == values.round()).all():
+            column.note(words[0], "is not a number, so the whole column is read as labels")
+        elif len(words) > 3 and not kind:
+            problem = f"is not a number, nor are {len(words) - 1} others (for labels, {labels})"
+            column.note(words[0], problem, type_flag(column.name, "ignore"), refuses=True)
+        else:
+            problem = "is not a number (correct it, or mark it with --missing)"
+            column.note(words[0], problem, "" if kind else labels, refuses=True)
+    return {}
+
+
+def _settle(
+    column: TextColumn, readings: dict[str, Floats], decimal: str | None, separator: str | None
+) -> Floats:
+    """Choose between 1,234 as a decimal and as a thousand."""
+    first, last = readings[min(readings)], readings[max(readings)]
+    place = np.flatnonzero((first != last) & column.is_value)[:1]
+    if not len(place) or len(readings) == 1:
+        return first
+    text = column.texts[place[0]].as_py()
+    if "." in text and (separator is None or (separator != ";" and decimal != ",")):
+        return readings["."]
+    if decimal is None or ("." in text and separator == ","):
+        either = f"could be {first[place[0]]:g} or {last[place[0]]:g}"
+        column.note(text, f"{either} (give the decimal mark with --decimal)", refuses=True)
+    return readings[decimal or "."]
+
+
+def _note_rounding(column: TextColumn, cells: Floats) -> None:
+    large = np.flatnonzero(np.isfinite(cells) & (np.abs(cells) >= LARGEST_EXACT_INTEGER))
+    for place in large[:100]:
+        text = column.texts[place].as_py()
+        if str(text).lstrip("+-").isdecimal() and int(text) != int(cells[place]):
+            problem = "is above 2^53, so a double rounds it"
+            column.note(text, problem, type_flag(column.name, "string"))
             break
-    return Attribute(column.name), cells
+
+
+def _labels(column: TextColumn, kind: str | None, options: ReadOptions) -> Column:
+    texts = column.without(gaps_for(options, LABEL_GAPS))
+    coded = texts.dictionary_encode().combine_chunks()
+    labels, codes = coded.dictionary.to_pylist(), np.asarray(coded.indices.cast(pa.float64()))
+    gaps = pc.unique(column.texts.filter(texts.is_null())).to_pylist()
+    if (words := [t for t in gaps if t not in ("", "?")]) and options.missing is None:
+        column.note(words[0], "is read as missing (if it is a label, give --missing '?')")
+    if kind == "ignore":
+        column.findings.clear()
+    if kind in ("string", "ignore") or (kind is None and looks_like_prose(labels)):
+        return Attribute(column.name, "string", tuple(labels)), codes
+    order = pc.sort_indices(coded.dictionary).to_numpy()
+    if all(is_number(label, ".") for label in labels):
+        order = order[np.argsort(read_numbers(coded.dictionary, ".")[order], kind="stable")]
+    ordered = coded.dictionary.take(order)
+    labels = ordered.to_pylist()
+    likeness = pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(ordered, "NFKD")), ".\0")
+    one_case = ordered in (likeness, pc.ascii_upper(likeness))
+    if not one_case and len(pc.unique(likeness)) < len(labels):
+        counts = Counter(keys := likeness.to_pylist())
+        twins = [label for label, key in zip(labels, keys, strict=True) if counts[key] > 1]
+        column.note(twins[0], f"is one of separate labels that look alike: {listed(twins)}")
+    if kind is None and not column.findings:
+        _note_units(column)
+    ranks = np.append(np.argsort(order), np.nan)[np.nan_to_num(codes, nan=-1).astype(int)]
+    return Attribute(column.name, "nominal", tuple(labels)), ranks
+
+
+def _note_units(column: TextColumn) -> None:
+    found = [m for m in map(_WITH_UNIT.fullmatch, column.sample) if m and any(m.groups())]
+    if len(found) > max(2, len(column.sample) / 2) and len({m.groups() for m in found}) <= 3:
+        problem = (
+            "is a number with a unit, so the whole column is read as labels (remove the unit, or "
+            f"confirm it with {type_flag(column.name, 'nominal')})"
+        )
+        column.note(found[0].group(), problem)

@@ -1,4 +1,4 @@
-"""CSV and TSV."""
+"""Reading CSV. Python's csv module defines the syntax, and Arrow is a faster way through it."""
 
 from __future__ import annotations
 
@@ -7,51 +7,85 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
 
-from wekabridge._errors import InputError, listed, shown, warn
+from wekabridge._arrays import Ints
+from wekabridge._errors import InputError, shown
 from wekabridge._files import decode
-from wekabridge.data._arff.dates import DatePattern
-from wekabridge.data._attribute import EXACT_DATE_FORMAT, Attribute
-from wekabridge.data._dataset import Dataset, column_cells, column_names
+from wekabridge.data._dataset import Dataset
 from wekabridge.data._limits import MOST_LINE_BYTES, open_inflated
-from wekabridge.data._losses import guard_formula, refuse_relational, warn_of_losses
-from wekabridge.data._rendering import Texts, dense_lines
-from wekabridge.data._tables.layout import Row, read_table
+from wekabridge.data._tables.layout import Body, Row, read_table
 from wekabridge.data._tables.options import ReadOptions
-from wekabridge.data._tables.texts import LABEL_GAPS, is_number, plain_text
+from wekabridge.data._tables.texts import NUMBER_GAPS, WEKA_QUOTED
 
 #: On a tie the earlier wins, since commas also stand inside numbers and text.
 _SEPARATORS = "\t;|,"
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?(?:\r?\n|$)')
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
-_NEEDS_QUOTES = re.compile(r"""[",;|\t\r\n]|^\s|\s$""")
+_WEB_PAGE = re.compile(r"(?is)\s*+(?:<\?xml.*?>\s*+|<!--.*?-->\s*+)?<(?:!doctype html|html[\s>])")
+_GAPS = [pad + case(gap) for gap in NUMBER_GAPS for case in (str, str.upper) for pad in ("", " ")]
+_CODE_FENCE = re.compile(r"```\w*\s*")
+#: Whole files: Weka's, which quotes with apostrophes, and C4.5's, whose rows end in a full stop.
+_WEKA_FILE = rf"""^(?:(?: *{WEKA_QUOTED} *|[^'",;|\t\r\n]*)(?:[,;|\t\r\n]|$))*$"""
+_C45_FILE = r'^(?:(?:[^"|\r\n]*,[^",|\r\n]{1,30}\.)? *(?:\|[^\r\n]*)?(?:[\r\n]|$))*$'
 
 
 def read_delimited(path: Path, options: ReadOptions) -> Dataset:
     with open_inflated(path) as stream:
-        text = decode(stream.read(), path, options.encoding)
+        text = decode(stream.read(), path, options.encoding).rstrip("\r\n")
+    if _WEB_PAGE.match(text[:4096]):
+        raise InputError(f"{path} is a web page, not a table. Download the raw file that it shows.")
+    if text[:4096].count("\0") > max(1, len(text[:4096]) // 20):
+        raise InputError(f"{path} is not text. Give its --format, or --encoding if it is UTF-16.")
     separator = options.separator.replace("\\t", "\t") if options.separator else None
     if hint := _EXCEL_HINT.match(text):
         separator, text = separator or hint.group(1), text[hint.end(1) :].lstrip('"')
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise InputError(f"The separator must be one character, not {shown(separator)}.")
+    if re.search(r"\. *+[|\r\n]|\.$", text[:65536]) and "," in text and _is_all(_C45_FILE, text):
+        text = re.sub(r"\. *+(?![^|\r\n])|\|[^\r\n]*", "", text)
+    if "'" in text and _is_all(_WEKA_FILE, text):
+        text = re.sub(f" *({WEKA_QUOTED}) *", lambda m: '"' + m[1].replace('"', '""') + '"', text)
     csv.field_size_limit(max(csv.field_size_limit(), MOST_LINE_BYTES))
-    separator = separator or max(_SEPARATORS, key=lambda candidate: _regularity(text, candidate))
-    return read_table(_rows(text, separator, path), path, options, semicolons=separator == ";")
+    separator = separator or _separator(text[: 1 << 22], options)
+    text = text.replace("\t", " ") if separator == " " else text
+    rows = _rows(text, separator, path)
+    return read_table(rows, path, options, separator, partial(_bulk, text, separator))
 
 
-def _regularity(text: str, separator: str) -> float:
+def _is_all(pattern: str, text: str) -> bool:
+    # Arrow's regular expressions take time in proportion to the text, and no memory.
+    return bool(pc.match_substring_regex(pa.scalar(text, pa.large_binary()), pattern).as_py())
+
+
+def _separator(head: str, options: ReadOptions) -> str:
+    lines = [line.rstrip(" \r\n") + "\n" for line in islice(io.StringIO(head, newline=""), 1000)]
+    lines = lines[options.skip_rows or 0 :]
+    shares = {separator: _regularity(lines, separator) for separator in _SEPARATORS}
+    best = max(shares, key=shares.__getitem__)
+    spaced = [line.replace("\t", " ") for line in lines if line.strip()]
+    # Blanks also stand inside the texts of a table that has one column.
+    if shares[best] < 0.9 and spaced and spaced[0].strip().casefold() not in options.trained_types:
+        return " " if _regularity(spaced[:1], " ") and _regularity(spaced, " ") >= 0.9 else best
+    return best
+
+
+def _regularity(lines: list[str], separator: str) -> float:
     """Roughly, the share of the first lines that split into one same number of fields."""
-    head = io.StringIO(text[: 1 << 22], newline="")
-    sample = csv.reader(head, delimiter=separator, skipinitialspace=True)
-    widths = Counter(len(row) for row in islice(sample, 200) if "".join(row).strip())
-    most = max((count for width, count in widths.items() if width > 1), default=0)
-    return round(most / max(1, widths.total()), 1)
+    rows = islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), 200)
+    widths = [len(row) for row in rows if "".join(row).strip()]
+    if widths[1:] and set(widths[1:]) == {widths[0] + 1} != {2}:
+        return 1  # R's header is one name short
+    most = max((count for width, count in Counter(widths).items() if width > 1), default=0)
+    return round(most / max(1, len(widths)), 1)
 
 
 def _rows(text: str, separator: str, path: Path) -> Iterator[Row]:
@@ -67,7 +101,8 @@ def _rows(text: str, separator: str, path: Path) -> Iterator[Row]:
     start = 1
     try:
         for cells in reader:
-            yield start, cells
+            if cells and not (_CODE_FENCE.fullmatch(cells[0]) and not any(cells[1:])):
+                yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
@@ -76,56 +111,52 @@ def _rows(text: str, separator: str, path: Path) -> Iterator[Row]:
         ) from None
 
 
-def field(text: str) -> str:
-    """Text as a CSV field that a spreadsheet will not run."""
-    text = guard_formula(text)
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
-
-
-def write_delimited(data: Dataset, stream: BinaryIO, separator: str) -> None:
-    refuse_relational(data, "CSV")
-    warn_of_losses(data, "CSV", _losses(data))
-    if risky := [
-        a.name for a in data.attributes if any(guard_formula(t) != t for t in (a.name, *a.labels))
-    ]:
-        warn(
-            f"Text in {listed(risky)} that a spreadsheet would run as a formula got an apostrophe "
-            "in front. wekabridge removes it on reading; other programs do not."
+def _bulk(text: str, separator: str, first_line: int, types: list[Any]) -> Body | None:
+    """The rows from a line on, unless they are ragged or Arrow might read them differently."""
+    if not 1 < len(types) < 5000 or separator == " " or not separator.isascii():
+        return None
+    above = sum(len(line[0].encode()) for line in islice(_LINE.finditer(text), first_line - 1))
+    content = np.frombuffer(text.encode(), np.uint8)[above:]
+    starts = _row_starts(content, separator) if '"' in text else np.arange(0)
+    if starts is None:
+        return None
+    has_breaks = bool(len(starts) and starts[-1] >= len(starts))
+    names = list(map(str, range(len(types))))
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(pa.py_buffer(content)),
+            arrow_csv.ReadOptions(column_names=names, block_size=4 << 20),
+            arrow_csv.ParseOptions(
+                delimiter=separator, newlines_in_values=has_breaks, ignore_empty_lines=False
+            ),
+            arrow_csv.ConvertOptions(
+                check_utf8=False,
+                column_types=dict(zip(names, types, strict=True)),
+                null_values=_GAPS,
+            ),
         )
-    stream.write((separator.join(map(field, column_names(data))) + "\n").encode())
-    texts = [_texts(attribute) for attribute in data.attributes]
-    stream.writelines(dense_lines(data.values, texts, separator=separator, missing="?"))
-
-
-def _texts(attribute: Attribute) -> Texts | None:
-    if attribute.kind == "date":
-        return DatePattern(EXACT_DATE_FORMAT).format
-    return None if attribute.kind == "numeric" else lambda cell: field(attribute.labels[int(cell)])
-
-
-def _losses(data: Dataset) -> Iterator[str]:
-    reordered, blurred, numeric = [], [], []
-    for index, attribute in enumerate(data.attributes):
-        if not attribute.labels:
-            continue
-        cells = column_cells(data, index)
-        used = [attribute.labels[int(code)] for code in np.unique(cells[~np.isnan(cells)])]
-        all_numbers = all(map(is_number, used))
-        on_reading = sorted(used, key=float) if all_numbers else sorted(used)
-        if attribute.kind == "nominal" and on_reading != list(attribute.labels):
-            reordered.append(attribute.name)
-        if any(plain_text(guard_formula(t)) != t or t.casefold() in LABEL_GAPS for t in used):
-            blurred.append(attribute.name)
-        if used and all_numbers and index != data.target_index:
-            numeric.append(attribute.name)
-    if reordered:
-        yield f"the order of the labels, or the unused ones, of {listed(reordered, most=4)}"
-    if blurred:
-        yield (
-            "outer blanks or quotes, or text that looks like a missing value, in "
-            f"{listed(blurred, most=4)}"
+    except pa.ArrowInvalid:
+        return None
+    lines = first_line + (starts[: len(table)] if has_breaks else np.arange(len(table)))
+    kept = np.zeros(len(table), bool)
+    for cells in table.columns:
+        is_text = cells.type == pa.string()
+        kept |= np.asarray(
+            pc.not_equal(pc.utf8_trim_whitespace(cells), "") if is_text else cells.is_valid()
         )
-    if numeric:
-        yield f"that the numbers in {listed(numeric, most=4)} are labels"
-    if data.target_index not in (None, len(data.attributes) - 1):
-        yield f"that {shown(data.target)} is the class"
+        if kept.all():
+            return lines, table.columns
+    # Once they are numbers, an empty row looks like a row of missing values.
+    return (lines[kept], table.filter(kept).columns) if set(types) == {pa.string()} else None
+
+
+def _row_starts(content: Any, separator: str) -> Ints | None:
+    """How many lines lie above each row, or None unless all quotes enclose whole values."""
+    padded = np.pad(content, 1, constant_values=ord(separator))
+    quotes = np.flatnonzero(padded == ord('"'))
+    beside = padded[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
+    if len(quotes) % 2 or not np.isin(beside, list(f'"\r\n{separator}'.encode())).all():
+        return None
+    ends = np.flatnonzero(padded[:-1] <= 13)
+    ends = ends[(padded[ends] == 10) | ((padded[ends] == 13) & (padded[ends + 1] != 10))]
+    return np.append(0, 1 + np.flatnonzero(np.searchsorted(quotes, ends) % 2 == 0))

@@ -1,10 +1,9 @@
-"""Finding the table among a sheet's rows: titles, the header, empty rows and columns."""
+"""Finding the table among a sheet's rows: titles, the header, row names and empty columns."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count, islice
 from pathlib import Path
 from statistics import multimode
 from typing import Any
@@ -13,56 +12,112 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wekabridge._errors import InputError, listed, shown, warn
+from wekabridge._arrays import Floats, Ints
+from wekabridge._errors import InputError, shown, warn
+from wekabridge.data._attribute import Attribute
 from wekabridge.data._dataset import Dataset
+from wekabridge.data._findings import ColumnFinding, Reading, type_flag
 from wekabridge.data._limits import MOST_COLUMNS
-from wekabridge.data._tables.cells import typed_columns
+from wekabridge.data._tables.cells import arrow_types, gaps_for, typed_columns
 from wekabridge.data._tables.options import ReadOptions
 from wekabridge.data._tables.texts import NUMBER_GAPS, TextColumn, is_number, plain_text
 
 #: A line number and that line's cells.
 Row = tuple[int, list[str]]
+#: Each row's line number, and each column's cells as an Arrow array.
+Body = tuple[Ints, list[Any]]
 
 _SAMPLE_ROWS = 200
 _CELLS_PER_BATCH = 500_000
 
 
 def read_table(
-    rows: Iterable[Row], path: Path, options: ReadOptions, *, semicolons: bool = False
+    rows: Iterable[Row],
+    path: Path,
+    options: ReadOptions,
+    separator: str | None = None,
+    bulk: Callable[[int, list[Any]], Body | None] = lambda line, types: None,
 ) -> Dataset:
-    filled = (
-        (line, cells)
-        for line, cells in rows
-        if line > (options.skip_rows or 0)
-        and any(map(str.strip, cells))
-        and not cells[0].startswith("```")
-    )
-    sample = list(islice(filled, _SAMPLE_ROWS))
+    """``bulk`` gives the rows from a line on all at once, in these Arrow types, or declines to."""
+    filled = (row for row in rows if row[0] > (options.skip_rows or 0) and _extent(row[1]))
+    sample = []
+    for row in islice(filled, _SAMPLE_ROWS):
+        if len(row[1]) > MOST_COLUMNS:
+            raise InputError(f"{path} has more columns than the limit of {MOST_COLUMNS:,}.")
+        sample.append(row)
     if not sample:
         raise InputError(f"{path} is empty.")
-    if options.skip_rows is None:
+    if options.header is not False and _has_row_names([cells for _, cells in sample]):
+        sample[0][1].insert(0, "")
+    elif options.skip_rows is None:
         sample = _without_titles(sample, path)
     first_line, first = sample[0]
-    if len(first) > MOST_COLUMNS:
-        raise InputError(f"{path} has more columns than the limit of {MOST_COLUMNS:,}.")
-    has_header = _has_header([c for _, c in sample]) if options.header is None else options.header
+    header = _has_header([c for _, c in sample]) if options.header is None else options.header
     width = max(_extent(first), min(len(cells) for _, cells in sample))
-    lines, texts = _by_column(chain(sample[has_header:], filled), width, first_line, path)
-    names = [plain_text(name) for name in first] if has_header else []
-    columns = [
-        TextColumn(name or f"x{position}", cells, lines, path)
-        for position, (name, cells) in enumerate(zip(names + [""] * width, texts, strict=False))
-        if name or pc.any(pc.not_equal(cells, "")).as_py()
-    ]
-    if repeated := [name for name, count in Counter(c.name for c in columns).items() if count > 1]:
-        raise InputError(
-            f"{path}, line {first_line}: the column name {listed(repeated)} repeats. Rename it, or "
-            "say that this line is data with --no-header (header=False in Python)."
-        )
-    attributes, cells = zip(*typed_columns(columns, options, semicolons=semicolons), strict=True)
+    given = [*(map(plain_text, first) if header else ()), *[""] * width][:width]
+    names, body = _distinct(given), None
+    if sample := sample[header:]:
+        types = arrow_types(names, [cells for _, cells in sample], options)
+        body = bulk(sample[0][0], types) or bulk(sample[0][0], [pa.string()] * width)
+    lines, arrays = body or _by_column(chain(sample, filled), width, first_line, path)
+    columns = []
+    for name, own, array in zip(names, given, arrays, strict=True):
+        column = TextColumn(name, array, lines, gaps_for(options, NUMBER_GAPS))
+        if own not in ("", name):
+            problem = f"is a further column called {shown(own)}, and so was renamed"
+            column.findings.append(ColumnFinding(name, problem, ""))
+        if own or column.sample or pc.any(pc.not_equal(column.texts, "")).as_py():
+            columns.append(column)
+    typed, decimal = typed_columns(columns, options, separator)
+    if header and _is_index(given[0], columns[0], *typed[0], options) and len(typed) > 1:
+        del typed[0]
+    settled = ReadOptions(separator=separator, decimal=separator and decimal, header=header)
+    findings = tuple(finding for column in columns for finding in column.findings)
+    formats = {column.name: column.date_format for column in columns if column.date_format}
+    attributes, cells = zip(*typed, strict=True)
     return Dataset(
-        attributes, np.column_stack(cells), np.ones(len(lines)), relation=path.name.split(".")[0]
+        attributes,
+        np.ascontiguousarray(np.array(cells).T),
+        np.ones(len(lines)),
+        relation=path.name.split(".")[0],
+        _reading=Reading(findings, lines, settled, formats),
     )
+
+
+def _distinct(given: list[str]) -> list[str]:
+    """A name for each column: x0, x1 for the unnamed, and size.1, size.2 for a name's repeats."""
+    names: dict[str, None] = {}
+    suffixes = {own: count(1) for own in given}
+    for position, own in enumerate(given):
+        name = base = own or f"x{position}"
+        while name in names or (name != own and name in suffixes):
+            name = f"{base}.{next(suffixes[own])}"
+        names[name] = None
+    return list(names)
+
+
+def _is_index(
+    name: str, column: TextColumn, attribute: Attribute, cells: Floats, options: ReadOptions
+) -> bool:
+    """Whether the first column is certainly pandas' index or R's row names. Doubt is noted."""
+    asked_for = {stated.casefold() for stated in (*options.types, *options.trained_types)}
+    if (
+        (name, column.name) not in (("", "x0"), ("Unnamed: 0", "Unnamed: 0"))
+        or column.name.casefold() in asked_for
+        or attribute.kind == "date"
+        or not (cells == cells.round()).all()
+    ):
+        return False
+    if len(np.unique(cells)) == len(cells):
+        problem = (
+            "is the row index that pandas or R wrote, and is left out (to keep it, give "
+            f"{type_flag(column.name, attribute.kind)})"
+        )
+        column.findings = [ColumnFinding(column.name, problem, "")]
+        return True
+    problem = "has no name in the file, like the row index that pandas or R writes"
+    column.findings.append(ColumnFinding(column.name, problem, type_flag(column.name, "ignore")))
+    return False
 
 
 def _extent(cells: list[str]) -> int:
@@ -72,6 +127,20 @@ def _extent(cells: list[str]) -> int:
 
 def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
+
+
+def _has_row_names(rows: list[list[str]]) -> bool:
+    """Whether the header is one name short because each row starts with its own, as R writes."""
+    names, *rest = rows
+    return (
+        _filled(names) == len(names) > 1
+        and {len(row) for row in rest} == {len(names) + 1}
+        and any(row[-1].strip() for row in rest)
+        and len({row[0] for row in rest}) == len(rest)
+        and all(row[0].isdecimal() or not is_number(row[0]) for row in rest)
+        and not any(is_number(name.strip()) for name in names)
+        and not _has_header(rest)
+    )
 
 
 def _without_titles(sample: list[Row], path: Path) -> list[Row]:
@@ -120,10 +189,7 @@ def _counts_up(cells: list[str]) -> bool:
     return len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
-def _by_column(
-    rows: Iterator[Row], width: int, first_line: int, path: Path
-) -> tuple[Any, list[Any]]:
-    """Each row's line number, and each column's trimmed text as an Arrow array."""
+def _by_column(rows: Iterator[Row], width: int, first_line: int, path: Path) -> Body:
     lines: list[int] = []
     chunks: list[list[Any]] = [[] for _ in range(width)]
     while batch := list(islice(rows, max(1, _CELLS_PER_BATCH // width))):
@@ -136,8 +202,6 @@ def _by_column(
                     "--separator or --skip-rows."
                 )
             lines.append(line)
-        for column, texts in zip(
-            chunks, zip(*(cells for _, cells in batch), strict=False), strict=False
-        ):
-            column.append(pc.utf8_trim_whitespace(pa.array(texts, pa.string())))
-    return lines, [pa.chunked_array(column, pa.string()) for column in chunks]
+        for column, *texts in zip(chunks, *(cells for _, cells in batch), strict=False):
+            column.append(pa.array(texts, pa.string()))
+    return np.array(lines, np.int64), [pa.chunked_array(c, pa.string()) for c in chunks]
