@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -58,6 +59,11 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"Cannot write {path}: it is a folder.")
     if not target.parent.is_dir():
         raise InputError(f"Cannot write {path}: the folder {target.parent} does not exist.")
+    try:
+        # Permission bits can mislead, as on a read-only mount, so only trying tells.
+        tempfile.TemporaryFile(dir=target.resolve().parent).close()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another folder.") from None
 
 
 @contextmanager

@@ -46,11 +46,19 @@ def heap_error(size: str) -> HeapError:
     return HeapError(f"Java ran out of memory, with a heap of {size}. {_HEAP_ADVICE}")
 
 
+@functools.cache
+def _heap_facts() -> tuple[Any, str]:
+    """Looked up before any work, since a full heap leaves no room to do so."""
+    heap = f"{java('java.lang.Runtime').getRuntime().maxMemory() >> 20} MiB"
+    return java("java.lang.OutOfMemoryError"), heap
+
+
 def translate(thrown: Any) -> WekaBridgeError:
     """Java's exceptions do not pickle, so only their text goes further."""
+    out_of_memory, heap = _heap_facts()
+    if isinstance(thrown, out_of_memory):
+        return heap_error(heap)
     name = thrown.getClass().getName()
-    if name == "java.lang.OutOfMemoryError":
-        return heap_error(f"{java('java.lang.Runtime').getRuntime().maxMemory() >> 20} MiB")
     message = " ".join((thrown.getMessage() or "").split())[:1000]
     # Weka reports unusable data and options as plain or illegal-argument exceptions, or its own.
     if (
@@ -82,6 +90,7 @@ def calls_java(function: Callable[P, T]) -> Callable[P, T]:
     def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
         with holding_exit():
             start_java()
+            _heap_facts()
             try:
                 return function(*args, **kwargs)
             except jpype.JException as thrown:

@@ -1,11 +1,14 @@
 package wekabridge.bridge;
 
+import java.lang.ref.Reference;
+
 /**
  * Collects the tables of earlier calls. Left alone, the parallel collector would grow the heap to
  * its limit first, so a loop over large data would take half of the machine's memory.
  */
 final class Garbage {
   private static final long LEAST_BYTES = 384L << 20;
+  private static final int ROOM_BYTES = 2 << 20;
 
   private static long nextAt = LEAST_BYTES;
 
@@ -17,6 +20,16 @@ final class Garbage {
       System.gc();
       nextAt = Math.max(LEAST_BYTES, 2 * used());
     }
+  }
+
+  /**
+   * Fills the heap, but never to the brim: JPype aborts the process if it has no room left in which
+   * to turn an OutOfMemoryError into Python's.
+   */
+  static void leavingRoom(Runnable filling) {
+    byte[] room = new byte[ROOM_BYTES];
+    filling.run();
+    Reference.reachabilityFence(room);
   }
 
   private static long used() {

@@ -55,28 +55,34 @@ public final class Transfer {
 
   public static void addDense(Instances data, ByteBuffer memory, double[] weights) {
     DoubleBuffer cells = doubles(memory);
-    for (double weight : weights) {
-      double[] values = new double[data.numAttributes()];
-      cells.get(values);
-      data.add(new DenseInstance(weight, values));
-    }
+    Garbage.leavingRoom(
+        () -> {
+          for (double weight : weights) {
+            double[] values = new double[data.numAttributes()];
+            cells.get(values);
+            data.add(new DenseInstance(weight, values));
+          }
+        });
   }
 
   /** Adds rows in compressed sparse row form; those marked in {@code dense} become dense. */
   public static void addSparse(
       Instances data, int[] starts, int[] columns, double[] values, double[] weights,
       boolean[] dense) {
-    for (int row = 0; row < weights.length; row++) {
-      int from = starts[row];
-      int to = starts[row + 1];
-      Instance sparse =
-          new SparseInstance(
-              weights[row],
-              Arrays.copyOfRange(values, from, to),
-              Arrays.copyOfRange(columns, from, to),
-              data.numAttributes());
-      data.add(dense[row] ? new DenseInstance(sparse) : sparse);
-    }
+    Garbage.leavingRoom(
+        () -> {
+          for (int row = 0; row < weights.length; row++) {
+            int from = starts[row];
+            int to = starts[row + 1];
+            Instance sparse =
+                new SparseInstance(
+                    weights[row],
+                    Arrays.copyOfRange(values, from, to),
+                    Arrays.copyOfRange(columns, from, to),
+                    data.numAttributes());
+            data.add(dense[row] ? new DenseInstance(sparse) : sparse);
+          }
+        });
   }
 
   public static String[] names(Instances data) {
