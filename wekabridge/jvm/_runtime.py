@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import faulthandler
 import gc
 import logging
@@ -103,11 +102,13 @@ def full_class_path() -> list[str]:
 def _launch(extra_flags: tuple[str, ...]) -> None:
     library, heap = _settings.java_library(), _settings.heap_flags()
     class_path, packages = full_class_path(), _settings.package_home()
+    # Weka insists on making a home folder. This one keeps it out of the user's.
+    scratch = Path(tempfile.gettempdir(), f"wekabridge-{os.urandom(8).hex()}")
     flags = [
         *_FLAGS,
         *extra_flags,
         *heap,
-        f"-DWEKA_HOME={packages or _scratch_home()}",
+        f"-DWEKA_HOME={packages or scratch}",
         f"-Dweka.packageManager.loadPackages={str(packages is not None).lower()}",
     ]
     faulthandler.disable()  # switching it later would remove a signal handler that Java needs
@@ -122,6 +123,10 @@ def _launch(extra_flags: tuple[str, ...]) -> None:
     if packages is not None:
         wrapper.with_package_support = True
         jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, True, False)
+    else:
+        # It looks there only while this class loads, so not even a killed run leaves a folder.
+        jpype.JClass("weka.core.WekaPackageManager")
+        shutil.rmtree(scratch, ignore_errors=True)
     if threading.current_thread() is not threading.main_thread():
         jpype.JClass("java.lang.Thread").detach()  # or exit would wait for this thread
 
@@ -140,18 +145,6 @@ def _join() -> None:
         )
     # Our helpers work when added late. Our filters do not, since Weka cannot see them.
     jpype.addClassPath(_settings.OUR_JAR)
-
-
-def _scratch_home() -> Path:
-    """Weka insists on a home folder. This one keeps it out of the user's."""
-    home, owner = Path(tempfile.mkdtemp(prefix="wekabridge-")), os.getpid()
-
-    @atexit.register
-    def remove() -> None:
-        if os.getpid() == owner:
-            shutil.rmtree(home, ignore_errors=True)
-
-    return home
 
 
 def wrapper_runtime() -> Any:

@@ -136,5 +136,5 @@ def open_store(path: PathLike) -> Comparison:
         for scheme, models in store.ambiguous_schemes().items():
             warn(f"In {path}, {scheme} stands for {listed(models)} on different data sets.")
     if not entries:
-        raise InputError(f"The store {path} has no results yet.")
+        raise InputError(f"The store {path} has no results to show.")
     return Comparison(entries, reused=sum(entry.status == "done" for entry in entries))

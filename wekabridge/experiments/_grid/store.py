@@ -3,40 +3,30 @@
 from __future__ import annotations
 
 import datetime
-import io
 import json
+import shutil
 import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from wekabridge._errors import InputError, WekaBridgeError
-from wekabridge._files import PathLike, check_writable
-from wekabridge._version import __version__
-from wekabridge.experiments._checks.verdicts import Agreement
+from wekabridge._errors import InputError, WekaBridgeError, warn
+from wekabridge._files import PathLike, check_writable, replacing
 from wekabridge.experiments._grid.cells import Cell, CellResult, Subject
-from wekabridge.experiments._runs import Run
-from wekabridge.metrics import ARRAYS, Predictions
-from wekabridge.splits import DesignSummary
-
-#: Format 2 only adds to the JSON of format 1, so both are read alike.
-FORMAT = 2
-_APPLICATION_ID = 0x574B4252  # "WKBR"
-_SCHEMA = (
-    """CREATE TABLE runs (
-        key TEXT PRIMARY KEY, created TEXT NOT NULL, about TEXT NOT NULL, arrays BLOB NOT NULL)""",
-    """CREATE TABLE cells (
-        dataset TEXT, scheme TEXT, seed INTEGER, position INTEGER NOT NULL, subject TEXT NOT NULL,
-        model TEXT NOT NULL, identity TEXT NOT NULL, status TEXT NOT NULL, cause TEXT NOT NULL,
-        agreement TEXT, key TEXT REFERENCES runs, PRIMARY KEY (dataset, scheme, seed))""",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
+from wekabridge.experiments._grid.records import (
+    APPLICATION_ID,
+    FORMAT,
+    SCHEMA,
+    agreement_from,
+    run_arrays,
+    run_description,
+    run_from,
+    subject_from,
 )
+from wekabridge.experiments._grid.salvage import is_damage, is_sound, salvage
+from wekabridge.experiments._runs import Run
 
 
 class Store:
@@ -49,27 +39,62 @@ class Store:
         elif not self._path.is_file():
             raise InputError(f"There is no result store {path}.")
         with self._reporting():
-            self._database = sqlite3.connect(self._path, timeout=60, isolation_level=None)
-        try:
-            self._check_format(create=create)
-        except BaseException:
-            self.close()
-            raise
+            self._connect()
+            try:
+                self._check_format(create=create)
+                with self._transaction("DEFERRED") as database:
+                    needs_repair = not is_sound(database)
+                if needs_repair:
+                    self._repair(in_place=create)
+                if create:
+                    self._database.execute(f"PRAGMA user_version = {FORMAT}")
+            except BaseException:
+                self.close()
+                raise
+
+    def _connect(self) -> None:
+        self._database = sqlite3.connect(self._path, timeout=60, isolation_level=None)
 
     def _check_format(self, *, create: bool) -> None:
-        with self._transaction("IMMEDIATE" if create else "DEFERRED") as database:
-            if create and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-                for statement in _SCHEMA:
-                    database.execute(statement)
-            if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-                raise InputError(f"{self._path} is not a wekabridge result store.")
+        if create and not self._path.stat().st_size:
+            with self._transaction("IMMEDIATE") as database:
+                # Another process may have made the tables meanwhile.
+                if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                    for statement in SCHEMA:
+                        database.execute(statement)
+        # With this, SQLite reads the header of a file that was cut short, too.
+        self._database.execute("PRAGMA writable_schema = ON")
+        with self._transaction("DEFERRED") as database:
+            if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                raise self._foreign()
             if (found := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
                 raise InputError(
-                    f"{self._path} has format {found}, and this wekabridge reads {FORMAT}. "
+                    f"{self._path} has format {found}, and this wekabridge reads up to {FORMAT}. "
                     "Upgrade it."
                 )
-            if create and found < FORMAT:
-                database.execute(f"PRAGMA user_version = {FORMAT}")
+        self._database.execute("PRAGMA writable_schema = OFF")
+
+    def _foreign(self) -> InputError:
+        return InputError(
+            f"{self._path} is not a wekabridge result store, or its beginning is damaged. Name "
+            "another file."
+        )
+
+    def _repair(self, *, in_place: bool) -> None:
+        """Go on with the sound rows. A store that is only read is left as it is."""
+        with closing(self._database) as damaged:
+            self._database = sqlite3.connect("", isolation_level=None)
+            kept = salvage(damaged, self._database)
+        found = f"The store {self._path} is damaged; {kept} run(s) in it are sound."
+        if not in_place:
+            warn(f"{found} Run the same comparison with this store to compute the others again.")
+            return
+        aside = self._path.with_name(f"{self._path.name}.damaged")
+        shutil.copyfile(self._path, aside)
+        with closing(self._database) as sound, replacing(self._path) as stream:
+            stream.write(sound.serialize())
+        self._connect()
+        warn(f"{found} They are kept, and the others run again. The old file is now {aside}.")
 
     def close(self) -> None:
         self._database.close()
@@ -79,8 +104,8 @@ class Store:
         try:
             yield
         except sqlite3.Error as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
-                raise InputError(f"{self._path} is not a wekabridge result store.") from None
+            if is_damage(error):
+                raise self._foreign() from None
             raise WekaBridgeError(
                 f"Cannot use the store {self._path}: {error}. The cells stored so far are kept; "
                 "free some space or mend the cause, and run the same command again."
@@ -97,21 +122,7 @@ class Store:
             row = self._database.execute(
                 "SELECT about, arrays FROM runs WHERE key = ?", (key,)
             ).fetchone()
-        if row is None:
-            return None
-        about = json.loads(row[0])
-        with np.load(io.BytesIO(row[1]), allow_pickle=False) as arrays:
-            predictions = Predictions(tuple(subject.classes), *(arrays[name] for name in ARRAYS))
-            return Run(
-                predictions,
-                arrays["training_sizes"],
-                about["schemes"],
-                about["versions"],
-                about["remarks"],
-                about["boosting_rounds"],
-                about.get("encoding", ""),
-                about.get("training_rows", 0),
-            )
+        return None if row is None else run_from(row[0], row[1], subject.classes)
 
     def record(
         self,
@@ -132,7 +143,7 @@ class Store:
                 now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
                 database.execute(
                     "INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?)",
-                    (key, now, _about(cell, run), _packed(run)),
+                    (key, now, run_description(cell, run), run_arrays(run)),
                 )
             # One table must never mix results of different data, folds or models under one name.
             known = database.execute(
@@ -140,7 +151,7 @@ class Store:
             )
             database.executemany(
                 "DELETE FROM cells WHERE subject = ?",
-                [row for row in known if not _subject_from(row[0]).is_same_as(cell.subject)],
+                [row for row in known if not subject_from(row[0]).is_same_as(cell.subject)],
             )
             database.execute(
                 "DELETE FROM cells WHERE dataset = ? AND scheme = ? AND identity != ?",
@@ -186,53 +197,6 @@ class Store:
         with self._reporting():
             rows = self._database.execute(query).fetchall()
         for described, scheme, seed, status, cause, tally, key in rows:
-            subject = _subject_from(described)
-            agreement = (
-                Agreement(**{k: _frozen(v) for k, v in json.loads(tally).items()})
-                if tally
-                else None
-            )
-            yield (
-                subject,
-                scheme,
-                seed,
-                CellResult(status, cause, self.find(key, subject), agreement, key),
-            )
-
-
-def _subject_from(described: str) -> Subject:
-    values = json.loads(described)
-    design = values.pop("design", None)
-    return Subject(**values, design=design and DesignSummary(**design))
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(value) if isinstance(value, list) else value
-
-
-def _about(cell: Cell, run: Run) -> str:
-    return json.dumps(
-        {
-            "dataset": cell.subject.name,
-            "digest": cell.subject.digest,
-            "classes": cell.subject.classes,
-            "folds": cell.subject.folds,
-            "seed": cell.seed,
-            "schemes": run.schemes,
-            "versions": run.versions,
-            "written_by": __version__,
-            "remarks": run.remarks,
-            "boosting_rounds": run.boosting_rounds,
-            "design": cell.subject.design_summary.name,
-            "encoding": run.encoding,
-            "training_rows": run.training_rows,
-        },
-        default=str,
-    )
-
-
-def _packed(run: Run) -> bytes:
-    content = io.BytesIO()
-    arrays = {name: getattr(run.predictions, name) for name in ARRAYS}
-    np.savez_compressed(content, training_sizes=run.training_sizes, **arrays)
-    return content.getvalue()
+            subject = subject_from(described)
+            run = self.find(key, subject)
+            yield subject, scheme, seed, CellResult(status, cause, run, agreement_from(tally), key)

@@ -1,0 +1,62 @@
+import shutil
+import warnings
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wekabridge as wb
+from support import blobs
+
+DATA = wb.Dataset.from_arrays(*blobs((400, 100)))
+GRID = {"models": ["NaiveBayes", "OneR"], "folds": 2, "repeats": 4}
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    path = tmp_path_factory.mktemp("store") / "whole.db"
+    return path, wb.compare(DATA, store=path, **GRID).per_fold
+
+
+def overwritten(content, at, size=64):
+    return content[:at] + np.random.default_rng(at).bytes(size) + content[at + size :]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: content[: len(content) * 2 // 3],
+        lambda content: content[:-4096],
+        lambda content: overwritten(
+            content, content.rindex(b"scores.npy", 0, len(content) // 2) + 99
+        ),
+        lambda content: overwritten(content, content.index(b'"boosting_rounds"'), 8),
+    ],
+)
+def test_sound_cells_are_kept_and_damaged_ones_run_again(damage, whole, tmp_path):
+    path, content = tmp_path / "r.db", damage(whole[0].read_bytes())
+    path.write_bytes(content)
+    # The table that names the runs may itself be in the part that is lost.
+    with pytest.warns(wb.WekaBridgeWarning, match="is damaged"), suppress(wb.InputError):
+        assert len(wb.open_store(path).pooled) < 8
+    assert path.read_bytes() == content
+    with pytest.warns(wb.WekaBridgeWarning, match="is damaged"):
+        resumed = wb.compare(DATA, store=path, **GRID)
+    assert (0 < resumed.computed < 8, (tmp_path / "r.db.damaged").read_bytes()) == (True, content)
+    for result in (resumed, wb.open_store(path)):
+        pd.testing.assert_frame_equal(result.per_fold, whole[1])
+
+
+def test_damage_anywhere_gives_right_values_or_our_error(whole, tmp_path):
+    content, expected = whole[0].read_bytes(), whole[1].set_index(["scheme", "seed", "fold"]).rmse
+    for at in [*range(0, 120, 20), *range(3000, len(content) - 64, 1777)]:
+        path = shutil.copy(whole[0], tmp_path / f"{at}.db")
+        path.write_bytes(overwritten(content, at))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            try:
+                found = wb.open_store(path).per_fold.set_index(["scheme", "seed", "fold"]).rmse
+            except wb.InputError:
+                continue
+        assert found.equals(expected[found.index])
