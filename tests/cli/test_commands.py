@@ -111,7 +111,11 @@ def test_usage_errors_exit_2(cli):
         ("demo accuracy", lambda j: j[0]["facts"]["recall"], 0),
         ("demo", len, 16),
         ("schemes", lambda j: "weka.classifiers.trees.J48" in j["classifiers"], True),
-        ("schemes smote", lambda j: [o["flag"] for o in j[0]["options"]], ["-C", "-K", "-P", "-S"]),
+        (
+            "schemes smote",
+            lambda j: [o["flag"] for o in j[0]["options"]],
+            ["-C", "-K", "-P", "-R", "-S"],
+        ),
         (
             "doctor",
             lambda j: (j["ok"], j["Weka"], j["SMOTE"]),

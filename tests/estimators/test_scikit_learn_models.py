@@ -26,6 +26,7 @@ from wekabridge.experiments._learners import SharedTables
 from wekabridge.experiments._sklearn_learner import SklearnLearner
 from wekabridge.jvm._calls import ThreadPool
 from wekabridge.jvm._folds import Split
+from wekabridge.splits._weka_modes import training_set
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*gives no probabilities")
 
@@ -37,7 +38,9 @@ def thirds(data):
 
 def run(model, data, **settings):
     with ThreadPool(1) as pool:
-        return SklearnLearner(model, **settings).run(SharedTables(data), thirds(data), pool)
+        return SklearnLearner(model, **settings).run(
+            SharedTables(training_set(data)), thirds(data), pool
+        )
 
 
 def assert_as_in_scikit_learn(found, model, X, data, **params):
@@ -89,7 +92,7 @@ def test_any_other_encoding_is_recorded_and_can_be_chosen(credit):
     with pytest.raises(wb.InputError, match="cannot use this data"):
         run(GaussianNB(), credit, encoding="declared")
     with pytest.raises(wb.InputError, match="one-hot"):
-        run(GaussianNB(), credit, encoding="onehot")
+        wb.evaluate(GaussianNB(), credit, encoding="onehot")
 
 
 def test_all_folds_agree_when_only_some_cannot_use_the_columns():

@@ -167,7 +167,7 @@ def test_every_run_is_checked_and_a_fault_fails_it(monkeypatch, cli):
         run = cli(*words)
         assert (run.code, "1 DISAGREE, among them kappa" in run.out) == (1, True)
     monkeypatch.setattr(crosscheck, "weka_figures", verdicts.weka_figures)
-    assert cli("crosscheck", "iris", "--scheme", "J48").code == 1
+    assert cli("crosscheck", "iris", "--scheme", "J48", "--no-rerun").code == 1
 
 
 @pytest.mark.parametrize("counts", [(150, 50), (90, 60, 30)])

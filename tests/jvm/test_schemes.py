@@ -80,8 +80,8 @@ def test_faulty_schemes_are_explained(text, message, screening):
 
 
 def test_errors_pickle_and_carry_javas_trace():
-    with pytest.raises(ValueError, match="StringToWordVector") as caught:
-        wb.evaluate("J48", "mail")
+    with pytest.raises(ValueError, match="multi-valued nominal class") as caught:
+        wb.evaluate("SGD", "iris")
     again = pickle.loads(pickle.dumps(caught.value))
     assert isinstance(again, wb.WekaBridgeError)
     assert "at weka.core.Capabilities" in again.java_trace

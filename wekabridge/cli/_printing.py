@@ -25,6 +25,11 @@ def print_text(result: Any) -> None:
     )
 
 
+def print_csv(text: str) -> None:
+    """A pipe gets the cells exactly. On a terminal, control characters are spelled out."""
+    print(printable(text) if sys.stdout.isatty() else text, end="", flush=True)
+
+
 def print_json(values: Any) -> None:
     print(json.dumps(_strict(values), indent=2, allow_nan=False), flush=True)
 

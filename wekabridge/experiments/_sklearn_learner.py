@@ -14,11 +14,11 @@ from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge._errors import InputError, WekaBridgeError, listed, unknown
+from wekabridge._errors import InputError, WekaBridgeError, listed
 from wekabridge.data import Dataset, class_codes, is_weighted, names_of
 from wekabridge.estimators import copy_for_fold, parts_of, steps_of, weka_classifier_in
 from wekabridge.experiments._learners import FoldScores, SharedTables, name_of
-from wekabridge.experiments._sklearn.columns import ENCODINGS, Form, forms_to_try, rows_of
+from wekabridge.experiments._sklearn.columns import Form, forms_to_try, rows_of
 from wekabridge.experiments._sklearn.fingerprint import (
     fingerprint,
     released_fingerprint,
@@ -45,8 +45,6 @@ class SklearnLearner:
     config: dict[str, Any] = field(default_factory=get_config)
 
     def __post_init__(self) -> None:
-        if self.encoding not in ENCODINGS:
-            raise unknown("encoding", self.encoding, ENCODINGS)
         if not is_classifier(self.model):
             raise InputError(
                 f"{type(self.model).__name__} is not a classifier. Wrap a one-class model in "

@@ -13,8 +13,6 @@ from scipy import sparse
 from wekabridge._arrays import Ints
 from wekabridge.data import Dataset, column_names, feature_columns, one_hot, select_columns
 
-ENCODINGS = ("auto", "declared", "one-hot")
-
 
 class Form(NamedTuple):
     encoding: str
