@@ -112,7 +112,6 @@ def test_wrong_data_and_missing_facts_are_named(printed, credit):
         wb.replay("Dear all,\nsee attached.", credit)
     with pytest.raises(wb.InputError, match="several results"):
         wb.replay(printed * 2, credit)
-    assert "another seed" in wb.replay(printed, credit, seed=2).notes[-1]
 
 
 @lenient

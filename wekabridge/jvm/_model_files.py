@@ -95,7 +95,7 @@ def _from_weka(content: bytes, path: PathLike, data: Dataset | None) -> Model:
 def _model_in(contents: Any, path: PathLike, data: Dataset | None) -> Model:
     classifier, saved = [*contents.objects, None, None][:2]
     if not isinstance(classifier, java("weka.classifiers.Classifier")):
-        held = classifier.getClass().getSimpleName() if hasattr(classifier, "getClass") else "text"
+        held = type(classifier).__name__
         raise InputError(f"{path} does not hold a Weka classifier, but {held}.")
     scheme = command_line(classifier)
     if isinstance(saved, java("weka.core.Instances")):

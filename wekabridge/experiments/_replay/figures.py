@@ -1,39 +1,88 @@
-"""One printed figure against its rerun."""
+"""The printed figures against their rerun."""
 
 from __future__ import annotations
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wekabridge.experiments._evaluation import Evaluation
-from wekabridge.experiments._replay.result_text import Printed
+from wekabridge.experiments._replay.result_text import Printed, Section
+from wekabridge.jvm import weka_figures
 from wekabridge.metrics import WEIGHTED, measures_of, ratio, weighted_average
 
 _OLD_ZEROS = (
     "Older Weka prints 0 for a figure that is undefined, and averages it as 0; the text is "
     "compared under that convention."
 )
+_ROUNDED_COSTS = (
+    "The printed cost matrix is rounded, and the printed costs lie within what that allows. To "
+    "check all their digits, give the exact matrix with --costs."
+)
+_SHORTENED = (
+    "No value has as many decimals as Weka prints, so they are compared at the decimals shown."
+)
+_CLASSLESS = (
+    "Weka's curves count rows without a class as negatives of every class; the text's ROC and PRC "
+    "areas are compared under that convention."
+)
+_COST_DECIMALS = 2
 
 
-def compared(printed: Printed, result: Evaluation, notes: list[str]) -> tuple[float, bool]:
-    text = printed.text.replace(",", ".")
-    expected = np.nan if text in ("?", "NaN") else float(text)
-    tolerance = 0.5 * 10.0 ** -max(printed.decimals, len(text.partition(".")[2])) + 1e-12
+class Checked(NamedTuple):
+    printed: Printed
+    value: float
+    matches: bool
+    #: The allowance under which it matches, if it needs one.
+    note: str = ""
 
-    def matches(value: float) -> bool:
-        return bool(abs(value - expected) <= tolerance or (np.isnan(value) and np.isnan(expected)))
 
-    value = _replayed(printed, result)
-    if np.isnan(value) and printed.metric in measures_of(result).by_counts and not matches(value):
-        zeroed = np.nan_to_num(measures_of(result).by_counts[printed.metric])
-        old = (
-            weighted_average(zeroed, measures_of(result).confusion.sum(axis=1))
-            if printed.place == WEIGHTED
-            else 0.0
-        )
-        if matches(old):
-            notes.append(_OLD_ZEROS)
-            return old, True
-    return value, matches(value)
+def checked_figures(section: Section, result: Evaluation, costs: list[list[str]]) -> list[Checked]:
+    """``costs`` is the printed matrix, if the rerun had no better one."""
+    is_shortened = all(
+        printed.shown_decimals < printed.decimals
+        for printed in section.figures
+        if printed.metric != "confusion"
+    )
+    slack = _cost_slack(result, costs)
+    wekas: dict[Any, Any] = {}
+    if (result.predictions.actual < 0).any():
+        wekas = weka_figures(result.predictions, None, None, curves=False)
+    return [_checked(printed, result, slack, wekas, is_shortened) for printed in section.figures]
+
+
+def _checked(printed: Printed, result: Evaluation, slack: float, wekas: dict[Any, Any], is_shortened: bool) -> Checked:
+    value, measures = _replayed(printed, result), measures_of(result)
+    tolerance = _half_unit(max(printed.decimals, printed.shown_decimals))
+    ways = [(value, tolerance, "")]
+    if np.isnan(value) and printed.metric in measures.by_counts:
+        zeroed = np.nan_to_num(measures.by_counts[printed.metric])
+        average = weighted_average(zeroed, measures.confusion.sum(axis=1))
+        ways.append((average if printed.place == WEIGHTED else 0.0, tolerance, _OLD_ZEROS))
+    if printed.metric in ("roc_auc", "prc_auc") and (printed.metric, printed.place) in wekas:
+        ways.append((float(wekas[printed.metric, printed.place]), tolerance, _CLASSLESS))
+    if printed.metric in ("total_cost", "average_cost"):
+        rows = measures.total_weight if printed.metric == "average_cost" else 1
+        ways.append((value, tolerance + float(ratio(slack, rows)), _ROUNDED_COSTS))
+    if is_shortened and printed.shown_decimals:
+        ways.append((value, _half_unit(printed.shown_decimals), _SHORTENED))
+    for own, allowed, note in ways:
+        if abs(own - printed.value) <= allowed or (np.isnan(own) and np.isnan(printed.value)):
+            return Checked(printed, own, True, note)
+    return Checked(printed, value, False)
+
+
+def _half_unit(decimals: int) -> float:
+    return 0.5 * 10.0**-decimals + 1e-12
+
+
+def _cost_slack(result: Evaluation, costs: list[list[str]]) -> float:
+    """How far the rounding of the printed matrix can move the total. Whole costs count as exact."""
+    if not costs:
+        return 0.0
+    decimals = np.array([[len(cell.partition(".")[2]) for cell in row] for row in costs])
+    rounded = measures_of(result).confusion[decimals > 0].sum()
+    return float(rounded) * _half_unit(max(_COST_DECIMALS, int(decimals.max())))
 
 
 def _replayed(printed: Printed, result: Evaluation) -> float:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,35 +20,82 @@ from wekabridge.data import (
 )
 from wekabridge.experiments._leaks import leaking_filters
 from wekabridge.experiments._replay.relation import comparable, recorded_filters, recover
-from wekabridge.experiments._replay.result_text import ResultText
+from wekabridge.experiments._replay.result_text import QUOTE_MARKS, ResultText, Section
 from wekabridge.jvm import Scheme, apply_filter
-from wekabridge.splits import Design
+
+_MOST_CLASS_COLUMNS = 10
 
 
-def with_printed_classes(data: Dataset, text: ResultText) -> Dataset:
-    """Take the class column and its order from the text, as Weka orders a CSV file's otherwise."""
-    printed = text.sections[-1].classes
-    columns = [class_index(data), *range(len(data.attributes))]
-    found = next(
-        (i for i in columns if printed and sorted(data.attributes[i].labels) == sorted(printed)),
-        None,
-    )
-    if found is None or recorded_filters(text.fields.get("Relation", "")) != recorded_filters(
-        data.relation
-    ):
-        return data
-    attribute, cells = data.attributes[found], column_cells(data, found)
-    codes = np.array([*map(printed.index, attribute.labels), np.nan])[
-        np.nan_to_num(cells, nan=-1).astype(int)
+@dataclass(frozen=True)
+class Prepared:
+    #: The data as Weka had it.
+    data: Dataset
+    #: The same before any leak, and the filters from the leak on.
+    before_leak: Dataset
+    leaking: list[Scheme]
+    notes: list[str]
+
+
+def preparations(data: Dataset, text: ResultText) -> list[Prepared]:
+    """One for each column that can be the text's class, the likeliest first."""
+    if text.command and (column := text.command.options.get("-c")):
+        data = with_target(data, int(column) - 1 if column.isdecimal() else column)
+    section = text.sections[-1]
+    if not _pending_filters(data, text):
+        return [Prepared(own, own, [], _class_note(own, data)) for own in _by_class(data, section)]
+    # A supervised filter needs its class beforehand, but any filter can change the labels.
+    start = with_target(data, _class_columns(data, section)[0])
+    start = data if _can_be_class(data, class_index(data), section) else start
+    filtered = _refiltered(start, text)
+    return [
+        replace(filtered, data=own, notes=[*filtered.notes, *_class_note(own, data)])
+        for own in _by_class(filtered.data, section)
     ]
+
+
+def _class_note(chosen: Dataset, given: Dataset) -> list[str]:
+    is_same = chosen.target == given.target
+    return [] if is_same else [f"The class is the column {shown(chosen.target)}."]
+
+
+def _can_be_class(data: Dataset, index: int, section: Section) -> bool:
+    attribute = data.attributes[index]
+    if not section.classes:
+        return index == class_index(data) or attribute.kind == "nominal"
+    return sorted(attribute.labels) == sorted(section.classes)
+
+
+def _class_columns(data: Dataset, section: Section) -> list[int]:
+    columns = dict.fromkeys([class_index(data), *reversed(range(len(data.attributes)))])
+    return [i for i in columns if _can_be_class(data, i, section)] or [class_index(data)]
+
+
+def _by_class(data: Dataset, section: Section) -> list[Dataset]:
+    """Columns whose class sizes are those of the confusion matrix come first."""
+
+    def has_other_sizes(index: int) -> bool:
+        cells, labels = column_cells(data, index), data.attributes[index].labels
+        sizes = section.class_sizes
+        return any(sizes.get(label) != (cells == code).sum() for code, label in enumerate(labels))
+
+    columns = _class_columns(data, section)
+    columns = sorted(columns, key=has_other_sizes) if section.class_sizes else columns
+    return [_with_class(data, index, section.classes) for index in columns[:_MOST_CLASS_COLUMNS]]
+
+
+def _with_class(data: Dataset, index: int, printed: list[str]) -> Dataset:
+    """Take the order of the labels from the text, as Weka orders a CSV file's otherwise."""
+    data = data if index == data.target_index else with_target(data, index)
+    attribute = data.attributes[index]
+    if list(attribute.labels) == printed or sorted(attribute.labels) != sorted(printed):
+        return data
+    codes = np.array([*map(printed.index, attribute.labels), np.nan])
+    cells = codes[np.nan_to_num(column_cells(data, index), nan=-1).astype(int)]
     reordered = replace(attribute, labels=tuple(printed), originals=None)
-    return with_columns(with_target(data, found), {found: (reordered, codes)})
+    return with_columns(data, {index: (reordered, cells)})
 
 
-def refiltered(
-    data: Dataset, text: ResultText, notes: list[str]
-) -> tuple[Dataset, Dataset, list[Scheme]]:
-    """The data as Weka had it, the same before any leak, and the filters from the leak on."""
+def _pending_filters(data: Dataset, text: ResultText) -> list[str]:
     wanted = list(map(comparable, recorded_filters(text.fields.get("Relation", ""))))
     done = list(map(comparable, recorded_filters(data.relation)))
     if "Relation" in text.fields and wanted[: len(done)] != done:
@@ -56,9 +103,13 @@ def refiltered(
             f"This is not the result's data: it went through other filters. Its relation is "
             f"{data.relation}, and the text's is {text.fields['Relation']}."
         )
-    before_leak = data
+    return wanted[len(done) :]
+
+
+def _refiltered(data: Dataset, text: ResultText) -> Prepared:
+    before_leak, notes = data, []
     leaking: list[Scheme] = []
-    for entry in wanted[len(done) :]:
+    for entry in _pending_filters(data, text):
         filter = recover(entry)
         if leaking or leaking_filters(entry):
             leaking.append(filter)
@@ -67,28 +118,17 @@ def refiltered(
         data = data if data.target_index is not None else with_target(data, "last")
         before_leak = before_leak if leaking else data
         notes.append(f"Applied again, from the relation name: {filter}")
-    return (
-        with_printed_classes(data, replace(text, fields={"Relation": data.relation})),
-        before_leak,
-        leaking,
-    )
+    return Prepared(data, before_leak, leaking, notes)
 
 
-def check_shape(data: Dataset, design: Design, text: ResultText) -> None:
-    mode = design.weka_mode
-    tests_each_row = mode is not None and mode.kind == "folds" and mode.repeats == 1
-    whole = [
-        f
-        for s in text.sections
-        if s.mode == "training" or (s.mode == "folds" and tests_each_row)
-        for f in s.figures
-        if f.metric == "total"
-    ]
+def check_shape(data: Dataset, text: ResultText, whole: Section | None) -> None:
+    """``whole`` is a section that tests each row once, and so tells how many there are."""
     rows, columns = text.number("Instances"), text.number("Attributes")
-    if rows is None and whole and whole[0].text.isdecimal() and not is_weighted(data):
-        rows = int(whole[0].text) + int((class_codes(data) < 0).sum())
+    total = None if whole is None else whole.value("total")
+    if rows is None and total and total.is_integer() and not is_weighted(data):
+        rows = total + int((class_codes(data) < 0).sum())
     names = [name for name in text.attributes if not name.startswith("[list of attributes")]
-    own = [name.strip() for name in column_names(data)]
+    own = [name.strip().lstrip(QUOTE_MARKS) for name in column_names(data)]
     faults = []
     if rows not in (None, len(data)):
         faults.append(f"the text has {rows:.0f} rows and the data {len(data)}")

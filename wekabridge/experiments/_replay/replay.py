@@ -3,29 +3,26 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
-from wekabridge._errors import InputError, WekaBridgeWarning, listed, shown
+from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge._files import read_text
-from wekabridge.data import Dataset, load
+from wekabridge.data import load
 from wekabridge.experiments._blocks import precise
-from wekabridge.experiments._evaluate import Trial
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._leaks import leak_message
-from wekabridge.experiments._learners import WekaLearner
 from wekabridge.experiments._provenance import provenance_blocks
-from wekabridge.experiments._replay.figures import compared
-from wekabridge.experiments._replay.preparation import check_shape, refiltered, with_printed_classes
-from wekabridge.experiments._replay.result_text import ResultText, Section, parse_result
+from wekabridge.experiments._replay.preparation import preparations
+from wekabridge.experiments._replay.result_text import ResultText, parse_result
+from wekabridge.experiments._replay.search import Attempt, Search
+from wekabridge.experiments._replay.settings import Setting
 from wekabridge.jvm import Scheme, parse
 from wekabridge.metrics import measures_of, titles_of
 from wekabridge.report import Block, Document, Medium, Paragraph, Reportable, Table, number
-from wekabridge.schemes import WrittenScheme, filtered
-from wekabridge.splits import DesignRequest
+from wekabridge.schemes import filtered
 
 _MODE_NAMES = {
     "folds": "cross-validation",
@@ -47,7 +44,7 @@ class Replay(Reportable):
     without_leak : Evaluation or None
         If a supervised filter ran before the split: the same with the filter inside the folds.
     notes : list of str
-        What had to be assumed or reapplied.
+        What was assumed, reapplied or found. A cause is named only if a rerun has shown it.
     """
 
     def __init__(
@@ -154,7 +151,8 @@ def replay(
     data : anything that :func:`load` takes
         The data as it was opened. Filters that the relation name records are applied again.
     scheme, seed, costs : optional
-        What the text lacks. Weka never prints the seed, which is 1 unless given.
+        What the text lacks. Weka never prints the seed, so if 1 does not reproduce the
+        text, other usual seeds are tried.
     folds, split, shuffle, repeats, test, groups, time : optional
         The test design, as for :func:`evaluate`, if the text does not say it in full.
     positive : label, optional
@@ -164,99 +162,69 @@ def replay(
     if not is_text and not isinstance(result, str | os.PathLike):
         raise InputError(f"Expected a path or the text of a result, not {type(result).__name__}.")
     text = parse_result(result if is_text else read_text(result))
+    if (
+        costs is None
+        and not text.costs
+        and any(
+            printed.metric.endswith("_cost")
+            for section in text.sections
+            for printed in section.figures
+        )
+    ):
+        raise InputError("The text has costs but no cost matrix. Give it with --costs.")
+    folds = list(folds) if isinstance(folds, Iterator) else folds  # it serves several runs
+    given = Setting(folds, split, shuffle, test, groups, time, repeats, seed)
+    search = Search(text, _scheme(text, scheme), given, costs, positive)
+    # The last section has the test that matters, and settles the class for those before it.
+    last, found = search.best(text.sections[-1], preparations(load(data), text))
+    prepared = last.candidate.prepared
+    earlier = [search.best(section, [prepared]) for section in text.sections[:-1]]
+    attempts = [*(attempt for attempt, _ in earlier), last]
     notes = [f"{listed(dict.fromkeys(text.unchecked))} is not checked."] if text.unchecked else []
-    model = _scheme(text, scheme)
-    original = with_printed_classes(load(data), text)
-    prepared, before_leak, leaking = refiltered(original, text, notes)
-    if seed is None:
-        stated = text.number("Test mode", r"seeds? (-?[0-9]{1,15})")
-        seed = 1 if stated is None else int(stated)
-    costs = text.costs or None if costs is None else costs
-
-    given = {"folds": folds, "split": split, "test": test}
-    divided = {"shuffle": shuffle, "groups": groups, "time": time}
-
-    def rerun(scheme: Scheme, data: Dataset, section: Section) -> Evaluation:
-        request = _request(section, text, given, divided, notes)
-        is_repeated = section.mode != "training"
-        with warnings.catch_warnings():  # the notes tell of what the design would warn of
-            warnings.simplefilter("ignore", WekaBridgeWarning)
-            trial = Trial.planned(
-                data, request, seed, repeats if is_repeated else 1, costs, positive
-            )
-        if data is prepared:
-            check_shape(data, trial.design, text)
-        return trial.evaluate(WekaLearner(WrittenScheme(scheme), keep_weightless=True))
-
-    rows = []
-    for section in text.sections:
-        if costs is None and any(printed.metric.endswith("_cost") for printed in section.figures):
-            raise InputError("The text has costs but no cost matrix. Give it with --costs.")
-        evaluation = rerun(model, prepared, section)
-        for printed in section.figures:
-            value, matches = compared(printed, evaluation, notes)
-            rows.append(
-                [_MODE_NAMES[section.mode or "folds"], printed.title, printed.text, value, matches]
-            )
-    table = pd.DataFrame(rows, columns=["test", "figure", "printed", "replayed", "matches"])
-    if "Settings" in text.fields and not table.matches.all():
-        notes.append(
-            "The text gives only its first fold's settings, which followed each fold's rows. "
-            "Rerun the call that made it instead."
-        )
-    elif (~table.matches).mean() > 0.25 and evaluation._design.holds_out:
-        notes.append(
-            f"So many differences suggest another seed than {seed} (give --seed), rows or labels "
-            "in another order, or another version of the scheme."
-        )
-    notes += filter(None, [evaluation._design.caution])
-    without_leak = None
-    if evaluation._design.holds_out and leaking:
-        without_leak = rerun(filtered(model, *leaking), before_leak, text.sections[-1])
+    notes += prepared.notes
+    notes += [figure.note for attempt in attempts for figure in attempt.figures]
+    notes += [*(note for _, own in earlier for note in own), *found]
+    evaluation, without_leak = last.evaluation, None
+    for remark in [*evaluation._run.remarks, *([] if evaluation.ok else [evaluation.confirmation])]:
+        warn(remark)
+    notes.append(evaluation._design.caution)
+    if evaluation._design.holds_out and prepared.leaking:
+        fair = filtered(search.scheme, *prepared.leaking)
+        without_leak = search.run(fair, prepared.before_leak, last.candidate.setting)
         # Resampling may have changed which class is the smallest.
         evaluation = evaluation._rescored(measures_of(evaluation).costs, without_leak.positive)
-    elif evaluation._design.holds_out and (message := leak_message(prepared.relation)):
+    elif evaluation._design.holds_out and (message := leak_message(prepared.data.relation)):
         notes.append(f"{message} Replay on the unfiltered data to see the fair figure.")
-    return Replay(table, evaluation, without_leak, list(dict.fromkeys(notes)))
+    notes = list(dict.fromkeys(filter(None, notes)))
+    return Replay(_table(attempts), evaluation, without_leak, notes)
+
+
+def _table(attempts: list[Attempt]) -> pd.DataFrame:
+    rows = [
+        [
+            _MODE_NAMES[attempt.candidate.setting.mode or "folds"],
+            printed.title,
+            printed.text,
+            value,
+            matches,
+        ]
+        for attempt in attempts
+        for printed, value, matches, _ in attempt.figures
+    ]
+    return pd.DataFrame(rows, columns=["test", "figure", "printed", "replayed", "matches"])
 
 
 def _scheme(text: ResultText, given: str | None) -> Scheme:
-    if given is None and "Scheme" not in text.fields:
+    printed = text.fields.get("Scheme") or (text.command.scheme if text.command else None)
+    if given is None and printed is None:
         raise InputError(
             "The text does not name its scheme. Give it with --scheme (scheme= in Python)."
         )
     if given is not None and len(given.split()) == 1:
         given += " " + text.fields.get("Options", "")  # all that Weka's command line prints
-    return parse(given or text.fields["Scheme"], "classifier")
-
-
-def _request(
-    section: Section,
-    text: ResultText,
-    given: dict[str, Any],
-    divided: dict[str, Any],
-    notes: list[str],
-) -> DesignRequest:
-    """The design of one section: what the arguments say, and else what the text says."""
-    if section.mode == "training":
-        return DesignRequest("training")
-    named = {mode: value for mode, value in given.items() if value is not None}
-    if section.mode in named:
-        named = {section.mode: named[section.mode]}
-    stated = text.fields.get("Test mode", "")
-    if not named and section.mode == "test":
-        raise InputError("The result is on a separate test set. Give its file with --test.")
-    if not named and section.mode == "split":
-        named = {"split": text.number("Test mode", r"split ([0-9]{1,3}(?:[.,][0-9]+)?) ?%")}
-        if named["split"] is None:
-            raise InputError("The text does not say how the rows were split. Give --split.")
-    if not named:
-        folds = text.number("Test mode", r"([0-9]{1,9})[- ]fold")
-        named = {"folds": "loo" if "leave-one-out" in stated else folds and int(folds)}
-        if "official" in stated:
-            named = {"folds": None}
-        elif named["folds"] is None:
-            notes.append("The text does not give the number of folds, so the default is used.")
-    (section.mode, *_) = named  # type: ignore[assignment]
-    in_order = {"shuffle": False} if "order preserved" in stated else {}
-    return DesignRequest(**named, **(divided | in_order))
+        if (
+            text.command
+            and parse(given, "classifier").name == parse(text.command.scheme, "classifier").name
+        ):
+            given = text.command.scheme
+    return parse(given or printed or "", "classifier")
