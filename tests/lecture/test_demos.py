@@ -9,7 +9,7 @@ import pytest
 
 import wekabridge as wb
 from support import assert_close, blobs, java_program, lenient, posix_only
-from wekabridge.experiments._replay.figures import compared
+from wekabridge.experiments._replay.figures import checked_figures
 from wekabridge.experiments._replay.result_text import parse_result
 from wekabridge.lecture import _course
 from wekabridge.report._output import plain_text
@@ -118,7 +118,9 @@ def test_wekas_command_lines_give_the_demos_figures(lessons, tmp_path):
     for (line, result), text in zip(commands.items(), output.split("NEXT\n")[:-1], strict=True):
         (section,) = parse_result(text).sections
         assert len(section.figures) >= 38
-        assert [p.title for p in section.figures if not compared(p, result, [])[1]] == [], line
+        assert [c.printed for c in checked_figures(section, result, []) if not c.matches] == [], (
+            line
+        )
 
 
 def test_claims_that_fail_on_the_users_data_are_said_to(cli):

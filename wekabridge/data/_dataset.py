@@ -190,6 +190,12 @@ class Dataset:
 
         return unwrap_instances(instances)
 
+    @staticmethod
+    def _from_loader(format: str, *texts: str) -> Dataset:
+        from wekabridge.jvm import run_loader
+
+        return run_loader(format, *texts)
+
     def to_frame(self) -> pd.DataFrame:
         """All columns as a DataFrame. Warns if there are weights, which it cannot hold."""
         from wekabridge.data._frames import whole_frame

@@ -15,6 +15,7 @@ from wekabridge.data._arff.reader import read_arff
 from wekabridge.data._dataset import Dataset
 from wekabridge.data._limits import open_inflated
 from wekabridge.data._tables.options import ReadOptions
+from wekabridge.data._weka_formats import WEKA_FORMATS, read_through_weka, refuse_if_no_data
 
 _BY_ENDING = {
     ".arff": "arff",
@@ -38,13 +39,26 @@ def format_of(path: PathLike) -> str | None:
     return _BY_ENDING.get(_ending(path))
 
 
+def _format_to_read(path: PathLike, options: ReadOptions) -> str | None:
+    """Weka's other formats count only here: in a folder, a .json or .names file is mostly notes."""
+    wekas = (name for name, format in WEKA_FORMATS.items() if _ending(path) in format.endings)
+    return options.format.lower() if options.format else format_of(path) or next(wekas, None)
+
+
+def declares_types(path: PathLike, options: ReadOptions) -> bool:
+    """Whether the file says which columns are nominal, so that nothing needs guessing."""
+    return _format_to_read(path, options) in ("arff", "xrff", "json", "c45")
+
+
 def read(path: Path, options: ReadOptions) -> Dataset:
     """Read a file. The class is set only if the file names it."""
-    format = options.format.lower() if options.format else format_of(path)
+    format = _format_to_read(path, options)
     if format is None:
+        refuse_if_no_data(path)
+        endings = [*_BY_ENDING, *(e for format in WEKA_FORMATS.values() for e in format.endings)]
         raise InputError(
             f"Cannot tell the format of {path} from its ending, which is none of "
-            f"{', '.join(_BY_ENDING)}. Give --format (format= in Python)."
+            f"{', '.join(endings)}. Give --format (format= in Python)."
         )
     if format in ("arff", "keel"):
         with open_inflated(path) as stream:
@@ -62,7 +76,9 @@ def read(path: Path, options: ReadOptions) -> Dataset:
         from wekabridge.data._tables.parquet import read_parquet
 
         return read_parquet(path)
-    raise unknown("format", format, dict.fromkeys(_BY_ENDING.values()))
+    if format in WEKA_FORMATS:
+        return read_through_weka(path, format, options.encoding)
+    raise unknown("format", format, dict.fromkeys([*_BY_ENDING.values(), *WEKA_FORMATS]))
 
 
 def read_declared(stream: BinaryIO, path: Path, options: ReadOptions, *, keel: bool) -> Dataset:

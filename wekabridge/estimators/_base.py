@@ -12,7 +12,7 @@ from sklearn.utils import check_random_state
 
 from wekabridge._errors import InputError, listed, unknown
 from wekabridge.data import class_attribute, label_text, load
-from wekabridge.jvm import Role, Scheme, build, command_line, parse
+from wekabridge.jvm import Role, Scheme, as_text, build, command_line, parse
 from wekabridge.schemes import (
     TrainingRows,
     depends_on_class_order,
@@ -162,7 +162,7 @@ def _named(members: Any) -> list[tuple[str, Any]]:
 
 
 def _as_estimator(member: Any, role: Role) -> WekaEstimator:
-    if isinstance(member, str):
+    if isinstance(member := as_text(member), str):
         return FROM_TEXT[role](member)
     if not isinstance(member, WekaEstimator) or member._role != role:
         raise InputError(

@@ -13,10 +13,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekabridge._arrays import Bools
 from wekabridge._errors import InputError, listed, warn
-from wekabridge.data import feature_columns, select_columns, to_frame, with_class_column
+from wekabridge.data import Dataset, feature_columns, select_columns, to_frame, with_class_column
 from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_against
 from wekabridge.estimators._inputs import new_features, read_target, training_features
-from wekabridge.jvm import FittedFilter, Role, Scheme, is_a, merits, parse, wrapper_module
+from wekabridge.jvm import FittedFilter, Role, Scheme, merits, needs_class, parse, wrapper_module
 from wekabridge.schemes import TrainingRows, reads_text, works_on_rows
 
 
@@ -55,19 +55,29 @@ class WekaFilter(TransformerMixin, WekaEstimator):
 
     def fit(self, X: Any, y: ArrayLike | None = None) -> Self:
         """Fit the filter. Supervised filters need ``y``; StringToWordVector uses it if given."""
+        self._fit(X, y)
+        return self
+
+    def fit_transform(self, X: Any, y: ArrayLike | None = None) -> Any:
+        """Fit, and return the training rows as Weka filtered them, in the form of ``transform``.
+
+        Some filters, such as AddNoise, change only these rows, and leave later ones as they are.
+        """
+        return _shaped_like(X, self._fit(X, y))
+
+    def _fit(self, X: Any, y: ArrayLike | None) -> Dataset:
         data = training_features(self, X)
         rows, parts = TrainingRows(None), list(parse(self.scheme, "filter").walk())
-        supervised = any(is_a(part.name, "weka.filters.SupervisedFilter") for part in parts)
-        if supervised or (y is not None and reads_text(parts[0])):
+        if any(map(works_on_rows, parts)):
+            raise InputError(f"{self.scheme} works on rows, not on attributes. Use WekaSampler.")
+        if any(map(needs_class, parts)) or (y is not None and reads_text(parts[0])):
             target = read_target(self, y, self._declared_classes())
             data = with_class_column(data, target.attribute, target.cells)
             rows = target.rows(data)
-        if any(map(works_on_rows, parts)):
-            raise InputError(f"{self.scheme} works on rows, not on attributes. Use WekaSampler.")
         self._filter, filtered = FittedFilter.fit(self._scheme(rows), data)
         self._command_line = self._filter.scheme
         self._names_out = [filtered.attributes[i].name for i in feature_columns(filtered)]
-        return self
+        return filtered
 
     def transform(self, X: Any) -> Any:
         """A sparse matrix if Weka's rows are sparse and numeric; else a DataFrame for a DataFrame.
@@ -75,13 +85,7 @@ class WekaFilter(TransformerMixin, WekaEstimator):
         For an array, it is an array if all the new columns are numeric.
         """
         check_is_fitted(self)
-        result = self._filter.apply(new_features(self, X, self._filter.header))
-        result = select_columns(result, feature_columns(result))
-        is_numeric = all(attribute.kind == "numeric" for attribute in result.attributes)
-        if is_numeric and (result.is_sparse or not isinstance(X, pd.DataFrame)):
-            return result.values.copy()
-        frame = to_frame(result, feature_columns(result))
-        return frame.set_axis(X.index) if isinstance(X, pd.DataFrame) else frame
+        return _shaped_like(X, self._filter.apply(new_features(self, X, self._filter.header)))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """The names that Weka gave the new columns."""
@@ -98,6 +102,15 @@ class WekaFilter(TransformerMixin, WekaEstimator):
 
 
 FROM_TEXT["filter"] = WekaFilter
+
+
+def _shaped_like(X: Any, result: Dataset) -> Any:
+    result = select_columns(result, feature_columns(result))
+    is_numeric = all(attribute.kind == "numeric" for attribute in result.attributes)
+    if is_numeric and (result.is_sparse or not isinstance(X, pd.DataFrame)):
+        return result.values.copy()
+    frame = to_frame(result, feature_columns(result))
+    return frame.set_axis(X.index) if isinstance(X, pd.DataFrame) else frame
 
 
 class InfoGainSelector(SelectorMixin, WekaEstimator):

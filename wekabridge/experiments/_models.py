@@ -7,7 +7,7 @@ from typing import Any
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, shown
 from wekabridge.experiments._learners import Learner, WekaLearner
-from wekabridge.jvm import command_line, parse
+from wekabridge.jvm import as_text, check_classifies, parse
 from wekabridge.schemes import WrittenScheme
 
 
@@ -16,10 +16,9 @@ def as_learner(
 ) -> Learner:
     if isinstance(model, WekaLearner):
         return model
-    if hasattr(model, "jobject"):
-        model = command_line(model.jobject)
-    if isinstance(model, str):
-        return WekaLearner(WrittenScheme(parse(model, "classifier"), costs))
+    if isinstance(model := as_text(model), str):
+        check_classifies(scheme := parse(model, "classifier"))
+        return WekaLearner(WrittenScheme(scheme, costs))
     if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(
             f"Cannot evaluate {shown(model)}. Give a Weka scheme as text, or a classifier object "

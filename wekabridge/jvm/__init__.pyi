@@ -15,14 +15,24 @@ from ._catalogue import (
     scheme_names,
     short_name,
 )
-from ._filters import FittedFilter, apply_filter, merits
+from ._filters import FittedFilter, apply_filter, merits, needs_class
 from ._folds import Split, WekaFolds, run_folds, weka_shuffle
+from ._loaders import run_loader
 from ._model import Model
 from ._model_files import read_model, save_model
 from ._plugin import write_package
 from ._rerun import StockRun
 from ._runtime import describe_runtime, full_class_path, start_java
-from ._scheme import Scheme, build, command_line, from_arguments, parse, spelled_out
+from ._scheme import (
+    Scheme,
+    as_text,
+    build,
+    check_classifies,
+    command_line,
+    from_arguments,
+    parse,
+    spelled_out,
+)
 from ._scoring import sort_order, weka_figures
 from ._settings import class_path, configure, extra_jars, package_home
 from ._transfer import read_as_weka, to_instances
@@ -43,7 +53,9 @@ __all__ = [
     "WekaFolds",
     "about",
     "apply_filter",
+    "as_text",
     "build",
+    "check_classifies",
     "class_path",
     "code_digest",
     "command_line",
@@ -56,6 +68,7 @@ __all__ = [
     "is_a",
     "matches",
     "merits",
+    "needs_class",
     "options_of",
     "our_filter",
     "package_home",
@@ -64,6 +77,7 @@ __all__ = [
     "read_model",
     "resolve",
     "run_folds",
+    "run_loader",
     "save_model",
     "scheme_names",
     "short_name",

@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections import defaultdict
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -29,6 +30,37 @@ _TYPES = {
     "classifier": "weka.classifiers.Classifier",
     "filter": "weka.filters.Filter",
     "scheme": "weka.core.OptionHandler",
+}
+USE_THE_WRAPPER = (
+    "For its own job, use python-weka-wrapper3, which is installed: Dataset.to_instances() gives "
+    "it the data."
+)
+#: Weka's other kinds of scheme: what each is, and where to go with it.
+_OTHER_KINDS = {
+    "weka.clusterers.Clusterer": ("a clusterer", USE_THE_WRAPPER),
+    "weka.associations.Associator": ("a learner of association rules", USE_THE_WRAPPER),
+    "weka.datagenerators.DataGenerator": ("a data generator", USE_THE_WRAPPER),
+    "weka.attributeSelection.ASEvaluation": (
+        "an attribute evaluator",
+        "It goes after -E in AttributeSelectedClassifier or the filter AttributeSelection.",
+    ),
+    "weka.attributeSelection.ASSearch": (
+        "a search for attributes",
+        "It goes after -S in AttributeSelectedClassifier or the filter AttributeSelection.",
+    ),
+    "weka.classifiers.functions.supportVector.Kernel": ("a kernel", "It goes after -K in SMO."),
+}
+#: Weka's names for the classifiers that textbooks call otherwise.
+_TEXTBOOK_NAMES = {
+    "c4.5": "J48",
+    "c45": "J48",
+    "decisiontree": "J48",
+    "knn": "IBk",
+    "svm": "SMO",
+    "ripper": "JRip",
+    "mlp": "MultilayerPerceptron",
+    "logisticregression": "Logistic",
+    "1r": "OneR",
 }
 _USUAL_PACKAGES = [
     f"weka.classifiers.{p}." for p in ["trees", "meta", "bayes", "functions", "lazy", "rules"]
@@ -124,6 +156,13 @@ def resolve(name: str, role: Role) -> str:
         if role not in (other, "scheme") and matches(name, other):
             advice = f" Try: FilteredClassifier -F {name} -W J48" if other == "filter" else ""
             raise InputError(f"{shown(name)} is a {other}, but a {role} is needed here.{advice}")
+    for found_name, (parent, (kind, advice)) in product(
+        matches(name, "scheme"), _OTHER_KINDS.items()
+    ):
+        if is_a(found_name, parent):
+            raise InputError(f"{shown(name)} is {kind}, but a {role} is needed here. {advice}")
+    if role != "filter" and (wekas := _TEXTBOOK_NAMES.get(name.casefold())):
+        raise InputError(f"Weka's name for {shown(name)} is {wekas}.")
     if package := _package_with(name):
         raise InputError(
             f"{name} is not part of Weka itself, but of its package {package}. Install that with "

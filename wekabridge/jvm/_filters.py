@@ -7,6 +7,7 @@ from typing import Any
 from wekabridge._arrays import Floats
 from wekabridge.data import Dataset, align, feature_columns, with_blank_class
 from wekabridge.jvm._calls import calls_java, run
+from wekabridge.jvm._catalogue import is_a
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme, build, command_line
 from wekabridge.jvm._storage import Fitted
@@ -16,6 +17,16 @@ from wekabridge.jvm._transfer import from_instances, from_java, to_instances
 @calls_java
 def _through(filter: Any, data: Dataset, *, first: bool) -> Dataset:
     return from_instances(run(java("Learning").filter(filter, to_instances(data), first)), data)
+
+
+@calls_java
+def needs_class(scheme: Scheme) -> bool:
+    """Some filters that need one are not marked as supervised, so their capabilities count too."""
+    if not is_a(scheme.name, "weka.filters.Filter"):
+        return False
+    no_class = java("weka.core.Capabilities$Capability").NO_CLASS
+    is_marked = is_a(scheme.name, "weka.filters.SupervisedFilter")
+    return is_marked or not build(scheme).getCapabilities().handles(no_class)
 
 
 def apply_filter(scheme: Scheme, data: Dataset) -> Dataset:

@@ -11,7 +11,7 @@ from wekabridge._arrays import Floats, Ints
 from wekabridge.data import Dataset, align, class_attribute, content_digest, with_blank_class
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._runtime import java
-from wekabridge.jvm._scheme import Scheme, build, command_line
+from wekabridge.jvm._scheme import Scheme, build, check_classifies, command_line
 from wekabridge.jvm._storage import Fitted
 from wekabridge.jvm._transfer import buffers, from_java, ints, to_instances
 from wekabridge.metrics import check_finite
@@ -40,6 +40,7 @@ class Model(Fitted):
     @calls_java
     def fit(cls, scheme: Scheme, data: Dataset, rows: Ints) -> Model:
         """Train on some rows, by the same call that trains a fold."""
+        check_classifies(scheme)
         template = build(scheme)
         fitted = run(java("Learning").fit(template, to_instances(data), ints(rows)))
         return cls(fitted, data, command_line(template))

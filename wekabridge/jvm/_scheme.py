@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from wekabridge._errors import HeapError, InputError, WekaBridgeError, shown, suggestion
@@ -98,6 +98,7 @@ class Scheme:
         True and False switch a flag that takes no value. None restores the default.
         """
         head, _, rest = path.partition("__")
+        value = as_text(value)
         flag = "-" + head.lstrip("-").replace("_", "-")
         positions = self._positions(flag)
         if rest:
@@ -151,8 +152,14 @@ def _is_flag(option: str | Scheme) -> bool:
     return isinstance(option, str) and re.fullmatch(r"-(-|[A-Za-z][\w-]*)", option) is not None
 
 
+def as_text(scheme: Any) -> Any:
+    """The command line of one of python-weka-wrapper3's objects. Anything else stays as it is."""
+    return command_line(scheme.jobject) if hasattr(scheme, "jobject") else scheme
+
+
 def parse(text: str, role: Role) -> Scheme:
     """Read a short name or a pasted command line. Every class gets its full name."""
+    text = as_text(text)
     if not isinstance(text, str):
         raise InputError(f"A scheme is text such as 'J48 -C 0.1', not {type(text).__name__}.")
     if len(text) > _MOST_CHARACTERS:
@@ -208,9 +215,20 @@ def _option(owner: str, flag: str, token: str, depth: int) -> str | Scheme:
     first = token.split()[0] if token.strip() else ""
     if flag.startswith("-") and _CLASS_NAME.fullmatch(first):
         found = _catalogue.matches(first, "scheme")
-        if len(found) == 1 and (found[0].endswith(first) or first.endswith("SMOTE")):
+        names_one = len(found) == 1 and (found[0].endswith(first) or first.endswith("SMOTE"))
+        if names_one and (found == [first] or not _takes_any_text(owner, flag)):
             return from_arguments(_split(token), "scheme", depth + 1)
     return token
+
+
+@cache
+def _takes_any_text(owner: str, flag: str) -> bool:
+    """Weka does not declare the type of an option, but one that takes a class refuses this."""
+    try:
+        _configured(Scheme(owner, (flag, "NotTheNameOfAClass")))
+    except WekaBridgeError:
+        return False
+    return True
 
 
 def build(scheme: Scheme) -> Any:
@@ -245,6 +263,25 @@ def _configured(scheme: Scheme) -> Any:
         built.setOptions(arguments)
     java("weka.core.Utils").checkForRemainingOptions(arguments)
     return built
+
+
+@calls_java
+def check_classifies(scheme: Scheme) -> None:
+    """Refuse a scheme that can only predict numbers."""
+    # The default comes first, so that faults in the options of other schemes are not raised here.
+    if _is_regression(_catalogue.new_object(scheme.name)) and _is_regression(build(scheme)):
+        raise InputError(
+            f"{scheme.short_name} is for regression: it predicts a number, and wekabridge only "
+            f"classifies. To classify with it, use ClassificationViaRegression -W "
+            f"{scheme.short_name}. {_catalogue.USE_THE_WRAPPER}"
+        )
+
+
+def _is_regression(classifier: Any) -> bool:
+    can, kinds = classifier.getCapabilities().handles, java("weka.core.Capabilities$Capability")
+    return bool(can(kinds.NUMERIC_CLASS)) and not (
+        can(kinds.NOMINAL_CLASS) or can(kinds.BINARY_CLASS)
+    )
 
 
 @calls_java

@@ -51,7 +51,9 @@ def checked_figures(section: Section, result: Evaluation, costs: list[list[str]]
     return [_checked(printed, result, slack, wekas, is_shortened) for printed in section.figures]
 
 
-def _checked(printed: Printed, result: Evaluation, slack: float, wekas: dict[Any, Any], is_shortened: bool) -> Checked:
+def _checked(
+    printed: Printed, result: Evaluation, slack: float, wekas: dict[Any, Any], is_shortened: bool
+) -> Checked:
     value, measures = _replayed(printed, result), measures_of(result)
     tolerance = _half_unit(max(printed.decimals, printed.shown_decimals))
     ways = [(value, tolerance, "")]
