@@ -28,6 +28,7 @@ def test_a_model_without_a_header_meets_data_in_any_order(scheme, credit, tmp_pa
     model = read_model(path, reordered)
     assert model.header.classes == ["good", "bad"]
     assert_close(model.scores(reordered), expected)
+    assert_close(wb.load_model(path, data=credit).predict_proba(credit.X), expected[:, ::-1])
 
 
 def test_a_model_without_a_header_needs_its_own_data(credit, tmp_path):

@@ -41,6 +41,7 @@ def profile(data: str, reading: Reading, showing: Showing) -> None:
 def convert(source: str, destination: str, verify: bool, json: bool, reading: Reading) -> None:
     """Convert between ARFF, KEEL, CSV, xlsx and Parquet.
 
+    It also reads XRFF, Weka's JSON, libsvm and C4.5's .names.
     OUT is an .arff, .csv, .tsv or .parquet file.
     """
     from wekabridge.data import check_destination, format_of

@@ -220,7 +220,10 @@ reading = _bundled(
         metavar="COLUMN=TYPE",
         help="numeric, nominal, string, date or ignore. Repeatable.",
     ),
-    click.option("--format", help="arff, keel, csv, xlsx or parquet.  [default: by ending]"),
+    click.option(
+        "--format",
+        help="arff, keel, csv, xlsx, parquet, xrff, json, libsvm or c45.  [default: by ending]",
+    ),
     click.option("--encoding", help="Of a text file, such as cp1252."),
     click.option("--separator", help="Between the fields of a CSV file."),
     click.option("--decimal", help="The decimal mark: . or ,"),

@@ -128,7 +128,9 @@ class Dataset:
             raise InputError(
                 f"The class column {shown(target.name)} is {target.kind}, and classification "
                 "needs a nominal one. Name another column with --target (target= in Python), or "
-                f"read its values as labels with --type {shown(target.name + '=nominal')} (types=)."
+                f"read its values as labels with --type {shown(target.name + '=nominal')} "
+                "(types=). "
+                "For regression, give Dataset.to_instances() to python-weka-wrapper3."
             )
         if len(target.labels) > MOST_CLASSES:
             raise InputError(

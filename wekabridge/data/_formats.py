@@ -45,7 +45,7 @@ def _format_to_read(path: PathLike, options: ReadOptions) -> str | None:
     return options.format.lower() if options.format else format_of(path) or next(wekas, None)
 
 
-def declares_types(path: PathLike, options: ReadOptions) -> bool:
+def is_typed_format(path: PathLike, options: ReadOptions) -> bool:
     """Whether the file says which columns are nominal, so that nothing needs guessing."""
     return _format_to_read(path, options) in ("arff", "xrff", "json", "c45")
 

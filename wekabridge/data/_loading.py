@@ -12,7 +12,7 @@ from wekabridge._errors import InputError, listed, shown, suggestion
 from wekabridge._files import PathLike
 from wekabridge.data._dataset import Dataset, class_attribute, reading_of, with_target
 from wekabridge.data._findings import announce
-from wekabridge.data._formats import format_of, read
+from wekabridge.data._formats import is_typed_format, read
 from wekabridge.data._kinds import retyped, warn_of_identifiers, with_nominal_class
 from wekabridge.data._partitions import changed_with_partitions, partitions_of, read_partitions
 from wekabridge.data._resampled import with_resampling_recorded
@@ -55,7 +55,7 @@ def load(
         The class column, by name or position. By default it is the last, or KEEL's ``@outputs``.
     types : dict, optional
         Column names to "numeric", "nominal", "string", "date" or "ignore".
-    format : {"arff", "keel", "csv", "tsv", "xlsx", "parquet"}, optional
+    format : {"arff", "keel", "csv", "tsv", "xlsx", "parquet", "xrff", "json", "libsvm", "c45"}
         By default the file's ending says.
     encoding : str, optional
         By default UTF-8 for ARFF and KEEL; UTF-8, UTF-16 or Windows-1252 for CSV.
@@ -153,7 +153,7 @@ def _read_table(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
     if isinstance(source, Dataset):
         return source, True
     if isinstance(source, DataFile):
-        return source.read(options), (options.format or format_of(source.path)) == "arff"
+        return source.read(options), is_typed_format(source.path, options)
     if hasattr(source, "jobject"):
         return Dataset.from_instances(source), True
     if hasattr(source, "iloc") and hasattr(source, "columns"):
@@ -175,7 +175,7 @@ def _read_table(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
         raise InputError(f"There is no file {source}.{advice or samples}")
     data = read(path, options)
     announce(reading_of(data).findings)
-    return data, (options.format or format_of(path)) == "arff"
+    return data, is_typed_format(path, options)
 
 
 def _only_data_set(place: PathLike) -> Path | DataFile | PartitionedSet:

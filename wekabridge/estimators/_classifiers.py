@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from wekabridge._arrays import Floats
 from wekabridge._errors import warn
 from wekabridge._files import PathLike
-from wekabridge.data import feature_columns, with_class_column, with_weights
+from wekabridge.data import feature_columns, load, with_class_column, with_weights
 from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_against
 from wekabridge.estimators._inputs import labels_like, new_features, read_target, training_features
 from wekabridge.jvm import Model, Role, Scheme, parse, read_model, save_model, wrapper_module
@@ -178,13 +178,19 @@ class WekaClassifier(BaseWekaClassifier):
 FROM_TEXT["classifier"] = WekaClassifier
 
 
-def load_model(path: PathLike) -> WekaClassifier:
+def load_model(path: PathLike, data: Any = None) -> WekaClassifier:
     """Load a file from ``save`` or ``wekabridge train``, or a ``.model`` file from Weka.
 
     Only classes on an allow-list are loaded, but that does not make a stranger's model safe:
     see docs/estimators.md.
+
+    Parameters
+    ----------
+    path : path
+    data : anything that :func:`load` takes, optional
+        Rows with the training columns, for a ``.model`` file that was saved without its header.
     """
-    model = read_model(path)
+    model = read_model(path, None if data is None else load(data))
     header = model.header
     estimator = WekaClassifier(model.scheme, classes=header.classes)
     seen = np.array(model.seen_classes)

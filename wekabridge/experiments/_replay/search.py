@@ -86,7 +86,8 @@ class Search:
         first = self._attempt(section, next(candidates))
         if first.is_same_run or "Settings" in self.text.fields:
             return first, _assumed(first, section) + self._unexplained(first, [])
-        tried, deadline = [], time.monotonic() + _MOST_SECONDS
+        tried: list[tuple[str, str]] = []
+        deadline = time.monotonic() + _MOST_SECONDS
         for candidate in candidates:
             if time.monotonic() > deadline:
                 break
