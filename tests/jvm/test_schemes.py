@@ -71,7 +71,7 @@ def test_every_default_command_line_survives_our_parsing(role):
         ('CostSensitiveClassifier -cost-matrix "[0 1; 5]"', "Row 2 of the cost matrix"),
         ("CostSensitiveClassifier -cost-matrix [0 1; 5 0]", "in double quotes"),
         ("J48 -C 7", "Confidence"),
-        ("LinearRegression", "Cannot handle"),
+        ("LinearRegression", "is for regression"),
     ],
 )
 def test_faulty_schemes_are_explained(text, message, screening):

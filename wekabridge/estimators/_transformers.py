@@ -58,12 +58,12 @@ class WekaFilter(TransformerMixin, WekaEstimator):
         self._fit(X, y)
         return self
 
-    def fit_transform(self, X: Any, y: ArrayLike | None = None) -> Any:
+    def fit_transform(self, X: Any, y: ArrayLike | None = None, **fit_params: Any) -> Any:
         """Fit, and return the training rows as Weka filtered them, in the form of ``transform``.
 
         Some filters, such as AddNoise, change only these rows, and leave later ones as they are.
         """
-        return _shaped_like(X, self._fit(X, y))
+        return _shaped_like(X, self._fit(X, y, **fit_params))
 
     def _fit(self, X: Any, y: ArrayLike | None) -> Dataset:
         data = training_features(self, X)
