@@ -28,7 +28,7 @@ from wekabridge.schemes import WrittenScheme
 _SEEDS = (*range(1, 11), 0, 42, 100, 123, 1234)
 _FOLD_COUNTS = (5, 3, 2, 4, 20)
 _MOST_SECONDS = 60
-#: These depend on every score, so another run all but never has the same.
+#: These depend on every score, so another run all but never has three of them alike.
 _TELLING = ("mae", "rmse", "relative_mae", "relative_rmse")
 
 
@@ -57,7 +57,7 @@ class Attempt(NamedTuple):
 
     @property
     def is_same_run(self) -> bool:
-        return self.is_exact or (len(self.telling) > 2 and all(self.telling))
+        return self.is_exact or sum(self.telling) >= 3
 
 
 @dataclass(frozen=True)
