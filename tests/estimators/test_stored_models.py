@@ -111,9 +111,9 @@ def test_damaged_and_newer_files_are_named(tmp_path):
             write(tmp_path, "a.model", serialize(weka_object("weka.classifiers.trees.J48"))[:-20])
         )
     with zipfile.ZipFile(tmp_path / "new", "w") as archive:
-        archive.writestr("model.json", json.dumps({"format": 2}))
+        archive.writestr("model.json", json.dumps({"format": 99}))
         archive.writestr("classifier.ser", b"")
-    with pytest.raises(wb.InputError, match="has format 2"):
+    with pytest.raises(wb.InputError, match="has format 99"):
         wb.load_model(tmp_path / "new")
 
 

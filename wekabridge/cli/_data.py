@@ -10,9 +10,10 @@ import wekabridge as wb
 from wekabridge._errors import InputError, unknown, warn
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
+from wekabridge.cli._idle import warn_of_idle
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import picked
-from wekabridge.report import Block, Document, Paragraph, Table, amount
+from wekabridge.report import Block, Document, Paragraph, Table, amount, class_sentence
 
 _SAMPLERS = ("SMOTE", "SMOTEUnderSampler", "Resample", "SpreadSubsample", "EditedNeighbours")
 _PARAMETER = re.compile(r"\w+=")
@@ -26,8 +27,9 @@ def profile(data: str, reading: Reading, showing: Showing) -> None:
     """Measure imbalance, overlap and disjuncts, and advise."""
     result = wb.profile(reading.load(data), positive=reading.positive)
     names = (
-        "counts ratio base peak mean std majority_baseline positive missing overlap disjuncts "
-        "sampling advice"
+        "counts ratio base peak mean std majority_baseline target positive missing overlap "
+        "disjuncts "
+        "sampling advice notes"
     )
     showing.show(result, lambda: picked(result, names))
 
@@ -52,11 +54,13 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     )
     if verify and arff is None:
         raise InputError("--verify needs an ARFF file on one side.")
+    warn_of_idle(["positive"], "a file does not record a positive class")
     data = reading.load(source)
     data.save(destination)
     blocks: list[Block] = [
         Paragraph(
             f"Wrote {len(data):,} rows and {len(data.attributes):,} columns to {destination}."
+            + class_sentence(data.target)
         )
     ]
     opinions = []
@@ -79,6 +83,7 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     values = {
         "rows": len(data),
         "columns": len(data.attributes),
+        "target": data.target,
         "readers": [o._asdict() for o in opinions],
     }
     Showing(json).show(
@@ -111,8 +116,13 @@ def resample(
     check_destination(destination)
     data = result = reading.load(source)
     before = TrainingRows(data).sizes
+    takes_positive = False
     for text in filter:
-        result = _sampler(text, result, reading.positive).resample(result)
+        sampler = _sampler(text, result, reading.positive)
+        takes_positive |= sampler.get_params() != _sampler(text, result, None).get_params()
+        result = sampler.resample(result)
+    if not takes_positive:
+        warn_of_idle(["positive"], "each filter names its own class, or treats all alike")
     sizes = {
         "before": dict(zip(map(str, data.classes), before, strict=True)),
         "after": dict(zip(map(str, result.classes), TrainingRows(result).sizes, strict=True)),
@@ -128,9 +138,10 @@ def resample(
     table = Table(
         ["Class", "Before", "After"],
         rows,
-        f"The {unit} of each class. Wrote {len(result):,} rows to {destination}.",
+        f"The {unit} of each class. Wrote {len(result):,} rows to {destination}."
+        + class_sentence(result.target),
     )
-    Showing(json).show(Document("", [table]), lambda: sizes)
+    Showing(json).show(Document("", [table]), lambda: sizes | {"target": result.target})
 
 
 def _sampler(text: str, data: "wb.Dataset", positive: str | None) -> Any:

@@ -6,6 +6,7 @@ import click
 
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import StrictCommand
+from wekabridge.cli._idle import warn_of_all_but, warn_of_idle
 from wekabridge.cli._options import Reading, Showing
 
 
@@ -23,12 +24,17 @@ def demo(name: str | None, lang: str, data: str | None, reading: Reading, showin
     from wekabridge.lecture import Source, demo_titles, give, handout, listing
 
     if name is None:
+        warn_of_all_but(
+            ["lang", "json", "report", "plot"], "without a NAME, the demos are only listed"
+        )
         titles = demo_titles(lang)
         showing.show(listing(lang), lambda: titles)
         return
     source = None
     if data is not None:
         source = Source(data, reading.load(data), reading.keywords, shlex.join(reading.flags))
+    else:
+        warn_of_idle(reading.keywords, "without --data, each demo has its own sample")
     lessons = give(name, lang, source, reading.positive)
     values = [lesson.values() for lesson in lessons]
     showing.show(handout(lessons, lang), lambda: values, ok=all(lesson.ok for lesson in lessons))

@@ -6,9 +6,10 @@ import click
 
 import wekabridge as wb
 from wekabridge import report
-from wekabridge._errors import InputError
+from wekabridge._errors import InputError, unknown
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
+from wekabridge.cli._idle import warn_of_all_but, warn_of_idle
 from wekabridge.cli._options import Reading, Showing, Splitting
 from wekabridge.cli._printing import picked, tell
 
@@ -76,9 +77,15 @@ def compare(
         report.check_ending(path, report.TABLE_FORMATS)
     if per_fold is not None:
         report.check_ending(per_fold, (".csv",))
+    baseline = baseline and name_of(baseline)
     if data:
+        _check_baseline(baseline, scheme)
+        if scheme and base == "J48":  # any other base is refused
+            warn_of_idle(["base"], "it is for the standard remedies, and --scheme replaces them")
+        if scheduler is not None:
+            warn_of_idle(["jobs", "processes"], "the cluster's workers run the cells")
         result = wb.compare(
-            named_datasets(list(data), reading.load),
+            named_datasets(list(data), lambda source: reading.load(source, splitting)),
             list(scheme) or None,
             base=base,
             **splitting.keywords(reading),
@@ -92,26 +99,40 @@ def compare(
             client=scheduler,
         )
     elif store is not None:
+        warn_of_all_but(
+            "store metric baseline table per_fold json report plot".split(),
+            "without DATA, the store's results are shown as they were run",
+        )
         result = wb.open_store(store)
     else:
         raise InputError("Name the data to compare on, as in: wekabridge compare credit-g")
     if store is not None:
         tell(f"{result.computed} cell(s) computed, and {result.reused} taken from {store}.")
-    baseline = baseline and name_of(baseline)
-    for path in table:
-        result.save_table(path, metric, baseline)
-    if per_fold is not None:
-        report.save_frame(result.per_fold, per_fold)
     view = ComparisonView(result, metric, baseline)
 
     def values() -> dict[str, Any]:
-        return picked(result, "ok positive table pooled per_fold notes") | {
+        return picked(result, "ok target positive table pooled per_fold notes") | {
             "significance": result.significance(metric, baseline),
             "finding": view.finding(),
             "crosscheck": agreement_values(result),
         }
 
-    showing.show(view, values, ok=result.ok)
+    showing.show(view, values)
+    for path in table:
+        result.save_table(path, metric, baseline)
+    if per_fold is not None:
+        report.save_frame(result.per_fold, per_fold)
+    if not result.ok:
+        raise SystemExit(1)
+
+
+def _check_baseline(baseline: str | None, schemes: tuple[str, ...]) -> None:
+    from wekabridge.experiments import named_models
+    from wekabridge.schemes import REMEDIES
+
+    names = named_models(schemes) if schemes else REMEDIES
+    if baseline is not None and baseline not in names:
+        raise unknown("scheme", baseline, names)
 
 
 @shared.data_command
@@ -145,19 +166,18 @@ def evaluate(
         report.check_ending(predictions, (".csv",))
     result = wb.evaluate(
         scheme,
-        reading.load(data),
+        reading.load(data, splitting),
         seed=seed,
         **splitting.keywords(reading),
         costs=costs,
         positive=reading.positive,
         n_jobs=jobs,
     )
-    if predictions is not None:
-        result.predictions.to_csv(predictions)
 
     def values() -> dict[str, Any]:
         about = (
-            picked(result, "ok scheme versions test_mode positive") | measures_of(result).overall
+            picked(result, "ok scheme versions test_mode target positive")
+            | measures_of(result).overall
         )
         matrices = {
             "classes": result.predictions.classes,
@@ -167,7 +187,11 @@ def evaluate(
         tables = picked(result, "per_class weighted per_fold notes")
         return about | matrices | tables | {"crosscheck": agreement_values(result)}
 
-    showing.show(result, values, ok=result.ok)
+    showing.show(result, values)
+    if predictions is not None:
+        result.predictions.to_csv(predictions)
+    if not result.ok:
+        raise SystemExit(1)
 
 
 @shared.data_command
@@ -203,7 +227,7 @@ def sweep(
     values = [shared.typed_value(text.strip()) for text in texts.split(",") if text.strip()]
     result = wb.sweep(
         scheme,
-        reading.load(data),
+        reading.load(data, splitting),
         parameter.strip(),
         values,
         **splitting.keywords(reading),
@@ -212,5 +236,7 @@ def sweep(
         positive=reading.positive,
         n_jobs=jobs,
     )
-    names = "ok parameter positive points curve hull roc_auc hull_auc breakeven cheapest notes"
+    names = (
+        "ok parameter target positive points curve hull roc_auc hull_auc breakeven cheapest notes"
+    )
     showing.show(result, lambda: picked(result, names), ok=result.ok)

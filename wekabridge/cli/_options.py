@@ -104,10 +104,11 @@ class Reading:
             }
         )
 
-    def load(self, source: Any) -> "Dataset":
-        from wekabridge.data import load
+    def load(self, source: Any, splitting: "Splitting | None" = None) -> "Dataset":
+        from wekabridge.data import load_with
 
-        return load(source, **self.keywords)
+        aside = [] if splitting is None else splitting.columns
+        return load_with(source, self.options, self.target, self.partitioning, aside)
 
 
 @dataclass
@@ -126,6 +127,11 @@ class Splitting:
     @property
     def is_given(self) -> bool:
         return self != Splitting(None, None, None, False, 1, None, None, None)
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that divide the rows."""
+        return [name for name in (self.fold_column, self.groups, self.time) if name is not None]
 
     def keywords(self, reading: Reading) -> dict[str, Any]:
         """The options as arguments of ``evaluate``. The test file is read as the data is."""
@@ -218,7 +224,7 @@ reading = _bundled(
         "types",
         multiple=True,
         metavar="COLUMN=TYPE",
-        help="numeric, nominal, string, date or ignore. Repeatable.",
+        help="numeric, finite, nominal, string, date or ignore. Repeatable.",
     ),
     click.option(
         "--format",

@@ -5,6 +5,7 @@ import click
 import wekabridge as wb
 from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
+from wekabridge.cli._idle import warn_of_idle
 from wekabridge.cli._options import Reading, Showing, Splitting
 from wekabridge.cli._printing import picked
 
@@ -47,14 +48,18 @@ def crosscheck(
     if predictions is not None:
         if methods or splitting.is_given or data is not None or scheme is not None:
             raise InputError("--predictions needs no data, scheme or folds. Give one or the other.")
-        check = wb.crosscheck(predictions, costs=costs, positive=reading.positive)
+        from wekabridge.metrics import read_predictions
+
+        warn_of_idle(["seed", "repeats", "partitioning"], "the predictions are already made")
+        made = read_predictions(predictions, reading.positive, reading.target, reading.options)
+        check = wb.crosscheck(made, costs=costs, positive=reading.positive)
     elif data is None:
         raise InputError("Give DATA and --scheme, or --predictions FILE.")
     elif methods:
         if scheme is not None:
             raise InputError("--methods runs its own schemes, so it takes no --scheme.")
         both = wb.side_by_side(
-            reading.load(data),
+            reading.load(data, splitting),
             seed=seed,
             **splitting.keywords(reading),
             costs=costs or "balanced",
@@ -65,7 +70,7 @@ def crosscheck(
     else:
         result = wb.evaluate(
             scheme or "J48",
-            reading.load(data),
+            reading.load(data, splitting),
             seed=seed,
             **splitting.keywords(reading),
             costs=costs,
@@ -73,7 +78,9 @@ def crosscheck(
         )
         check = wb.crosscheck(result, rerun=rerun is not False)
     showing.show(
-        check, lambda: picked(check, "ok table notes") | {"summary": check.summary()}, ok=check.ok
+        check,
+        lambda: picked(check, "ok target table notes") | {"summary": check.summary()},
+        ok=check.ok,
     )
 
 
@@ -109,7 +116,7 @@ def replay(
         raise InputError(f"{result} is data. Give the result's text first, and then the data.")
     replayed = wb.replay(
         Path(result),
-        reading.load(data),
+        reading.load(data, splitting),
         scheme=scheme,
         seed=seed,
         **splitting.keywords(reading),
@@ -121,6 +128,7 @@ def replay(
         replayed,
         lambda: (
             picked(replayed, "ok table notes")
+            | {"target": replayed.evaluation.target}
             | {name: run and measures_of(run).for_positive() for name, run in runs.items()}
         ),
         ok=replayed.ok,

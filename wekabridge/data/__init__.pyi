@@ -1,6 +1,7 @@
 from ._align import align, with_blank_class
 from ._arff.tokens import format_number
-from ._attribute import Attribute, Kind, find_label, label_text, nominal
+from ._attribute import MISSING_BYTES, Attribute, Kind, find_label, label_text, nominal
+from ._containers import as_pandas, like
 from ._dataset import (
     Dataset,
     class_attribute,
@@ -18,14 +19,16 @@ from ._dataset import (
     with_columns,
     with_target,
 )
-from ._findings import announce
+from ._doubts import mentioning_infinities, standing_findings, without_findings
+from ._findings import announce, findings_text
 from ._formats import check_destination, format_of, read
 from ._frames import features_from, to_frame, to_series, with_weights
 from ._kinds import check_classifiable, retyped, with_nominal_class
 from ._liac import from_liac
 from ._limits import check_inflation, open_inflated
-from ._loading import display_name, load, load_like
+from ._loading import display_name, load, load_like, load_with, warn_of_idle_options
 from ._losses import guard_formula, names_of
+from ._memory import memory_of, with_memory
 from ._one_hot import one_hot
 from ._partitions import Partitions, partitions_of
 from ._rendering import Texts, dense_lines
@@ -37,6 +40,7 @@ from ._tables.options import ReadOptions
 from ._tables.writer import field
 
 __all__ = [
+    "MISSING_BYTES",
     "Attribute",
     "Dataset",
     "Kind",
@@ -45,6 +49,7 @@ __all__ = [
     "Texts",
     "align",
     "announce",
+    "as_pandas",
     "check_classifiable",
     "check_destination",
     "check_inflation",
@@ -64,6 +69,7 @@ __all__ = [
     "field",
     "find_column",
     "find_label",
+    "findings_text",
     "format_number",
     "format_of",
     "from_liac",
@@ -71,8 +77,12 @@ __all__ = [
     "holds_data_sets",
     "is_weighted",
     "label_text",
+    "like",
     "load",
     "load_like",
+    "load_with",
+    "memory_of",
+    "mentioning_infinities",
     "names_of",
     "nominal",
     "one_hot",
@@ -83,14 +93,18 @@ __all__ = [
     "remember_resampled",
     "retyped",
     "select_columns",
+    "standing_findings",
     "take_rows",
     "to_frame",
     "to_series",
+    "warn_of_idle_options",
     "with_blank_class",
     "with_class_column",
     "with_columns",
+    "with_memory",
     "with_nominal_class",
     "with_target",
     "with_weights",
+    "without_findings",
     "wrapper_jars",
 ]

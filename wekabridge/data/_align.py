@@ -58,6 +58,11 @@ def align(data: Dataset, header: Dataset, *, with_class: bool) -> Dataset:
     )
 
 
+def check_columns(data: Dataset, header: Dataset) -> None:
+    """Refuse rows that lack a column which was learned from."""
+    _positions([header.attributes[i].name for i in feature_columns(header)], column_names(data))
+
+
 def _folded(name: str) -> str:
     return name.strip().casefold()
 

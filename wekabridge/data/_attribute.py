@@ -18,6 +18,8 @@ Kind = Literal["numeric", "nominal", "string", "date", "relational"]
 DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 EXACT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss.SSSXXX"
 LARGEST_EXACT_INTEGER = 2**53
+#: scipy's loadarff gives labels as bytes, and leaves ARFF's mark of a missing one among them.
+MISSING_BYTES = b"?"
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def label_text(value: object) -> str:
     """A Python value as a Weka label. Equal numbers get equal text: 1.0 is '1'."""
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
-    return str(value)
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
 def nominal(name: str, choices: Sequence[Any], dtype: Any = None) -> Attribute:

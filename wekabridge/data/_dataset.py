@@ -124,20 +124,22 @@ class Dataset:
     def classes(self) -> list[Any]:
         """The class labels in declared order, unused ones included."""
         target = class_attribute(self)
-        if target.kind != "nominal":
-            raise InputError(
-                f"The class column {shown(target.name)} is {target.kind}, and classification "
-                "needs a nominal one. Name another column with --target (target= in Python), or "
-                f"read its values as labels with --type {shown(target.name + '=nominal')} "
-                "(types=). "
-                "For regression, give Dataset.to_instances() to python-weka-wrapper3."
-            )
-        if len(target.labels) > MOST_CLASSES:
+        if target.kind == "nominal" and len(target.labels) <= MOST_CLASSES:
+            return list(target.choices)
+        advice, doubt = "Name another column with --target", reading_of(self).class_doubt
+        if doubt is not None and doubt.column == target.name:
+            advice = f"It {doubt.problem}. Name another column with {doubt.flag}"
+        if target.kind == "nominal":
             raise InputError(
                 f"The class column {shown(target.name)} has {len(target.labels)} labels; the limit "
-                f"is {MOST_CLASSES}. Name the right column with --target (target= in Python)."
+                f"is {MOST_CLASSES}. {advice} (target= in Python)."
             )
-        return list(target.choices)
+        raise InputError(
+            f"The class column {shown(target.name)} is {target.kind}, and classification needs a "
+            f"nominal one. {advice} (target= in Python), or read its values as labels with "
+            f"--type {shown(target.name + '=nominal')} (types=). For regression, give "
+            "Dataset.to_instances() to python-weka-wrapper3."
+        )
 
     @property
     def X(self) -> pd.DataFrame:
@@ -158,13 +160,13 @@ class Dataset:
     @classmethod
     def from_frame(
         cls,
-        frame: pd.DataFrame,
+        frame: Any,
         target: str | int = "last",
         *,
         weights: ArrayLike | None = None,
         relation: str = "data",
     ) -> Dataset:
-        """Build from a DataFrame, whose dtypes give the column types (see docs/data.md)."""
+        """Build from any DataFrame, whose dtypes give the column types (see docs/data.md)."""
         from wekabridge.data._frames import from_frame
 
         return from_frame(frame, target, weights, relation)

@@ -15,11 +15,12 @@ open.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wekabridge._arrays import Ints
-from wekabridge._errors import InputError, shown, warn
+from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge.data._tables.options import ReadOptions
 
 
@@ -48,19 +49,40 @@ class Reading:
     settled: ReadOptions = field(default_factory=ReadOptions)
     #: The pattern that each date column was read with, by name, as ``date_format`` takes it.
     date_formats: Mapping[str, str] = field(default_factory=dict)
+    #: The next two are set by ``load``: the user's options, and what speaks against the class.
+    stated: ReadOptions = field(default_factory=ReadOptions)
+    class_doubt: ColumnFinding | None = None
 
 
 def type_flag(column: str, kind: str) -> str:
     return f"--type {shown(f'{column}={kind}')}"
 
 
+def finite_flags(columns: Sequence[str]) -> str:
+    return " ".join(type_flag(column, "finite") for column in columns)
+
+
+def target_flag(column: str | None) -> str:
+    return f"--target {'COLUMN' if column is None else shown(column)}"
+
+
+def findings_text(findings: Sequence[ColumnFinding]) -> str:
+    """Each problem once, with the columns that have it, and then all the flags."""
+    columns = defaultdict(list)
+    for found in findings:
+        columns[found.problem].append(found.column)
+    sentences = [
+        f"{'Each of the columns' if names[1:] else 'Column'} {listed(names, most=50)} {problem}."
+        for problem, names in columns.items()
+    ]
+    if flags := " ".join(dict.fromkeys(found.flag for found in findings if found.flag)):
+        sentences.append(f"Add {flags} (in Python, load's keywords, such as types= and target=).")
+    return " ".join(sentences)
+
+
 def announce(findings: Sequence[ColumnFinding]) -> None:
     """Give all findings in one warning, or in one error if any of them refuses the table."""
-    if not findings:
-        return
-    message = " ".join(f"Column {shown(found.column)} {found.problem}." for found in findings)
-    if flags := " ".join(dict.fromkeys(found.flag for found in findings if found.flag)):
-        message += f" Add {flags} (in Python, the same keywords of load)."
     if any(found.refuses for found in findings):
-        raise InputError(message)
-    warn(message)
+        raise InputError(findings_text(findings))
+    if findings:
+        warn(findings_text(findings))

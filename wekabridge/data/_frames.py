@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 from pandas.api import types
 from scipy import sparse
@@ -18,11 +19,22 @@ from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge.data._attribute import (
     EXACT_DATE_FORMAT,
     LARGEST_EXACT_INTEGER,
+    MISSING_BYTES,
     Attribute,
     label_text,
     nominal,
 )
-from wekabridge.data._dataset import Dataset, column_cells, feature_columns, with_target
+from wekabridge.data._containers import as_pandas
+from wekabridge.data._dataset import (
+    Dataset,
+    class_attribute,
+    column_cells,
+    feature_columns,
+    with_reading,
+    with_target,
+)
+from wekabridge.data._doubts import doubt_of_class, standing_findings
+from wekabridge.data._findings import announce
 from wekabridge.data._kinds import looks_like_prose, with_nominal_class
 from wekabridge.data._losses import names_of, warn_of_losses
 from wekabridge.data._resampled import with_resampling_recorded
@@ -37,9 +49,13 @@ def _by_content(name: str, distinct: Sequence[str]) -> bool:
     return looks_like_prose(distinct)
 
 
-def table_from_frame(frame: pd.DataFrame) -> Dataset:
+def table_from_frame(given: Any) -> Dataset:
+    frame = as_pandas(given)
     if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"Expected a DataFrame, not {type(frame).__name__}. Try from_arrays.")
+        raise InputError(
+            f"Cannot load a {type(given).__name__}. Give a DataFrame or, to load, a path or a "
+            "sample's name; for arrays, use Dataset.from_arrays(X, y)."
+        )
     if not frame.shape[1]:
         raise InputError("The DataFrame has no columns.")
     if any(name is not None for name in frame.index.names):
@@ -47,15 +63,17 @@ def table_from_frame(frame: pd.DataFrame) -> Dataset:
     return features_from(frame)
 
 
-def from_frame(
-    frame: pd.DataFrame, target: str | int, weights: ArrayLike | None, relation: str
-) -> Dataset:
+def from_frame(frame: Any, target: str | int, weights: ArrayLike | None, relation: str) -> Dataset:
     data = replace(table_from_frame(frame), relation=relation)
     data = with_nominal_class(with_target(with_weights(data, weights), target))
+    if target == "last" and class_attribute(data).kind == "nominal":
+        data = with_reading(data, class_doubt=doubt_of_class(data, (), by_name_only=True))
+        announce(standing_findings(data))
     return with_resampling_recorded(data)
 
 
 def from_arrays(X: Any, y: ArrayLike, weights: ArrayLike | None, relation: str) -> Dataset:
+    y = as_pandas(y)
     if np.ndim(y) != 1:
         raise InputError(f"y must have one label per row, but its shape is {np.shape(y)}.")
     labels = pd.Series(y)
@@ -71,6 +89,7 @@ def with_weights(data: Dataset, weights: ArrayLike | None) -> Dataset:
 
 def features_from(X: Any, is_text: TextRule = _by_content) -> Dataset:
     """A table without a class. It shares memory with ``X`` if that is an array of doubles."""
+    X = as_pandas(X)
     if not isinstance(X, pd.DataFrame) and not sparse.issparse(X):
         X = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
         if X.ndim == 2 and X.dtype.kind not in "biuf":
@@ -116,7 +135,13 @@ def encode(name: str, series: pd.Series, is_text: TextRule) -> Column:
     """One column in Weka's coding."""
     if isinstance(series.dtype, pd.SparseDtype):
         series = pd.Series(np.asarray(series))
+    if isinstance(series.dtype, pd.ArrowDtype) and series.dtype.type is pd.CategoricalDtype.type:
+        series = as_pandas(pa.array(series))
     dtype = series.dtype
+    if isinstance(dtype, pd.CategoricalDtype) and dtype.categories.inferred_type == "bytes":
+        texts = [label_text(label) for label in dtype.categories if label != MISSING_BYTES]
+        series = series.cat.rename_categories(label_text).cat.set_categories(texts)
+        dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         return _labelled(name, series.cat.codes.to_numpy(), list(dtype.categories), dtype)
     if types.is_bool_dtype(dtype):
@@ -128,7 +153,7 @@ def encode(name: str, series: pd.Series, is_text: TextRule) -> Column:
         if types.is_integer_dtype(dtype):
             _warn_if_rounded(f"Column {shown(name)}", cells)
         return Attribute(name, dtype=dtype), cells
-    if types.is_string_dtype(dtype):
+    if types.is_string_dtype(dtype) or dtype.type is bytes:
         return _encode_objects(name, series, is_text)
     raise InputError(
         f"Column {shown(name)} has dtype {dtype}, which Weka has no type for. "
@@ -140,6 +165,10 @@ def _encode_objects(name: str, series: pd.Series, is_text: TextRule) -> Column:
     codes, uniques = pd.factorize(series)
     distinct = list(uniques)
     content = types.infer_dtype(uniques, skipna=True)
+    if content == "bytes":
+        texts = [None if label == MISSING_BYTES else label_text(label) for label in distinct]
+        decoded = np.array([*texts, None], dtype=object)[codes]
+        return _encode_objects(name, pd.Series(decoded, dtype=object), is_text)
     if content in ("integer", "floating", "mixed-integer-float", "decimal"):
         return encode(name, pd.to_numeric(series), is_text)
     if distinct and all(isinstance(value, datetime.date) for value in distinct):
@@ -151,11 +180,19 @@ def _encode_objects(name: str, series: pd.Series, is_text: TextRule) -> Column:
         kinds = sorted({type(value).__name__ for value in distinct})
         raise InputError(f"Column {shown(name)} holds {listed(kinds)}. Convert it to one type.")
     declared_text = isinstance(series.dtype, pd.StringDtype) and series.dtype.na_value is pd.NA
-    if declared_text or (content == "string" and is_text(name, distinct)):
+    if (declared_text and not _repeat_like_labels(distinct, codes)) or (
+        content == "string" and is_text(name, distinct)
+    ):
         return Attribute(name, "string", tuple(distinct), dtype=series.dtype), _cells(codes)
     order = sorted(range(len(distinct)), key=distinct.__getitem__)
     sorted_codes = np.append(np.argsort(order), -1)[codes]
     return _labelled(name, sorted_codes, [distinct[i] for i in order], series.dtype)
+
+
+def _repeat_like_labels(distinct: Sequence[str], codes: NDArray[Any]) -> bool:
+    """convert_dtypes() gives labels the dtype that also stands for text."""
+    words = sum(text.count(" ") + 1 for text in distinct)
+    return 2 * len(distinct) <= (codes >= 0).sum() and words < 4 * len(distinct)
 
 
 def _labelled(name: str, codes: NDArray[Any], choices: list[Any], dtype: Any) -> Column:

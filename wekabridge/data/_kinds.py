@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from wekabridge._arrays import Floats
-from wekabridge._errors import InputError, listed, shown, unknown, warn
+from wekabridge._errors import InputError, listed, shown, unknown
 from wekabridge.data._attribute import Attribute, nominal
 from wekabridge.data._dataset import (
     Dataset,
@@ -18,15 +17,13 @@ from wekabridge.data._dataset import (
     class_index,
     column_cells,
     column_names,
-    feature_columns,
     find_column,
     with_columns,
 )
 from wekabridge.data._limits import MOST_CLASSES
 from wekabridge.data._subsets import select_columns
 
-_CHOOSABLE = ("numeric", "nominal", "string", "date", "ignore")
-_IDENTIFIER_NAME = re.compile(r"(?i:^(id|index|row|no|key)$|[\W_]id$|^id[\W_])|[a-z]I[dD]$")
+_CHOOSABLE = ("numeric", "finite", "nominal", "string", "date", "ignore")
 
 
 def looks_like_prose(distinct: Sequence[str]) -> bool:
@@ -61,11 +58,14 @@ def with_nominal_class(data: Dataset) -> Dataset:
 
 
 def chosen_kinds(types: Mapping[str, str], names: list[str]) -> dict[int, str]:
-    """The user's choice of types, by column position."""
+    """The user's choice of types, by column position. A finite column is read as numeric."""
     for kind in types.values():
         if kind not in _CHOOSABLE:
             raise unknown("column type", kind, _CHOOSABLE)
-    return {find_column(name, names): kind for name, kind in types.items()}
+    return {
+        find_column(name, names): "numeric" if kind == "finite" else kind
+        for name, kind in types.items()
+    }
 
 
 def retyped(data: Dataset, types: Mapping[str, str]) -> Dataset:
@@ -86,36 +86,14 @@ def retyped(data: Dataset, types: Mapping[str, str]) -> Dataset:
             raise InputError(
                 f"Column {shown(attribute.name)} is {attribute.kind} and cannot become {kind}."
             )
+    for name in (name for name, kind in types.items() if kind == "finite"):
+        cells = column_cells(data, index := find_column(name, column_names(data)))
+        changes[index] = data.attributes[index], np.where(np.isinf(cells), np.nan, cells)
     data = with_columns(data, changes)
     kept = [i for i in range(len(data.attributes)) if kinds.get(i) != "ignore"]
     if not kept:
         raise InputError("Every column is ignored.")
     return data if len(kept) == len(data.attributes) else select_columns(data, kept)
-
-
-def warn_of_identifiers(data: Dataset, chosen: Mapping[str, str]) -> None:
-    """Warn of columns that name each row, from which a model can only learn the file's order."""
-    if len(data) < 10:
-        return
-    skipped = chosen_kinds({n: k for n, k in chosen.items() if k != "ignore"}, column_names(data))
-    for index in feature_columns(data):
-        attribute = data.attributes[index]
-        if attribute.kind == "numeric" and not data.is_sparse:
-            head = data.values[:1000, index]
-            counting = np.isfinite(head).all() and (np.diff(head) == 1).all()
-            suspect = counting or bool(_IDENTIFIER_NAME.search(attribute.name))
-        else:
-            suspect = attribute.kind == "nominal" and len(attribute.labels) >= 0.9 * len(data)
-        if (
-            suspect
-            and index not in skipped
-            and len(np.unique(column_cells(data, index))) >= 0.9 * len(data)
-        ):
-            warn(
-                f"Column {shown(attribute.name)} looks like an identifier, from which a model can "
-                f"learn the order of the file. Leave it out with --type "
-                f"{shown(attribute.name + '=ignore')} (types= in Python)."
-            )
 
 
 def check_classifiable(data: Dataset) -> None:

@@ -3,17 +3,36 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wekabridge._errors import InputError, listed, shown, suggestion
+from wekabridge._errors import InputError, listed, shown, suggestion, warn
 from wekabridge._files import PathLike
-from wekabridge.data._dataset import Dataset, class_attribute, reading_of, with_target
+from wekabridge.data._align import check_columns
+from wekabridge.data._dataset import (
+    Dataset,
+    class_attribute,
+    column_names,
+    find_column,
+    reading_of,
+    with_reading,
+    with_target,
+)
+from wekabridge.data._doubts import (
+    doubt_of_class,
+    identifiers,
+    infinite_columns,
+    infinities,
+    standing_findings,
+    without_findings,
+)
 from wekabridge.data._findings import announce
-from wekabridge.data._formats import is_typed_format, read
-from wekabridge.data._kinds import retyped, warn_of_identifiers, with_nominal_class
+from wekabridge.data._formats import format_of, is_typed_format, read
+from wekabridge.data._kinds import retyped, with_nominal_class
+from wekabridge.data._memory import ways_to_read
 from wekabridge.data._partitions import changed_with_partitions, partitions_of, read_partitions
 from wekabridge.data._resampled import with_resampling_recorded
 from wekabridge.data._samples import SAMPLE_NAMES, load_sample
@@ -25,6 +44,15 @@ from wekabridge.data._sources import (
     holds_data_sets,
 )
 from wekabridge.data._tables.options import ReadOptions
+
+_OF_TABLES = ("decimal", "header", "skip_rows", "date_format", "missing")
+#: The options that each format has a use for. The other formats have only an encoding.
+_OPTIONS_BY_FORMAT = {
+    "csv": ("encoding", "separator", *_OF_TABLES),
+    "tsv": ("encoding", "separator", *_OF_TABLES),
+    "xlsx": ("sheet", *_OF_TABLES),
+    "parquet": (),
+}
 
 
 def load(
@@ -48,13 +76,15 @@ def load(
     Parameters
     ----------
     source : path, str, DataFrame, Instances or Dataset
+        A DataFrame may be pandas', polars', Arrow's or any other that narwhals knows.
         An ARFF, KEEL, CSV, TSV, xlsx or Parquet file (text formats also as ``.gz``), or a sample:
         "credit-g", "iris", or the synthetic "screening", "vehicles" and "mail". A folder or
         zip of KEEL's ``*tra.dat`` and ``*tst.dat`` files is one data set that keeps its folds.
     target : str or int, optional
         The class column, by name or position. By default it is the last, or KEEL's ``@outputs``.
     types : dict, optional
-        Column names to "numeric", "nominal", "string", "date" or "ignore".
+        Column names to "numeric", "nominal", "string", "date" or "ignore". "finite" is
+        numeric, with infinite values read as missing.
     format : {"arff", "keel", "csv", "tsv", "xlsx", "parquet", "xrff", "json", "libsvm", "c45"}
         By default the file's ending says.
     encoding : str, optional
@@ -89,39 +119,126 @@ def load(
         skip_rows,
         sheet,
         date_format,
-        [missing] if isinstance(missing, str) else missing,
-        types or {},
+        None if missing is None else [missing] if isinstance(missing, str) else list(missing),
+        dict(types or {}),
     )
+    return load_with(source, options, target, partitioning)
+
+
+def load_with(
+    source: Any,
+    options: ReadOptions,
+    target: str | int | None = None,
+    partitioning: str | int | None = None,
+    aside: Collection[str | int] = (),
+) -> Dataset:
+    """As :func:`load`. The columns ``aside`` will divide the rows, so they are not reported."""
     data, declares_types = _read(
         source, options, None if partitioning is None else str(partitioning)
     )
-    return changed_with_partitions(
-        data, lambda table: _as_asked(table, target, options, declares_types=declares_types)
-    )
+    warn_of_idle_options(source, data, options)
+
+    def prepared(table: Dataset) -> Dataset:
+        is_guess = target is None and table.target_index is None
+        names = column_names(table)
+        typed = {names[find_column(name, names)]: kind for name, kind in options.types.items()}
+        unused = {names[find_column(name, names)] for name in aside}
+        table = _as_asked(table, target, typed, declares_types=declares_types)
+        if isinstance(source, Dataset):  # its findings were given when it was loaded
+            doubt = reading_of(table).class_doubt if target is None else None
+            return with_reading(without_findings(table, typed), class_doubt=doubt)
+        table = without_findings(table, [name for name in typed if typed[name] == "ignore"])
+        table = with_reading(table, stated=replace(options, types=typed))
+        return _examined(table, unused, is_guess=is_guess, declares_types=declares_types)
+
+    return changed_with_partitions(data, prepared)
 
 
 def _as_asked(
-    data: Dataset, target: str | int | None, options: ReadOptions, *, declares_types: bool
+    data: Dataset, target: str | int | None, types: Mapping[str, str], *, declares_types: bool
 ) -> Dataset:
     if target is not None:
         data = with_target(data, target)
     named_class = None if data.target_index is None else data.target
-    data = retyped(data, options.types)
+    data = retyped(data, types)
     data = with_target(data, "last" if named_class is None else named_class)
     if declares_types:
         return data
-    if not options.trained_types:
-        warn_of_identifiers(data, options.types)
-    data = data if data.target in options.types else with_nominal_class(data)
+    data = data if data.target in types else with_nominal_class(data)
     return with_resampling_recorded(data)
 
 
+def _examined(data: Dataset, aside: set[str], *, is_guess: bool, declares_types: bool) -> Dataset:
+    """Add our findings to the reader's, and give them all in one message."""
+    findings = list(reading_of(data).findings)
+    if not declares_types:
+        judged = {*reading_of(data).stated.types, *(found.column for found in findings)}
+        findings += [*identifiers(data, judged), *infinities(data)]
+    is_open = is_guess and data.target not in aside
+    doubt = doubt_of_class(data, aside, by_name_only=declares_types) if is_open else None
+    data = with_reading(data, findings=tuple(findings), class_doubt=doubt)
+    findings = [found for found in standing_findings(data) if found.column not in aside]
+    # A class that has no labels harms no conversion, and is refused where labels are needed.
+    if findings != [doubt] or class_attribute(data).kind == "nominal":
+        announce(findings)
+    return data
+
+
+def warn_of_idle_options(source: Any, data: Dataset, options: ReadOptions) -> None:
+    if not (given := options.given("format", *_OPTIONS_BY_FORMAT["csv"], "sheet")):
+        return
+    if (path := source.path if isinstance(source, DataFile) else _file_of(source)) is not None:
+        format = (options.format or format_of(path) or "").lower()
+        used = ("format", *_OPTIONS_BY_FORMAT.get(format, ("encoding",)))
+    else:
+        used = ("format", "encoding") if _is_collection(source) else ()
+    if idle := [f"--{name.replace('_', '-')}" for name in given if name not in used]:
+        warn(
+            f"{', '.join(idle)} {'have' if idle[1:] else 'has'} no effect on "
+            f"{shown(display_name(source, data))}, whose format leaves no such choice."
+        )
+
+
+def _is_collection(source: Any) -> bool:
+    return isinstance(source, PartitionedSet) or holds_data_sets(source)
+
+
+def _file_of(source: Any) -> Path | None:
+    if not isinstance(source, str | os.PathLike) or _is_collection(source):
+        return None
+    path = Path(source).expanduser()
+    return path if os.path.isfile(path) else None
+
+
 def load_like(source: Any, header: Dataset, options: ReadOptions | None = None) -> Dataset:
-    """Load rows to test or predict, giving columns the types that they had in training."""
-    trained = {a.name.casefold(): a.kind for a in header.attributes if a.kind != "relational"}
-    if all(isinstance(choice, int) for choice in class_attribute(header).choices):
-        del trained[header.target.casefold()]  # as numbers, 1 and 1.0 are the same class
-    return _read(source, replace(options or ReadOptions(), types={}, trained_types=trained))[0]
+    """Load rows to test or predict, with the types and the meanings that training had."""
+    errors = []
+    for way in ways_to_read(_file_of(source), header, options or ReadOptions()):
+        with warnings.catch_warnings(record=True) as warned:  # only one way's warnings count
+            warnings.simplefilter("always")
+            try:
+                data = _read(source, way)[0]
+                trained = {name.casefold() for name in column_names(header)}
+                findings = () if isinstance(source, Dataset) else reading_of(data).findings
+                announce([f for f in findings if f.refuses and f.column.casefold() in trained])
+                check_columns(data, header)
+            except InputError as error:
+                errors.append(error)
+                continue
+        for warning in warned:
+            warn(str(warning.message), warning.category)
+        return retyped(data, _finite_columns(data, header))
+    raise errors[0]
+
+
+def _finite_columns(data: Dataset, header: Dataset) -> dict[str, str]:
+    types = reading_of(header).stated.types
+    finite = {name.casefold() for name, kind in types.items() if kind == "finite"}
+    return (
+        {name: "finite" for name in infinite_columns(data) if name.casefold() in finite}
+        if finite
+        else {}
+    )
 
 
 def _read(
@@ -156,15 +273,10 @@ def _read_table(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
         return source.read(options), is_typed_format(source.path, options)
     if hasattr(source, "jobject"):
         return Dataset.from_instances(source), True
-    if hasattr(source, "iloc") and hasattr(source, "columns"):
+    if not isinstance(source, str | os.PathLike):
         from wekabridge.data._frames import table_from_frame
 
         return table_from_frame(source), False
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(
-            f"Cannot load a {type(source).__name__}. Give a path, a sample's name or a DataFrame; "
-            "for arrays, use Dataset.from_arrays(X, y)."
-        )
     path = Path(source).expanduser()
     if str(source) in SAMPLE_NAMES and not path.is_file():
         return load_sample(str(source)), True
@@ -173,9 +285,7 @@ def _read_table(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
         advice = suggestion(path.name, [*beside, *SAMPLE_NAMES])
         samples = "" if path.suffix else f" The samples are {', '.join(SAMPLE_NAMES)}."
         raise InputError(f"There is no file {source}.{advice or samples}")
-    data = read(path, options)
-    announce(reading_of(data).findings)
-    return data, is_typed_format(path, options)
+    return read(path, options), is_typed_format(path, options)
 
 
 def _only_data_set(place: PathLike) -> Path | DataFile | PartitionedSet:

@@ -29,7 +29,8 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
         Parameters
         ----------
         X : DataFrame, array-like or sparse matrix
-            Categories, NaN, dates and text are all allowed. See docs/estimators.md.
+            A DataFrame may be of any library. Categories, NaN, dates and text are all allowed.
+            See docs/estimators.md.
         y : array-like of shape (n_samples,)
         sample_weight : array-like of shape (n_samples,), optional
             A weight counts as that many rows, and rows of weight 0 are left out. A scheme that

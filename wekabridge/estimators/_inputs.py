@@ -16,11 +16,14 @@ from sklearn.utils.validation import validate_data
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, listed
 from wekabridge.data import (
+    MISSING_BYTES,
     Attribute,
     Dataset,
+    as_pandas,
     feature_columns,
     features_from,
     label_text,
+    like,
     nominal,
     select_columns,
     to_frame,
@@ -29,6 +32,7 @@ from wekabridge.schemes import TrainingRows
 
 
 def _checked(estimator: Any, X: Any, *, reads_text: bool) -> Any:
+    X = as_pandas(X)
     if reads_text and np.ndim(X) == 1:
         X = pd.DataFrame({"text": list(X)})
     if isinstance(X, pd.DataFrame):
@@ -40,7 +44,9 @@ def _checked(estimator: Any, X: Any, *, reads_text: bool) -> Any:
     if isinstance(X, list | tuple):
         X = np.array(X, dtype=object)
     kind = X.dtype.kind if isinstance(X, np.ndarray) else ""
-    has_labels = kind == "U" or (kind == "O" and any(isinstance(cell, str) for cell in X.flat))
+    has_labels = kind in ("U", "S") or (
+        kind == "O" and any(isinstance(cell, str | bytes) for cell in X.flat)
+    )
     dtype = None if has_labels else [np.float64, np.float32, np.int64]
     return check_array(
         X, accept_sparse="csr", dtype=dtype, ensure_all_finite=False, estimator=estimator
@@ -88,20 +94,25 @@ def read_target(estimator: Any, y: Any, declared: list[Any] | None) -> Target:
         raise InputError(
             f"{type(estimator).__name__} requires y to be passed, but the target y is None."
         )
+    y = as_pandas(y)
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     name = getattr(y, "name", None)
     if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
         categorical = pd.Categorical(y)
+        if MISSING_BYTES in categorical.categories.tolist():
+            categorical = categorical.remove_categories([MISSING_BYTES])
         known = categorical.codes >= 0
         labels = np.asarray(categorical[known])
         declared = declared or categorical.categories.tolist()
     else:
-        labels = column_or_1d(y, warn=True)
-        if labels.dtype.kind == "O" and pd.isna(labels).any():
-            raise InputError("y has missing labels. Drop those rows, or make y categorical.")
-        check_classification_targets(labels)
+        labels = _plain_labels(y)
         known = np.ones(len(labels), dtype=bool)
+        if pd.api.types.infer_dtype(labels) == "bytes":
+            known = labels != MISSING_BYTES
+            labels = labels[known]
+        else:
+            check_classification_targets(labels)
     values, inverse = np.unique(labels, return_inverse=True)
     if len(values) < 2:
         raise InputError(
@@ -112,6 +123,15 @@ def read_target(estimator: Any, y: Any, declared: list[Any] | None) -> Target:
     cells[known] = positions[inverse]
     attribute = nominal("class" if name is None else str(name), declared or values.tolist())
     return Target(attribute, cells, values, positions, order_is_declared=declared is not None)
+
+
+def _plain_labels(y: Any) -> NDArray[Any]:
+    """scikit-learn alone would turn pandas' nullable integers and booleans into floats."""
+    is_nullable = isinstance(getattr(y, "dtype", None), pd.api.extensions.ExtensionDtype)
+    labels = np.asarray(y, dtype=object) if is_nullable else column_or_1d(y, warn=True)
+    if labels.dtype.kind == "O" and pd.isna(labels).any():
+        raise InputError("y has missing labels. Drop those rows, or make y categorical.")
+    return np.asarray(pd.Series(labels).infer_objects() if is_nullable else labels)
 
 
 def locate(values: NDArray[Any], declared: list[Any]) -> Ints:
@@ -164,6 +184,8 @@ def labels_like(
 
 def like_X(features: Dataset, X: Any) -> Any:
     """Features in the kind of container that came in, and in its dtype if that loses nothing."""
+    if (converted := as_pandas(X)) is not X:
+        return like(like_X(features, converted), X)
     if isinstance(X, pd.DataFrame):
         frame = to_frame(features, feature_columns(features))
         return (
@@ -188,6 +210,8 @@ def like_X(features: Dataset, X: Any) -> Any:
 
 def like_y(codes: Ints, target: Target, y: Any) -> Any:
     """Declared class indices as the caller's own values, in the kind of container that came in."""
+    if (converted := as_pandas(y)) is not y:
+        return like(like_y(codes, target, converted), y)
     slots = np.full(len(target.attribute.labels) + 1, -1)
     slots[target.positions] = np.arange(len(target.values))
     if isinstance(y, pd.DataFrame):
@@ -196,6 +220,8 @@ def like_y(codes: Ints, target: Target, y: Any) -> Any:
     if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
         labels = pd.Categorical(labels, dtype=y.dtype)
         labels[codes < 0] = np.nan
+    elif (codes < 0).any():
+        labels[codes < 0] = MISSING_BYTES
     if isinstance(y, pd.Series):
         return pd.Series(labels, name=y.name, dtype=y.dtype)
     return labels.tolist() if isinstance(y, list) else labels

@@ -17,6 +17,7 @@ from wekabridge._errors import InputError, listed
 from wekabridge.data import (
     Dataset,
     align,
+    as_pandas,
     features_from,
     find_label,
     names_of,
@@ -72,7 +73,10 @@ class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
 
     def _numbers(self, X: Any, *, reset: bool) -> Any:
         """A DataFrame goes on as it is, for a pipeline that encodes it."""
+        X = as_pandas(X)
         if hasattr(X, "iloc"):
+            if not reset and set(getattr(self, "feature_names_in_", [None])) <= set(X.columns):
+                X = X[list(self.feature_names_in_)]
             return validate_data(self, X, reset=reset, skip_check_array=True)
         return validate_data(
             self,

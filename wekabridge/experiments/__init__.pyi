@@ -6,7 +6,7 @@ from ._evaluate import evaluate
 from ._evaluation import Evaluation
 from ._grid.compare import compare, open_store
 from ._grid.comparison import Comparison
-from ._grid.plan import named_datasets
+from ._grid.plan import named_datasets, named_models
 from ._grid.view import ComparisonView
 from ._learners import name_of
 from ._provenance import toolkits_in_use, version_list
@@ -29,6 +29,7 @@ __all__ = [
     "evaluate",
     "name_of",
     "named_datasets",
+    "named_models",
     "open_store",
     "positive_index",
     "replay",

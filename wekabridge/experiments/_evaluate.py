@@ -7,7 +7,7 @@ from typing import Any
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import warn
-from wekabridge.data import load
+from wekabridge.data import mentioning_infinities
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._leaks import warn_of_leak
 from wekabridge.experiments._learners import Learner, SharedTables, encoded, thread_count
@@ -112,7 +112,7 @@ class Trial:
         positive: Any = None,
         encoding: str = "auto",
     ) -> Trial:
-        once = encoded(request.design_for(load(source), seed), encoding)
+        once = encoded(request.design_for(request.load(source), seed), encoding)
         data, design = once.data, once.repeated(seed, repeats)
         label = data.classes[positive_index(data, positive, once.fewest_positives)]
         matrix = stated_matrix(costs, data)
@@ -127,7 +127,7 @@ class Trial:
 
     def evaluate(self, model: Any, n_jobs: int | None = -1) -> Evaluation:
         experiment = Experiment(self.learner(model), self.design, self.seed, self.costs)
-        with ThreadPool(thread_count(n_jobs)) as pool:
+        with ThreadPool(thread_count(n_jobs)) as pool, mentioning_infinities(self.design.data):
             run = experiment.run(self.tables, pool)
         for remark in run.remarks:
             warn(remark)

@@ -26,6 +26,7 @@ from wekabridge.report import (
     Paragraph,
     Plot,
     Reportable,
+    class_sentence,
     score_finding,
     score_tables,
 )
@@ -52,6 +53,8 @@ class Evaluation(Reportable, Scores):
     test_mode : str
     """
 
+    _target: str | None = None
+
     def __init__(
         self,
         run: Run,
@@ -63,12 +66,13 @@ class Evaluation(Reportable, Scores):
         agreement: Agreement | None = None,
         data: Dataset | None = None,
         experiment: Experiment | None = None,
+        target: str | None = None,
     ) -> None:
         super().__init__(run.predictions, costs, positive)
         self.schemes, self.versions = run.schemes, run.versions
         self.test_mode = design.describe(seed)
         self._run, self._relation, self._data = run, relation, data
-        self._design, self._experiment = design, experiment
+        self._design, self._experiment, self._target = design, experiment, target
         self._agreement = agreement or self._checked()
 
     def _checked(self) -> Agreement:
@@ -96,8 +100,22 @@ class Evaluation(Reportable, Scores):
             experiment = replace(experiment, costs=costs)
         design = replace(self._design, name=self.test_mode, seeded=False)
         return Evaluation(
-            run, self._relation, design, 1, costs, positive, None, self._data, experiment
+            run,
+            self._relation,
+            design,
+            1,
+            costs,
+            positive,
+            None,
+            self._data,
+            experiment,
+            self.target,
         )
+
+    @property
+    def target(self) -> str | None:
+        """The name of the class column. It is None for a stored result that did not record it."""
+        return self._target if self._data is None else self._data.target
 
     @property
     def encoding(self) -> str | None:
@@ -153,7 +171,7 @@ class Evaluation(Reportable, Scores):
 
     def summary(self) -> str:
         """The result as text, laid out like Weka's output."""
-        return summary_of(measures_of(self), self._run, self._relation, self.test_mode)
+        return summary_of(measures_of(self), self._run, self._relation, self.test_mode, self.target)
 
     def plot_confusion(self, ax: Axes | None = None) -> Axes:
         """Draw the confusion matrix, shaded by the share of each actual class."""
@@ -185,8 +203,10 @@ class Evaluation(Reportable, Scores):
             yield from leak_blocks([self._leak])
             yield from data_blocks(self._data, self.positive)
             yield Heading(f"Results of {self.test_mode}")
-        elif medium == "notebook":
-            yield Paragraph(f"{self.scheme}, by {self.test_mode}")
+        if medium == "notebook":
+            yield Paragraph(f"{self.scheme}, by {self.test_mode}.{class_sentence(self.target)}")
+        elif page and self._data is None and self.target is not None:
+            yield Paragraph(class_sentence(self.target).strip())
         yield from [Code(self.summary())] if medium == "text" else score_tables(self)
         yield Plot(self.plot_roc, f"The ROC curve of {self.positive}.")
         yield Plot(self.plot_precision_recall, f"The precision-recall curve of {self.positive}.")

@@ -27,7 +27,9 @@ CLASS_COLUMNS = {
 _WIDTHS = (9, 9, 11, 9, 11, 9, 10, 10)
 
 
-def summary_of(measures: Measures, run: Run, relation: str, test_mode: str) -> str:
+def summary_of(
+    measures: Measures, run: Run, relation: str, test_mode: str, target: str | None
+) -> str:
     labels = [label_text(label) for label in run.predictions.classes]
     varies = " (first fold; settings follow each fold's rows)" if len(set(run.schemes)) > 1 else ""
     lines = [
@@ -36,6 +38,7 @@ def summary_of(measures: Measures, run: Run, relation: str, test_mode: str) -> s
         f"Scheme:       {run.schemes[0]}",
         f"Relation:     {relation}",
         f"Test mode:    {test_mode}",
+        *([] if target is None else [f"Class column: {target}"]),
         f"Positive:     {run.predictions.classes[measures.positive]}",
         *([f"Settings:    {varies}"] if varies else []),
     ]

@@ -26,6 +26,7 @@ from wekabridge.report import (
     Reportable,
     Table,
     amount,
+    class_sentence,
     figure,
     number,
 )
@@ -87,6 +88,11 @@ class Sweep(Reportable):
         return (
             f"<Sweep of {self.parameter}: {len(self.points)} points, ROC area {self.roc_auc:.4f}>"
         )
+
+    @property
+    def target(self) -> str:
+        """The name of the class column."""
+        return self._data.target
 
     @property
     def positive(self) -> Any:
@@ -178,6 +184,7 @@ class Sweep(Reportable):
         ]
         mode = self._first.test_mode
         caption = f"For the class {self.positive}, from the pooled predictions of {mode}."
+        caption += class_sentence(self.target)
         return Table([self.parameter, *(titles[m] for m in metrics), "On hull"], rows, caption)
 
 

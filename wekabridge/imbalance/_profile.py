@@ -20,8 +20,10 @@ from wekabridge.data import (
     column_names,
     feature_columns,
     find_label,
+    findings_text,
     load,
     select_columns,
+    standing_findings,
     take_rows,
 )
 from wekabridge.imbalance._advice import advice_for
@@ -87,6 +89,17 @@ class Profile(Reportable):
 
     def __repr__(self) -> str:
         return f"<Profile of {shown(self._data.relation)}: 1:{self.ratio:.3g}>"
+
+    @property
+    def target(self) -> str:
+        """The name of the class column."""
+        return self._data.target
+
+    @property
+    def notes(self) -> list[str]:
+        """What was doubtful about the columns when the data was loaded."""
+        findings = standing_findings(self._data)
+        return [findings_text(findings)] if findings else []
 
     @cached_property
     def missing(self) -> pd.Series:
@@ -182,7 +195,8 @@ class Profile(Reportable):
         return report.plot_overlap(self.overlap, ax)
 
     def __document__(self, medium: Medium) -> Document:
-        return Document(f"Profile of {self._data.relation}", list(self._blocks()))
+        notes = [Paragraph(note, "note") for note in self.notes]
+        return Document(f"Profile of {self._data.relation}", [*self._blocks(), *notes])
 
     def _blocks(self) -> Iterator[Block]:
         data, total = self._data, int(self.counts.sum())
@@ -204,6 +218,7 @@ class Profile(Reportable):
                 ],
                 ["Majority baseline", f"{self.majority_baseline:.1%}"],
                 ["Missing values", gaps],
+                ["Class column", self.target],
                 ["Positive class", str(self.positive)],
             ],
             text_columns=(0, 1),

@@ -8,7 +8,16 @@ from typing import Any
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge.data import Dataset, align, class_attribute, content_digest, with_blank_class
+from wekabridge.data import (
+    Dataset,
+    align,
+    class_attribute,
+    content_digest,
+    memory_of,
+    mentioning_infinities,
+    with_blank_class,
+    with_memory,
+)
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme, build, check_classifies, command_line
@@ -23,6 +32,7 @@ class Model(Fitted):
 
     def __init__(self, java_object: Any, training: Dataset, scheme: str) -> None:
         super().__init__(java_object, training, scheme)
+        self.header = with_memory(self.header, memory_of(training))
         #: The positions of the declared classes that scikit-learn's ``classes_`` lists.
         self.seen_classes = list(range(len(training.classes)))
         #: False if it was fitted on an array, whose columns got names only for Weka's sake.
@@ -30,11 +40,13 @@ class Model(Fitted):
 
     def __getstate__(self) -> dict[str, Any]:
         own = {"seen_classes": self.seen_classes, "has_column_names": self.has_column_names}
-        return super().__getstate__() | own
+        return super().__getstate__() | own | {"reading": memory_of(self.header)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         self.seen_classes, self.has_column_names = state["seen_classes"], state["has_column_names"]
+        if "reading" in state:  # format 1 has none
+            self.header = with_memory(self.header, state["reading"])
 
     @classmethod
     @calls_java
@@ -42,7 +54,8 @@ class Model(Fitted):
         """Train on some rows, by the same call that trains a fold."""
         check_classifies(scheme)
         template = build(scheme)
-        fitted = run(java("Learning").fit(template, to_instances(data), ints(rows)))
+        with mentioning_infinities(data):
+            fitted = run(java("Learning").fit(template, to_instances(data), ints(rows)))
         return cls(fitted, data, command_line(template))
 
     @cached_property
@@ -55,10 +68,11 @@ class Model(Fitted):
 
     def scores(self, data: Dataset) -> Floats:
         """One score per row and declared class. Columns are found by name; no class is needed."""
-        if self._remembered is None:
-            return self._scores(data)
-        if (digest := content_digest(data)) not in self._remembered:
-            self._remembered[digest] = self._scores(data)
+        with mentioning_infinities(data):
+            if self._remembered is None:
+                return self._scores(data)
+            if (digest := content_digest(data)) not in self._remembered:
+                self._remembered[digest] = self._scores(data)
         return self._remembered[digest].copy()
 
     @calls_java

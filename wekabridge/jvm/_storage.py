@@ -13,7 +13,7 @@ from wekabridge.jvm._calls import calls_java, reworded, run, translate
 from wekabridge.jvm._runtime import describe_runtime, java
 from wekabridge.jvm._settings import extra_allowed_classes
 
-FORMAT = 1
+FORMAT = 2
 
 _ALLOWED = (
     "!weka.gui.**;weka.**;wekabridge.filters.*;java.lang.*;java.util.*;java.util.concurrent.atomic.*;"
@@ -61,7 +61,7 @@ def of_another_version(contents: Any, failure: WekaBridgeError) -> WekaBridgeErr
 
 
 def check_format(version: Any, what: str) -> None:
-    if version != FORMAT:
+    if version not in range(1, FORMAT + 1):
         raise InputError(
             f"{what} has format {version}, and this wekabridge reads {FORMAT}. Upgrade it."
         )

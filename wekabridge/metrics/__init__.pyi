@@ -17,6 +17,7 @@ from ._curves import (
     roc_curve,
 )
 from ._figures import OVERALL, TOLERANCE, WEIGHTED, Figures, Key, difference, native_figures, same
+from ._prediction_files import read_predictions
 from ._predictions import (
     ARRAYS,
     Predictions,
@@ -64,6 +65,7 @@ __all__ = [
     "precision_recall_curve",
     "ratio",
     "read_cost_file",
+    "read_predictions",
     "roc_auc",
     "roc_curve",
     "running_sum",

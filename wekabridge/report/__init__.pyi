@@ -1,4 +1,4 @@
-from ._data_blocks import imbalance_text, preview
+from ._data_blocks import class_sentence, imbalance_text, preview
 from ._document import (
     Block,
     Code,
@@ -62,6 +62,7 @@ __all__ = [
     "amount",
     "axes",
     "check_ending",
+    "class_sentence",
     "figure",
     "frame_as_csv",
     "imbalance_text",

@@ -27,7 +27,14 @@ def preview(data: Dataset) -> Document:
     return Document(data.relation, [Table(header, rows, caption, ())])
 
 
-def imbalance_text(name: str, classes: Sequence[Any], counts: Sequence[int], positive: Any) -> str:
+def class_sentence(target: str | None) -> str:
+    """A sentence to append. Results of the first release do not know their class column."""
+    return "" if target is None else f" The class column is {target}."
+
+
+def imbalance_text(
+    name: str, target: str | None, classes: Sequence[Any], counts: Sequence[int], positive: Any
+) -> str:
     total, present = sum(counts), [count for count in counts if count]
     sizes = [
         f"{label} {count:,} ({count / total:.1%})"
@@ -40,5 +47,5 @@ def imbalance_text(name: str, classes: Sequence[Any], counts: Sequence[int], pos
     )
     return (
         f"{name}: {total:,} rows; {shown}. Imbalance 1:{max(present) / min(present):.1f}. The "
-        f"positive class is {positive}."
+        f"positive class is {positive}.{class_sentence(target)}"
     )

@@ -20,6 +20,7 @@ from wekabridge.data import (
     select_columns,
     with_nominal_class,
     with_target,
+    without_findings,
 )
 
 Purpose = Literal["group", "time", "fold"]
@@ -52,20 +53,26 @@ class RowValues:
         return "" if self.column is None else f"{preposition} {self.column}"
 
 
+def column_named(source: Any) -> str | int | None:
+    if isinstance(source, Column):
+        return source.name
+    return source if isinstance(source, str | int) else None
+
+
 def set_aside(
     data: Dataset, given: Mapping[Purpose, Any]
 ) -> tuple[Dataset, dict[Purpose, RowValues]]:
     """Read the values for each purpose, and return the data without the columns that gave them."""
     values, used = {}, set()
     for purpose, source in given.items():
-        if isinstance(source, str | int | Column):
-            name = source.name if isinstance(source, Column) else source
+        if (name := column_named(source)) is not None:
             used.add(index := find_column(name, column_names(data)))
             values[purpose] = _from_column(data, index, purpose)
         elif source is not None:
             values[purpose] = row_values(source, len(data), purpose)
     if not used:
         return data, values
+    data = without_findings(data, [data.attributes[index].name for index in used])
     kept = [index for index in range(len(data.attributes)) if index not in used]
     if class_index(data) not in used:
         return select_columns(data, kept), values
@@ -96,6 +103,9 @@ def _from_column(data: Dataset, index: int, purpose: Purpose) -> RowValues:
 def row_values(source: Any, size: int, purpose: Purpose) -> RowValues:
     import pandas as pd
 
+    from wekabridge.data import as_pandas
+
+    source = as_pandas(source)
     if np.ndim(source) != 1 or len(source) != size:
         raise InputError(
             f"Expected a {purpose} for each of the {size:,} rows, or the name of a column, but the "

@@ -14,10 +14,13 @@ from wekabridge.data import (
     ReadOptions,
     align,
     check_classifiable,
+    findings_text,
     load_like,
+    load_with,
     partitions_of,
+    standing_findings,
 )
-from wekabridge.splits._columns import Column, Purpose, RowValues, set_aside
+from wekabridge.splits._columns import Column, Purpose, RowValues, column_named, set_aside
 from wekabridge.splits._design import Design
 from wekabridge.splits._given import by_fold_column, by_pairs, by_partitions, by_splitter
 from wekabridge.splits._groups import (
@@ -69,8 +72,23 @@ class DesignRequest:
         if isinstance(self.folds, Iterator):  # it may serve several data sets
             object.__setattr__(self, "folds", list(self.folds))
 
+    @property
+    def columns(self) -> list[str | int]:
+        """The columns that divide the rows."""
+        names = map(column_named, (self.groups, self.time, self._fold_of_each_row()))
+        return [name for name in names if name is not None]
+
+    def load(self, source: Any, partitioning: str | None = None) -> Dataset:
+        """Load data for this design, whose own columns are no cause for a warning."""
+        return load_with(source, ReadOptions(), partitioning=partitioning, aside=self.columns)
+
     def design_for(self, data: Dataset, seed: int = 1) -> Design:
         """Everything that cannot work is refused here, before any training."""
+        design = self._design(data, seed)
+        findings = standing_findings(design.data)
+        return design.cautioning(findings_text(findings)) if findings else design
+
+    def _design(self, data: Dataset, seed: int) -> Design:
         partitions = partitions_of(data)
         columns: dict[Purpose, Any] = {"group": self.groups, "time": self.time}
         rest, values = set_aside(data, columns | {"fold": self._fold_of_each_row()})
@@ -110,7 +128,8 @@ class DesignRequest:
             return None if self._word else self.folds
         if isinstance(self.folds, list | tuple):
             return self.folds if self.folds and np.isscalar(self.folds[0]) else None
-        return self.folds if getattr(self.folds, "ndim", 0) == 1 else None
+        is_array = hasattr(self.folds, "__array__") and np.ndim(self.folds) == 1
+        return self.folds if is_array else None
 
     def _wekas_own(self, data: Dataset) -> Design:
         if self.test is not None:

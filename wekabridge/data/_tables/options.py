@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -26,3 +27,7 @@ class ReadOptions:
     #: decide only what this file leaves open, such as 1,234 or 03/04/2020.
     trained_decimal: str | None = None
     trained_date_formats: Mapping[str, str] = field(default_factory=dict)
+
+    def given(self, *names: str) -> dict[str, Any]:
+        """Those of the named options that are set."""
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}

@@ -33,7 +33,17 @@ from wekabridge.metrics import (
     measures_of,
     native_figures,
 )
-from wekabridge.report import Block, Document, Heading, Medium, Paragraph, Plot, Reportable, Table
+from wekabridge.report import (
+    Block,
+    Document,
+    Heading,
+    Medium,
+    Paragraph,
+    Plot,
+    Reportable,
+    Table,
+    class_sentence,
+)
 
 
 class CrossCheck(Reportable):
@@ -64,6 +74,11 @@ class CrossCheck(Reportable):
             scores.notes if isinstance(scores, Evaluation) else list(map(str, notes_on(scores)))
         )
         self._scores = scores
+
+    @property
+    def target(self) -> str | None:
+        """The name of the class column. It is None for predictions that came without their data."""
+        return self._scores.target if isinstance(self._scores, Evaluation) else None
 
     @property
     def ok(self) -> bool:
@@ -110,7 +125,7 @@ class CrossCheck(Reportable):
             "? is undefined. A curve is compared point by point and shown as its number of "
             "points; a "
             "row of the confusion matrix, as its sum."
-        )
+        ) + class_sentence(self.target)
         yield Table(
             ["Metric", "Class", "Weka", "Native", "scikit-learn", "Verdict"],
             rows,

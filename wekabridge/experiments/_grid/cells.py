@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from wekabridge._errors import HeapError, WekaBridgeError
+from wekabridge.data import mentioning_infinities
 from wekabridge.experiments._checks.verdicts import Agreement, agreement_with_weka
 from wekabridge.experiments._grid.keys import run_key
 from wekabridge.experiments._learners import Learner, SharedTables
@@ -35,6 +36,8 @@ class Subject:
     folds: int
     #: None in the first stores and pickles, which know only cross-validation.
     design: DesignSummary | None = None
+    #: The name of the class column, which the digest covers. None in the first stores and pickles.
+    target: str | None = None
 
     @property
     def design_summary(self) -> DesignSummary:
@@ -44,7 +47,10 @@ class Subject:
         """Whether their results may stand in one table."""
         own, others = (
             replace(
-                s, classes=list(map(str, s.classes)), design=replace(s.design_summary, caution="")
+                s,
+                target=None,
+                classes=list(map(str, s.classes)),
+                design=replace(s.design_summary, caution=""),
             )
             for s in (self, other)
         )
@@ -87,7 +93,8 @@ def attempt(cell: Cell, tables: SharedTables, pool: ThreadPool, *, keyed: bool) 
     """Run a cell. Whatever goes wrong becomes its result."""
     try:
         splits = tables.design.splits(cell.seed)
-        run = run_splits(cell.learner, tables, splits, pool)
+        with mentioning_infinities(tables.design.data):
+            run = run_splits(cell.learner, tables, splits, pool)
         key = run_key(cell.learner, tables.design, splits) if keyed else None
         return CellResult.of(run, cell.subject, key)
     except Inapplicable as reason:

@@ -59,6 +59,7 @@ class Entry:
             subject.classes[subject.positive],
             result.agreement,
             experiment=experiment,
+            target=subject.target,
         )
         rows = [measures_of(evaluation).for_positive(), *evaluation._fold_figures]
         figures = np.array([[row.get(metric, np.nan) for metric in COLUMNS] for row in rows])

@@ -87,6 +87,7 @@ class Planner:
             None if matrix is None else matrix.tolist(),
             design.size,
             design.summary,
+            data.target,
         )
 
     def _learners(self, design: Design, positive: int) -> dict[str, Learner]:

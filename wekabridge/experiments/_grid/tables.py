@@ -68,6 +68,11 @@ class GridTables:
         return str(self._agreement)
 
     @property
+    def target(self) -> dict[str, str | None]:
+        """The class column of each data set, or None if a stored result did not record it."""
+        return {name: subject.target for name, subject in self._subjects.items()}
+
+    @property
     def positive(self) -> dict[str, Any]:
         """The positive class of each data set."""
         return {name: subject.classes[subject.positive] for name, subject in self._subjects.items()}

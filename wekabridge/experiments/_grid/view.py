@@ -118,9 +118,10 @@ class ComparisonView:
                     *(cells if row.status == "done" else [row.status, *[""] * (len(metrics) - 1)]),
                 ]
             )
+        target = self.result.target[name]
         caption = (
             f"Pooled predictions of {self._design}. Precision to PRC area are for the class "
-            f"{self.result.positive[name]}."
+            f"{self.result.positive[name]}{f' of {target}' if target else ''}."
         )
         return Table(["Scheme", *titles_of(metrics)], rows, caption + self._marks_explained)
 
@@ -252,7 +253,9 @@ class ComparisonView:
         elif len(subjects) == 1:
             only = subjects[0]
             yield Paragraph(
-                imbalance_text(only.name, only.classes, only.counts, only.classes[only.positive])
+                imbalance_text(
+                    only.name, only.target, only.classes, only.counts, only.classes[only.positive]
+                )
             )
         else:
             if page:
@@ -264,13 +267,14 @@ class ComparisonView:
                     f"1:{max(s.counts) / min(filter(None, s.counts)):.1f}",
                     f"{s.counts[s.positive]:,}",
                     str(s.classes[s.positive]),
+                    s.target or "not recorded",
                 ]
                 for s in subjects
             ]
             yield Table(
-                ["Data set", "Rows", "Imbalance", "Positives", "Positive class"],
+                ["Data set", "Rows", "Imbalance", "Positives", "Positive class", "Class column"],
                 rows,
-                text_columns=(0, 4),
+                text_columns=(0, 4, 5),
             )
 
     def _plots(self) -> Iterator[Block]:
