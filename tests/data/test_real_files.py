@@ -251,3 +251,22 @@ def test_text_among_scores_is_refused_with_its_line(tmp_path):
     path = write(tmp_path, "a.csv", "actual,p_a,p_b\na,0.9,0.1\nb,0.2,failed\nb,0.3,0.7\n")
     with pytest.raises(wb.InputError, match="'failed' on line 3"):
         wb.Predictions.from_csv(path)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("shop,x,c\nN,1,a\nS,2,b\nN,4,a\nTotal,7,\n", "line 5, which looks like a row of totals"),
+        ("x,y,c\n-,-,\n1,2,a\n3,4,b\n", "line 2 has only dashes"),
+    ],
+)
+def test_rows_that_are_no_data_are_pointed_out(content, message, tmp_path):
+    with pytest.warns(wb.WekaBridgeWarning, match=message):
+        wb.load(write(tmp_path, "a.csv", content))
+
+
+def test_a_point_among_decimal_commas_is_not_guessed(tmp_path):
+    path = write(tmp_path, "a.csv", 'x,n,c\n"0,5",1.200,a\n"2,25",3,b\n')
+    with pytest.raises(wb.InputError, match=r"could be 1200 or 1\.2"):
+        wb.load(path)
+    assert wb.load(path, decimal=",").X.n.tolist() == [1200, 3]

@@ -123,9 +123,9 @@ def _settle(
     if not len(place) or len(readings) == 1:
         return first
     text = column.texts[place[0]].as_py()
-    if "." in text and (separator is None or (separator != ";" and decimal != ",")):
+    if "." in text and separator != ";" and decimal != ",":
         return readings["."]
-    if decimal is None or ("." in text and separator == ","):
+    if decimal is None or ("." in text and separator in (",", None)):
         either = f"could be {first[place[0]]:g} or {last[place[0]]:g}"
         column.note(text, f"{either} (give the decimal mark with --decimal)", refuses=True)
     return readings[decimal or "."]

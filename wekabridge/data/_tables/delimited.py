@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -67,7 +66,7 @@ def _is_all(pattern: str, text: str) -> bool:
 
 
 def _separator(head: str, options: ReadOptions) -> str:
-    lines = [line.rstrip(" \r\n") + "\n" for line in islice(io.StringIO(head, newline=""), 1000)]
+    lines = [line[0].rstrip(" \r\n") + "\n" for line in islice(_LINE.finditer(head), 1000)]
     lines = lines[options.skip_rows or 0 :]
     shares = {separator: _regularity(lines, separator) for separator in _SEPARATORS}
     best = max(shares, key=shares.__getitem__)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count, islice
 from pathlib import Path
@@ -27,6 +28,7 @@ Row = tuple[int, list[str]]
 #: Each row's line number, and each column's cells as an Arrow array.
 Body = tuple[Ints, list[Any]]
 
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
 _SAMPLE_ROWS = 200
 _CELLS_PER_BATCH = 500_000
 
@@ -71,6 +73,8 @@ def read_table(
     typed, decimal = typed_columns(columns, options, separator)
     if header and _is_index(given[0], columns[0], *typed[0], options) and len(typed) > 1:
         del typed[0]
+    if len(lines) > 2:
+        _note_summary_rows(columns[0], sample[0], path)
     settled = ReadOptions(separator=separator, decimal=separator and decimal, header=header)
     findings = tuple(finding for column in columns for finding in column.findings)
     formats = {column.name: column.date_format for column in columns if column.date_format}
@@ -118,6 +122,16 @@ def _is_index(
     problem = "has no name in the file, like the row index that pandas or R writes"
     column.findings.append(ColumnFinding(column.name, problem, type_flag(column.name, "ignore")))
     return False
+
+
+def _note_summary_rows(column: TextColumn, first_row: Row, path: Path) -> None:
+    """Point out a row of units under the header, and one of totals at the end."""
+    if {cell.strip() for cell in first_row[1]} <= {"", "-"}:
+        warn(f"{path}, line {first_row[0]} has only dashes. If it is a row of units, delete it.")
+    places = np.arange(len(column.texts))[column.rows]
+    last = str(column.texts[places[-1]])
+    if _TOTAL.fullmatch(last) and places[-1] not in places[:-1]:
+        column.note(last, "looks like a row of totals (if so, delete it)")
 
 
 def _extent(cells: list[str]) -> int:
