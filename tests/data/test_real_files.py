@@ -257,7 +257,7 @@ def test_text_among_scores_is_refused_with_its_line(tmp_path):
     ("content", "message"),
     [
         ("shop,x,c\nN,1,a\nS,2,b\nN,4,a\nTotal,7,\n", "line 5, which looks like a row of totals"),
-        ("x,y,c\n-,-,\n1,2,a\n3,4,b\n", "line 2 has only dashes"),
+        ("x,z,c\n-,-,\n1,2,a\n3,4,b\n", "line 2 has only dashes"),
     ],
 )
 def test_rows_that_are_no_data_are_pointed_out(content, message, tmp_path):
