@@ -5,7 +5,6 @@ from __future__ import annotations
 import errno
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -61,7 +60,10 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"Cannot write {path}: the folder {target.parent} does not exist.")
     try:
         # Permission bits can mislead, as on a read-only mount, so only trying tells.
-        tempfile.TemporaryFile(dir=target.resolve().parent).close()
+        # tempfile would not do: on Windows it takes a refusal for a name clash, and tries on.
+        trial = target.resolve().with_name(f".{os.urandom(8).hex()}.tmp")
+        trial.touch(exist_ok=False)
+        trial.unlink()
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another folder.") from None
 
