@@ -129,6 +129,8 @@ class Search:
             for folds in _FOLD_COUNTS:
                 change = ("the fold count", str(folds))
                 yield Candidate(plain, replace(setting, folds=folds), change, "guess")
+        if self.text.is_ours and setting.seed is not None and self.given.seed is None:
+            return  # our summary prints the mode and the seed that ran
         if _is_seeded(setting, plain.data):
             own = 1 if setting.seed is None else setting.seed
             for seed in (seed for seed in _SEEDS if seed != own):
