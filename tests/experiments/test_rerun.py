@@ -13,8 +13,8 @@ from sklearn.naive_bayes import GaussianNB
 
 import wekabridge as wb
 from support import assert_close, blobs, lenient, write
-from wekabridge.experiments import _learners
 from wekabridge.experiments._checks.restated_costs import restated
+from wekabridge.jvm import _folds
 from wekabridge.jvm._folds import Split, WekaFolds
 from wekabridge.metrics._costs import cost_matrix, matrix_rows
 from wekabridge.metrics._table import Measures
@@ -31,14 +31,14 @@ def verdicts(model="J48", **options):
 
 
 def test_swapped_score_columns_fail_it(monkeypatch, cli):
-    honest = _learners.run_folds
+    honest = _folds.Trials.run
 
     def swapped(*arguments):
         scores, *rest = honest(*arguments)
         return [fold[:, ::-1] for fold in scores], *rest
 
     assert verdicts() == (True, True)
-    monkeypatch.setattr(_learners, "run_folds", swapped)
+    monkeypatch.setattr(_folds.Trials, "run", swapped)
     assert verdicts() == (True, False)
     run = cli("crosscheck", "screening", "--folds", 2)
     assert (run.code, "predictions differ from Weka's" in " ".join(run.out.split())) == (1, True)
@@ -80,9 +80,9 @@ def test_transposed_costs_fail_it(model, costs, where, monkeypatch):
 
 
 def test_a_fault_in_the_transfer_fails_it(monkeypatch):
-    honest = _learners.to_instances
+    honest = _folds.to_instances
     monkeypatch.setattr(
-        _learners, "to_instances", lambda data: honest(replace(data, values=data.values.round(1)))
+        _folds, "to_instances", lambda data: honest(replace(data, values=data.values.round(1)))
     )
     assert verdicts("NaiveBayes") == (True, False)
 

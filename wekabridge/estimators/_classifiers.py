@@ -112,7 +112,7 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
     def to_wrapper(self) -> Any:
         """The fitted model itself as python-weka-wrapper3's ``Classifier``, for anything else."""
         check_is_fitted(self)
-        return wrapper_module("classifiers").Classifier(jobject=self._model.java_object)
+        return wrapper_module("classifiers").Classifier(jobject=self._model.stock_object())
 
     def save(self, path: PathLike) -> None:
         """Write a file for :func:`wekabridge.load_model` and ``wekabridge predict``.

@@ -6,7 +6,6 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -17,15 +16,16 @@ from wekabridge.data import Dataset, one_hot
 from wekabridge.jvm import (
     OUR_FILTERS,
     PACKAGE_PREFIX,
+    Accelerators,
     Scheme,
     Split,
+    Template,
     ThreadPool,
+    Trials,
     build,
     code_digest,
     command_line,
     describe_runtime,
-    run_folds,
-    to_instances,
 )
 from wekabridge.metrics import decide
 from wekabridge.schemes import (
@@ -58,18 +58,15 @@ class SharedTables:
 
     def __init__(self, design: Design) -> None:
         self.design, self.data, self.test = design, design.training, design.test
+        self.accelerators = Accelerators(self.data)
         self._lock = threading.Lock()
-        self._instances: tuple[Any, Any] | None = None
+        self._trials: Trials | None = None
 
-    def instances(self) -> tuple[Any, Any]:
+    def trials(self) -> Trials:
         with self._lock:
-            if self._instances is None:
-                training = to_instances(self.data)
-                self._instances = (
-                    training,
-                    training if self.test is self.data else to_instances(self.test),
-                )
-            return self._instances
+            if self._trials is None:
+                self._trials = Trials(self.data, self.test)
+            return self._trials
 
 
 class FoldScores(NamedTuple):
@@ -97,29 +94,41 @@ class Learner(Protocol):
 @dataclass(frozen=True)
 class WekaLearner:
     recipe: Recipe
-    #: Train on rows of weight 0 too, as Weka's own test modes do.
-    keep_weightless: bool = False
+    #: Do just as Weka's own test modes do: use no accelerator, and train on rows of weight 0 too.
+    as_weka: bool = False
 
     def _trainings(self, data: Dataset, splits: Sequence[Split]) -> Iterator[Training]:
         for split in splits:
             rows = TrainingRows(data, split.train)
-            yield prepare(self.recipe, rows, keep_weightless=self.keep_weightless)
+            yield prepare(self.recipe, rows, keep_weightless=self.as_weka)
 
     def run(self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool) -> FoldScores:
-        schemes, template = [], cache(build)
+        schemes: list[Scheme] = []
+        templates: dict[Scheme, Template] = {}
+        lines: dict[Scheme, str] = {}
 
-        def folds() -> Iterator[tuple[Any, Split]]:
-            for training, split in zip(self._trainings(tables.data, splits), splits, strict=True):
-                schemes.append(training.scheme)
-                yield template(training.scheme), Split(training.rows, split.test)
+        def folds() -> Iterator[tuple[Scheme, Any, Split]]:
+            for (scheme, rows), split in zip(
+                self._trainings(tables.data, splits), splits, strict=True
+            ):
+                if scheme not in templates:
+                    lines[scheme] = command_line(stock := build(scheme))
+                    templates[scheme] = (
+                        Template(stock) if self.as_weka else tables.accelerators.template(stock)
+                    )
+                schemes.append(scheme)
+                yield scheme, templates[scheme].classifier, Split(rows, split.test)
 
-        by_fold, rounds, remarks = run_folds(folds(), *tables.instances(), pool)
-        if not (self.keep_weightless or tables.data.weights.all()):
+        by_fold, rounds, remarks = tables.trials().run(folds(), pool)
+        remarks += dict.fromkeys(remark for t in templates.values() for remark in t.remarks)
+        if not (self.as_weka or tables.data.weights.all()):
             remarks.append(WEIGHTLESS_ROWS)
-        lines = {scheme: command_line(template(scheme)) for scheme in dict.fromkeys(schemes)}
+        versions = _versions(schemes)
+        if accelerated := sorted({name for t in templates.values() for name in t.accelerated}):
+            versions["accelerators"] = " ".join(accelerated)
         scores = np.concatenate(by_fold)
         return FoldScores(
-            scores, decide(scores), [lines[s] for s in schemes], _versions(schemes), remarks, rounds
+            scores, decide(scores), [lines[s] for s in schemes], versions, remarks, rounds
         )
 
     def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:

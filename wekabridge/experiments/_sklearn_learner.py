@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -89,7 +90,13 @@ class SklearnLearner:
                 except (ValueError, TypeError) as error:
                     return error  # held back: another fold's fit may show the form to be at fault
 
-        by_fold = Parallel(pool.size, prefer="threads")(map(delayed(answer), splits))
+        def watched(split: Split) -> tuple[Floats, Ints] | Exception:
+            start, answered = time.monotonic(), answer(split)
+            if pool.watcher:
+                pool.watcher.fold_done(time.monotonic() - start)
+            return answered
+
+        by_fold = Parallel(pool.size, prefer="threads")(map(delayed(watched), splits))
         if error := next((fold for fold in by_fold if isinstance(fold, Exception)), None):
             raise InputError(f"{type(model).__name__} cannot predict: {error}") from error
         scores, predicted = map(np.concatenate, zip(*by_fold, strict=True))

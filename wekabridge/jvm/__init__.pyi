@@ -1,3 +1,4 @@
+from ._accelerators import Accelerators, Template
 from ._calls import ThreadPool, heap_error
 from ._catalogue import (
     OUR_FILTERS,
@@ -16,7 +17,7 @@ from ._catalogue import (
     short_name,
 )
 from ._filters import FittedFilter, apply_filter, merits, needs_class
-from ._folds import Split, WekaFolds, run_folds, weka_shuffle
+from ._folds import Split, Trials, WekaFolds, splits_digest, weka_shuffle
 from ._loaders import run_loader
 from ._model import Model
 from ._model_files import read_model, save_model
@@ -35,7 +36,7 @@ from ._scheme import (
 )
 from ._scoring import sort_order, weka_figures
 from ._settings import class_path, configure, extra_jars, package_home
-from ._transfer import read_as_weka, to_instances
+from ._transfer import read_as_weka
 from ._wrapper import unwrap_instances, wrap_instances, wrapper_module
 
 __all__ = [
@@ -43,13 +44,16 @@ __all__ = [
     "OUR_SMOTE",
     "PACKAGE_PREFIX",
     "PACKAGE_SMOTE",
+    "Accelerators",
     "FittedFilter",
     "Model",
     "Role",
     "Scheme",
     "Split",
     "StockRun",
+    "Template",
     "ThreadPool",
+    "Trials",
     "WekaFolds",
     "about",
     "apply_filter",
@@ -76,15 +80,14 @@ __all__ = [
     "read_as_weka",
     "read_model",
     "resolve",
-    "run_folds",
     "run_loader",
     "save_model",
     "scheme_names",
     "short_name",
     "sort_order",
     "spelled_out",
+    "splits_digest",
     "start_java",
-    "to_instances",
     "unwrap_instances",
     "weka_figures",
     "weka_shuffle",

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, ParamSpec, Protocol, Self, TypeVar
 
 import jpype
 
@@ -100,13 +101,29 @@ def calls_java(function: Callable[P, T]) -> Callable[P, T]:
     return guarded
 
 
+class Watcher(Protocol):
+    """Follows one scheme's folds, and says how urgent each is."""
+
+    def rank(self, fold: int) -> int: ...
+
+    def fold_done(self, seconds: float) -> None: ...
+
+
 class ThreadPool:
     """Java threads that run tasks. Leaving the ``with`` block cancels those still running."""
+
+    watcher: Watcher | None = None
 
     @calls_java
     def __init__(self, size: int = 1) -> None:
         self.size = size
         self._pool = java("ThreadPool")(size)
+
+    def watched_by(self, watcher: Watcher) -> Self:
+        """The same threads, for tasks that are the folds of one scheme."""
+        view = copy.copy(self)
+        view.watcher = watcher
+        return view
 
     def __enter__(self) -> Self:
         return self
@@ -118,18 +135,21 @@ class ThreadPool:
     @calls_java
     def run(self, tasks: Iterable[Any]) -> tuple[list[Any], list[str]]:
         """Return the tasks' results in order, and the distinct complaints that Weka printed."""
-        waiting = iter(tasks)
+        waiting = enumerate(tasks)
         jobs: deque[Any] = deque()
         results: list[Any] = []
         remarks: dict[str, None] = {}
         try:
             while True:
                 # Only a few are made ahead, since each task holds its row numbers.
-                for task in islice(waiting, _TASKS_AHEAD * self.size - len(jobs)):
-                    jobs.append(self._pool.submit(task))
+                for number, task in islice(waiting, _TASKS_AHEAD * self.size - len(jobs)):
+                    rank = self.watcher.rank(number) if self.watcher else 0
+                    jobs.append(self._pool.submit(task, rank))
                 if not jobs:
                     return results, list(remarks)[:_MOST_REMARKS]
                 remarks.update(dict.fromkeys(_complaints_once_done(jobs[0])))
+                if self.watcher:
+                    self.watcher.fold_done(jobs[0].seconds())
                 results.append(jobs.popleft().result())
         except BaseException:
             for job in jobs:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
+from wekabridge.data import Dataset
 from wekabridge.jvm._calls import ThreadPool, calls_java, run
 from wekabridge.jvm._runtime import java
-from wekabridge.jvm._transfer import from_java, ints
+from wekabridge.jvm._scheme import Scheme
+from wekabridge.jvm._transfer import from_java, ints, strings, to_instances
 
 
 class Split(NamedTuple):
@@ -47,14 +51,43 @@ def weka_shuffle(size: int, seed: int) -> Ints:
     return order
 
 
-@calls_java
-def run_folds(
-    folds: Iterable[tuple[Any, Split]], training: Any, test: Any, pool: ThreadPool
-) -> tuple[list[Floats], list[int], list[str]]:
-    """Train each template on its split. Returns scores, boosting rounds and Weka's complaints."""
-    done, remarks = pool.run(
-        java("Learning").fold(template, training, ints(split.train), test, ints(split.test))
-        for template, split in folds
-    )
-    scores = [from_java(fold.scores).reshape(-1, training.numClasses()) for fold in done]
-    return scores, [int(fold.boostingRounds) for fold in done], remarks
+class Trials:
+    """A training and a test table in Java, on whose folds no scheme is trained twice."""
+
+    @calls_java
+    def __init__(self, training: Dataset, test: Dataset) -> None:
+        instances = to_instances(training)
+        self._trials = java("Trials")(
+            instances, instances if test is training else to_instances(test)
+        )
+        self._classes = len(training.classes)
+
+    @property
+    def trained(self) -> int:
+        return int(self._trials.trained())
+
+    @calls_java
+    def run(
+        self, folds: Iterable[tuple[Scheme, Any, Split]], pool: ThreadPool
+    ) -> tuple[list[Floats], list[int], list[str]]:
+        """Train each scheme's template on its split.
+
+        Returns each fold's scores and boosting rounds, and what Weka complained of.
+        """
+        text = cache(str)
+
+        def task(scheme: Scheme, template: Any, split: Split) -> Any:
+            rows = splits_digest([split])
+            keys = strings([f"{rows} {text(part)}" for part in (scheme, *scheme.members)])
+            return self._trials.fold(template, keys, ints(split.train), ints(split.test))
+
+        done, remarks = pool.run(task(*fold) for fold in folds)
+        scores = [from_java(fold.scores).reshape(-1, self._classes) for fold in done]
+        return scores, [int(fold.boostingRounds) for fold in done], remarks
+
+
+def splits_digest(splits: Iterable[Split]) -> str:
+    digest = hashlib.sha256()
+    for rows in (rows for split in splits for rows in split):
+        digest.update(np.append(len(rows), rows).astype("<i8").tobytes())
+    return digest.hexdigest()

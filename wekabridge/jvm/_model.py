@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
+from wekabridge._errors import warn
 from wekabridge.data import (
     Dataset,
     align,
@@ -18,6 +19,7 @@ from wekabridge.data import (
     with_blank_class,
     with_memory,
 )
+from wekabridge.jvm._accelerators import Accelerators
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme, build, check_classifies, command_line
@@ -27,6 +29,8 @@ from wekabridge.metrics import check_finite
 
 
 class Model(Fitted):
+    #: The members that are accelerated. A model that was stored and loaded has none.
+    accelerated: tuple[str, ...] = ()
     #: Scores by the digest of their rows, once ``remember_scores`` was called.
     _remembered: dict[str, Floats] | None = None
 
@@ -53,10 +57,31 @@ class Model(Fitted):
     def fit(cls, scheme: Scheme, data: Dataset, rows: Ints) -> Model:
         """Train on some rows, by the same call that trains a fold."""
         check_classifies(scheme)
-        template = build(scheme)
+        stock = build(scheme)
+        template = Accelerators(data).template(stock)
+        for remark in template.remarks:
+            warn(remark)
         with mentioning_infinities(data):
-            fitted = run(java("Learning").fit(template, to_instances(data), ints(rows)))
-        return cls(fitted, data, command_line(template))
+            fitted = run(java("Learning").fit(template.classifier, to_instances(data), ints(rows)))
+        model = cls(fitted, data, command_line(stock))
+        model.accelerated = template.accelerated
+        return model
+
+    @calls_java
+    def stock_object(self) -> Any:
+        """The Java object, from now on without accelerators, for whoever might look inside."""
+        if self.accelerated:
+            self.java_object, self.accelerated = self._stock_copy(), ()
+        return self.java_object
+
+    def _stock_copy(self) -> Any:
+        return run(java("Learning").withoutAccelerators(self.java_object))
+
+    @calls_java
+    def text(self) -> str:
+        """A Vote prints the class names of its members."""
+        described = self._stock_copy() if self.accelerated else self.java_object
+        return str(run(java("Learning").describe(described)))
 
     @cached_property
     def java_header(self) -> Any:
@@ -95,7 +120,7 @@ class Model(Fitted):
     @calls_java
     def members(self) -> list[Model]:
         """The fitted members of a Vote or an AdaBoostM1, or the base of a wrapper."""
-        inner = java("Members").of(self.java_object)
+        inner = java("Members").of(self.stock_object())
         return [Model(member, self.header, command_line(member)) for member in inner]
 
     @calls_java

@@ -15,6 +15,7 @@ OUR_JAR = Path(__file__).with_name("wekabridge.jar")
 
 _HEAP = re.compile(r"([0-9]{1,7}) ?([mg])b?", re.IGNORECASE)
 _HUGE_PAGES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+_OFF = ("", "0", "false", "no")
 _LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")
 
 
@@ -30,6 +31,7 @@ def configure(
     jars: Iterable[PathLike] | None = None,
     packages: bool | PathLike | None = None,
     allow_classes: Iterable[str] | None = None,
+    stock: bool | None = None,
 ) -> None:
     """Set up the JVM, before the first use of Weka.
 
@@ -48,6 +50,9 @@ def configure(
     allow_classes : list of str
         More Java classes that stored models may hold, such as "libsvm.*". This one may be set at
         any time.
+    stock : bool
+        Use only Weka's own classes, and none of the accelerators for J48 and IBk. The results are
+        the same, but slower on large tables. This one may be set at any time too.
     """
     values = {}
     if heap is not None:
@@ -71,6 +76,8 @@ def configure(
     if allow_classes is not None:
         names = [allow_classes] if isinstance(allow_classes, str) else allow_classes
         values["ALLOW_CLASSES"] = ";".join(names)
+    if stock is not None:
+        values["STOCK"] = str(int(stock))
     os.environ.update({f"WEKABRIDGE_{name}": value for name, value in values.items()})
 
 
@@ -133,7 +140,7 @@ def extra_jars() -> list[str]:
 def package_home() -> Path | None:
     """The Weka home whose packages to load, if they are switched on."""
     value = _setting("PACKAGES")
-    if value.lower() in ("", "0", "false", "no"):
+    if value.lower() in _OFF:
         return None
     if value.lower() in ("1", "true", "yes"):
         return Path(os.environ.get("WEKA_HOME") or Path.home() / "wekafiles")
@@ -144,3 +151,7 @@ def package_home() -> Path | None:
 
 def extra_allowed_classes() -> list[str]:
     return [pattern for pattern in _setting("ALLOW_CLASSES").split(";") if pattern]
+
+
+def wants_stock() -> bool:
+    return _setting("STOCK").lower() not in _OFF

@@ -76,10 +76,6 @@ class Fitted:
         self.header = _header(attributes, training.target_index, training.relation)
         self.scheme = scheme
 
-    @calls_java
-    def text(self) -> str:
-        return str(run(java("Learning").describe(self.java_object)))
-
     def __getstate__(self) -> dict[str, Any]:
         return {
             "format": FORMAT,

@@ -1,5 +1,5 @@
 from ._columns import Column, row_values
-from ._design import Design, DesignSummary, WekaMode, splits_digest
+from ._design import Design, DesignSummary, WekaMode
 from ._groups import group_folds
 from ._request import FOLD_WORDS, DesignRequest, FileToTest
 from ._time import forward_folds
@@ -17,5 +17,4 @@ __all__ = [
     "forward_folds",
     "group_folds",
     "row_values",
-    "splits_digest",
 ]

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 import uuid
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
-
-import numpy as np
 
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, warn, whole_number
@@ -128,10 +125,3 @@ class Design:
             weka_mode=self.weka_mode and self.weka_mode._replace(repeats=repeats),
         )
         return design.cautioning(f"Counts and total costs are sums over all {repeats} repeats.")
-
-
-def splits_digest(splits: Iterable[Split]) -> str:
-    digest = hashlib.sha256()
-    for rows in (rows for split in splits for rows in split):
-        digest.update(np.append(len(rows), rows).astype("<i8").tobytes())
-    return digest.hexdigest()

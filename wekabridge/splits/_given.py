@@ -11,9 +11,9 @@ import numpy as np
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError
 from wekabridge.data import Dataset, Partitions, class_codes, content_digest
-from wekabridge.jvm import Split
+from wekabridge.jvm import Split, splits_digest
 from wekabridge.splits._columns import RowValues
-from wekabridge.splits._design import Design, DesignSummary, splits_digest
+from wekabridge.splits._design import Design, DesignSummary
 
 
 def fixed_design(data: Dataset, name: str, splits: list[Split]) -> Design:

@@ -13,8 +13,8 @@ import numpy as np
 from wekabridge._errors import WekaBridgeError
 from wekabridge.data import content_digest
 from wekabridge.experiments._learners import Learner, WekaLearner, released_fingerprint_of
-from wekabridge.jvm import Split
-from wekabridge.splits import Design, WekaMode, splits_digest
+from wekabridge.jvm import Split, splits_digest
+from wekabridge.splits import Design, WekaMode
 
 #: Raise this with any change of ours, in Python or in Java, after which the same model on the same
 #: splits predicts otherwise. Stored runs of other revisions are then computed again.

@@ -15,6 +15,7 @@ public final class Job implements Runnable {
   private Thread runner;
   private Object result;
   private Throwable failure;
+  private volatile double seconds;
 
   Job(Callable<?> task) {
     this.task = task;
@@ -32,6 +33,7 @@ public final class Job implements Runnable {
     }
     Object value = null;
     Throwable thrown = null;
+    long start = System.nanoTime();
     try {
       capture.begin();
       value = work.call();
@@ -39,6 +41,7 @@ public final class Job implements Runnable {
       thrown = error;
     }
     capture.end();
+    seconds = (System.nanoTime() - start) / 1e9;
     synchronized (this) {
       runner = null;
       finish(value, thrown);
@@ -86,6 +89,11 @@ public final class Job implements Runnable {
 
   public synchronized Throwable failure() {
     return failure;
+  }
+
+  /** How long it ran, without its wait for a thread. */
+  public double seconds() {
+    return seconds;
   }
 
   public String output() {

@@ -1,5 +1,6 @@
 package wekabridge.bridge;
 
+import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.util.concurrent.Callable;
@@ -12,6 +13,7 @@ import weka.core.BatchPredictor;
 import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
+import weka.core.SerializationHelper;
 import weka.core.SerializedObject;
 import weka.filters.Filter;
 
@@ -23,25 +25,6 @@ import weka.filters.Filter;
  */
 public final class Learning {
   private Learning() {}
-
-  /** What one fold yields. */
-  public static final class Fold {
-    public final double[] scores;
-    public final int boostingRounds;
-
-    Fold(double[] scores, int boostingRounds) {
-      this.scores = scores;
-      this.boostingRounds = boostingRounds;
-    }
-  }
-
-  public static Callable<Fold> fold(
-      Classifier template, Instances training, int[] trainingRows, Instances test, int[] testRows) {
-    return () -> {
-      Classifier model = fit(template, training, trainingRows).call();
-      return new Fold(scores(model, subset(test, testRows)), Members.boostingRounds(model));
-    };
-  }
 
   public static Callable<Classifier> fit(Classifier template, Instances training, int[] rows) {
     return () -> {
@@ -97,6 +80,14 @@ public final class Learning {
     };
   }
 
+  /** A copy of a fitted model that holds only Weka's own classes. */
+  public static Callable<Object> withoutAccelerators(Classifier model) {
+    return () -> {
+      byte[] bytes = Storage.write(new Object[] {model}).call();
+      return SerializationHelper.read(new ByteArrayInputStream(bytes));
+    };
+  }
+
   public static Callable<String> describe(Object model) {
     return () -> {
       synchronized (model) {
@@ -105,7 +96,7 @@ public final class Learning {
     };
   }
 
-  private static double[] scores(Classifier model, Instances rows) throws Exception {
+  static double[] scores(Classifier model, Instances rows) throws Exception {
     IntFunction<Instance> withoutClass =
         row -> {
           Instance blanked = (Instance) rows.get(row).copy();
@@ -148,7 +139,7 @@ public final class Learning {
     return model.distributionForInstance(row);
   }
 
-  private static Instances subset(Instances data, int[] rows) throws Exception {
+  static Instances subset(Instances data, int[] rows) throws Exception {
     Instances header = new Instances(data, 0);
     // Copies of Instances share attributes, and only numeric and nominal ones are thread-safe.
     if (header.checkForAttributeType(Attribute.DATE)
@@ -163,7 +154,7 @@ public final class Learning {
     return subset;
   }
 
-  private static <T> T copy(T original, Class<T> type) throws Exception {
+  static <T> T copy(T original, Class<T> type) throws Exception {
     Object copy = new SerializedObject(original).getObject();
     if (copy == null) {
       throw new IllegalStateException(

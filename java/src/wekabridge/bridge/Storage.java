@@ -20,6 +20,7 @@ import java.util.zip.GZIPInputStream;
 import weka.core.Instances;
 import weka.core.SerializedObject;
 import weka.core.WekaPackageClassLoaderManager;
+import wekabridge.fast.Accelerators;
 
 /** Java serialisation in the layout of Weka's .model files, read through an allow-list. */
 public final class Storage {
@@ -29,7 +30,7 @@ public final class Storage {
     return () -> {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       synchronized (objects[0]) {
-        try (ObjectOutputStream stream = new ObjectOutputStream(bytes)) {
+        try (ObjectOutputStream stream = Accelerators.stockStream(bytes)) {
           for (Object object : objects) {
             stream.writeObject(object);
           }

@@ -1,0 +1,133 @@
+package wekabridge.bridge;
+
+import java.lang.ref.SoftReference;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import weka.classifiers.AbstractClassifier;
+import weka.classifiers.Classifier;
+import weka.classifiers.meta.Vote;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.WeightedInstancesHandler;
+
+/**
+ * Trains and tests schemes on the folds of one pair of tables. A scheme runs only once on a fold, be
+ * it alone or as a member of a Vote.
+ */
+public final class Trials {
+  private final Instances training;
+  private final Instances test;
+  private final Map<String, Slot> slots = new ConcurrentHashMap<>();
+  private final AtomicInteger trained = new AtomicInteger();
+
+  /** What one fold yields. */
+  public static final class Fold {
+    public final double[] scores;
+    public final int boostingRounds;
+
+    Fold(double[] scores, int boostingRounds) {
+      this.scores = scores;
+      this.boostingRounds = boostingRounds;
+    }
+  }
+
+  private static final class Slot {
+    final ReentrantLock lock = new ReentrantLock();
+    SoftReference<Fold> fold = new SoftReference<>(null);
+  }
+
+  public Trials(Instances training, Instances test) {
+    this.training = training;
+    this.test = test;
+  }
+
+  /** How many models have been trained. */
+  public int trained() {
+    return trained.get();
+  }
+
+  /** {@code keys} identify the scheme on this fold, and then each of its members. */
+  public Callable<Fold> fold(Classifier template, String[] keys, int[] trainingRows, int[] testRows) {
+    return () -> {
+      if (!isPlainVote(template, keys.length - 1, trainingRows)) {
+        return once(template, keys[0], trainingRows, testRows);
+      }
+      Vote vote = Learning.copy((Vote) template, Vote.class);
+      Classifier[] members = vote.getClassifiers();
+      // The members that another thread is at come last, so that this one does not wait idly.
+      for (boolean mayWait : new boolean[] {false, true}) {
+        for (int at = 0; at < members.length; at++) {
+          if (!(members[at] instanceof Answers) && (mayWait || !slot(keys[at + 1]).lock.isLocked())) {
+            members[at] = new Answers(once(members[at], keys[at + 1], trainingRows, testRows).scores);
+          }
+        }
+      }
+      return new Fold(Learning.scores(vote, Learning.subset(test, testRows)), 0);
+    };
+  }
+
+  private Slot slot(String key) {
+    return slots.computeIfAbsent(key, absent -> new Slot());
+  }
+
+  private Fold once(Classifier template, String key, int[] trainingRows, int[] testRows)
+      throws Exception {
+    Slot slot = slot(key);
+    slot.lock.lockInterruptibly();
+    try {
+      Fold fold = slot.fold.get();
+      if (fold == null) {
+        Classifier model = Learning.fit(template, training, trainingRows).call();
+        trained.incrementAndGet();
+        double[] scores = Learning.scores(model, Learning.subset(test, testRows));
+        fold = new Fold(scores, Members.boostingRounds(model));
+        slot.fold = new SoftReference<>(fold);
+      }
+      return fold;
+    } finally {
+      slot.lock.unlock();
+    }
+  }
+
+  /** Whether it is a Vote that gives each member the very same rows, and asks each once a row. */
+  private boolean isPlainVote(Classifier template, int members, int[] rows) {
+    if (template.getClass() != Vote.class) {
+      return false;
+    }
+    Vote vote = (Vote) template;
+    double weight = training.get(rows[0]).weight();
+    return vote.getCombinationRule().getSelectedTag().getID() == Vote.AVERAGE_RULE
+        && vote.getPreBuiltClassifiers().length == 0
+        && vote.getClassifiers().length == members
+        && Arrays.stream(rows).noneMatch(row -> training.get(row).classIsMissing())
+        && (Arrays.stream(vote.getClassifiers()).allMatch(WeightedInstancesHandler.class::isInstance)
+            || Arrays.stream(rows).allMatch(row -> training.get(row).weight() == weight));
+  }
+
+  /** Stands in for a member, and repeats its scores row by row. */
+  private static final class Answers extends AbstractClassifier {
+    private static final long serialVersionUID = 1L;
+
+    private final double[] scores;
+    private int given;
+
+    Answers(double[] scores) {
+      this.scores = scores;
+    }
+
+    @Override
+    public void buildClassifier(Instances data) {
+      throw new UnsupportedOperationException("These answers are given.");
+    }
+
+    @Override
+    public double[] distributionForInstance(Instance row) {
+      given += row.numClasses();
+      return Arrays.copyOfRange(scores, given - row.numClasses(), given);
+    }
+  }
+}

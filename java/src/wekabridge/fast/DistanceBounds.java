@@ -1,0 +1,204 @@
+package wekabridge.fast;
+
+import java.util.Arrays;
+import weka.core.Attribute;
+import weka.core.Instance;
+import weka.core.NormalizableDistance;
+
+/**
+ * Weka's squared Euclidean distances from one query, roughly: in single precision, and for a block
+ * of rows at a time, in loops that the compiler turns into vector instructions.
+ */
+final class DistanceBounds {
+  static final int BLOCK_ROWS = 1024;
+
+  /** Above the error of one column's difference, whose terms all lie between -1 and 1. */
+  private static final double COLUMN_ERROR = 6e-7;
+  private static final int COLUMNS_AT_ONCE = 4;
+  private static final float[] ZEROS = new float[BLOCK_ROWS];
+  private static final float[] ONES = new float[BLOCK_ROWS];
+
+  static {
+    Arrays.fill(ONES, 1);
+  }
+
+  final int size;
+  /** The numeric attributes, and then the nominal ones. Dates count for nothing in Weka's distance. */
+  private final int[] attributes;
+  private final int numeric;
+  /** By block, column and row: a label's index, or a number between 0 and 1. */
+  private final float[][][] cells;
+  /** Likewise 1 where a number is known; null for a column that has them all. */
+  private final float[][][] known;
+  private final double[] origins;
+  private final double[] spans;
+
+  // For the query: a column's difference is its cell times the scale, less the target.
+  private final float[] scales;
+  private final float[] targets;
+  private final boolean[] isQueryMissing;
+  /** The difference from a row that lacks the number. */
+  private final float[] farthest;
+  /** The numeric columns without any missing value, which take the quickest loop. */
+  private final int[] plain;
+  private int plainCount;
+
+  DistanceBounds(Columns columns) {
+    size = columns.size;
+    int[] numbers = ofType(columns, Attribute.NUMERIC);
+    int[] labels = ofType(columns, Attribute.NOMINAL);
+    numeric = numbers.length;
+    attributes = Arrays.copyOf(numbers, numeric + labels.length);
+    System.arraycopy(labels, 0, attributes, numeric, labels.length);
+    int blocks = (size + BLOCK_ROWS - 1) / BLOCK_ROWS;
+    cells = new float[blocks][attributes.length][BLOCK_ROWS];
+    known = new float[blocks][numeric][];
+    origins = new double[numeric];
+    spans = new double[numeric];
+    scales = new float[numeric];
+    targets = new float[attributes.length];
+    isQueryMissing = new boolean[numeric];
+    farthest = new float[numeric];
+    plain = new int[numeric];
+    for (int column = 0; column < attributes.length; column++) {
+      if (column < numeric) {
+        storeNumbers(column, columns.values[attributes[column]], columns.hasMissing[attributes[column]]);
+      } else {
+        storeLabels(column, columns.values[attributes[column]]);
+      }
+    }
+  }
+
+  private static int[] ofType(Columns columns, int type) {
+    return Arrays.stream(columns.predictors())
+        .filter(attribute -> columns.header.attribute(attribute).type() == type)
+        .toArray();
+  }
+
+  private void storeNumbers(int column, double[] values, boolean hasMissing) {
+    double least = Columns.MISSING;
+    double most = Double.NEGATIVE_INFINITY;
+    for (double value : values) {
+      least = Math.min(least, value);
+      most = value == Columns.MISSING ? most : Math.max(most, value);
+    }
+    origins[column] = least;
+    spans[column] = most > least ? most - least : 0;
+    for (int block = 0; block < known.length && hasMissing; block++) {
+      known[block][column] = new float[BLOCK_ROWS];
+    }
+    for (int row = 0; row < size; row++) {
+      if (values[row] != Columns.MISSING) {
+        double share = spans[column] == 0 ? 0 : (values[row] - least) / spans[column];
+        cells[row / BLOCK_ROWS][column][row % BLOCK_ROWS] = (float) share;
+        if (hasMissing) {
+          known[row / BLOCK_ROWS][column][row % BLOCK_ROWS] = 1;
+        }
+      }
+    }
+  }
+
+  private void storeLabels(int column, double[] values) {
+    for (int row = 0; row < size; row++) {
+      float code = values[row] == Columns.MISSING ? -1 : (float) values[row];
+      cells[row / BLOCK_ROWS][column][row % BLOCK_ROWS] = code;
+    }
+  }
+
+  /**
+   * Takes a query, under the ranges that Weka has now: it widens them with each row that it is asked
+   * about. Returns false if the query lies outside them, where the errors have no bound.
+   */
+  boolean aimAt(Instance query, double[][] ranges) {
+    plainCount = 0;
+    for (int column = 0; column < numeric; column++) {
+      double value = query.value(attributes[column]);
+      double least = ranges[attributes[column]][NormalizableDistance.R_MIN];
+      double width = ranges[attributes[column]][NormalizableDistance.R_WIDTH];
+      boolean isEmpty = origins[column] == Columns.MISSING;
+      isQueryMissing[column] = Double.isNaN(value);
+      double place = isQueryMissing[column] || width == 0 ? 0 : (value - least) / width;
+      double origin = isEmpty || width == 0 ? 0 : (origins[column] - least) / width;
+      if (!(place >= 0 && place <= 1 && origin >= 0 && spans[column] <= width)) {
+        return false;
+      }
+      scales[column] = width == 0 ? 0 : (float) (spans[column] / width);
+      targets[column] = (float) ((isQueryMissing[column] ? 0.5 : place) - origin);
+      farthest[column] = isQueryMissing[column] ? 1 : (float) Math.max(place, 1 - place);
+      if (!isQueryMissing[column] && known[0][column] == null) {
+        plain[plainCount++] = column;
+      }
+    }
+    for (int column = numeric; column < attributes.length; column++) {
+      targets[column] = query.isMissing(attributes[column]) ? -2 : (float) query.value(attributes[column]);
+    }
+    return true;
+  }
+
+  /** A rough distance above this is surely above the exact {@code distance}. */
+  float limitFor(double distance) {
+    double length = Math.sqrt(distance) + COLUMN_ERROR * Math.sqrt(attributes.length);
+    return (float) (length * length * (1 + (attributes.length + 8) * 2.4e-7));
+  }
+
+  void fill(int block, float[] sums) {
+    Arrays.fill(sums, 0);
+    for (int at = 0; at < plainCount; at += COLUMNS_AT_ONCE) {
+      addPlain(cells[block], at, sums);
+    }
+    for (int column = 0; column < numeric; column++) {
+      float[] isKnown = known[block][column];
+      if (isQueryMissing[column] || isKnown != null) {
+        addWithGaps(cells[block][column], isKnown == null ? ONES : isKnown, column, sums);
+      }
+    }
+    for (int column = numeric; column < attributes.length; column++) {
+      addLabels(cells[block][column], targets[column], sums);
+    }
+  }
+
+  private void addPlain(float[][] block, int at, float[] sums) {
+    float[] a = block[plain[at]];
+    float[] b = at + 1 < plainCount ? block[plain[at + 1]] : ZEROS;
+    float[] c = at + 2 < plainCount ? block[plain[at + 2]] : ZEROS;
+    float[] d = at + 3 < plainCount ? block[plain[at + 3]] : ZEROS;
+    float scaleA = plainOf(scales, at);
+    float scaleB = plainOf(scales, at + 1);
+    float scaleC = plainOf(scales, at + 2);
+    float scaleD = plainOf(scales, at + 3);
+    float targetA = plainOf(targets, at);
+    float targetB = plainOf(targets, at + 1);
+    float targetC = plainOf(targets, at + 2);
+    float targetD = plainOf(targets, at + 3);
+    for (int row = 0; row < BLOCK_ROWS; row++) {
+      float first = a[row] * scaleA - targetA;
+      float second = b[row] * scaleB - targetB;
+      float third = c[row] * scaleC - targetC;
+      float fourth = d[row] * scaleD - targetD;
+      sums[row] += (first * first + second * second) + (third * third + fourth * fourth);
+    }
+  }
+
+  private float plainOf(float[] values, int at) {
+    return at < plainCount ? values[plain[at]] : 0;
+  }
+
+  /** A missing number is as far from x as the further end of the range: |x - 0.5| + 0.5. */
+  private void addWithGaps(float[] values, float[] isKnown, int column, float[] sums) {
+    float scale = scales[column];
+    float target = targets[column];
+    float added = isQueryMissing[column] ? 0.5f : 0;
+    float ifMissing = farthest[column];
+    for (int row = 0; row < BLOCK_ROWS; row++) {
+      float ifKnown = Math.abs(values[row] * scale - target) + added;
+      float difference = isKnown[row] * ifKnown + (1 - isKnown[row]) * ifMissing;
+      sums[row] += difference * difference;
+    }
+  }
+
+  private static void addLabels(float[] codes, float target, float[] sums) {
+    for (int row = 0; row < BLOCK_ROWS; row++) {
+      sums[row] += Math.min(Math.abs(codes[row] - target), 1);
+    }
+  }
+}

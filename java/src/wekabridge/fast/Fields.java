@@ -1,0 +1,44 @@
+package wekabridge.fast;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Reaches the protected fields of Weka's own classes, whose objects must not be of a subclass. */
+final class Fields {
+  private static final ClassValue<Map<String, Field>> BY_NAME =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Field> computeValue(Class<?> type) {
+          Map<String, Field> fields = new HashMap<>();
+          for (Class<?> owner = type; owner != Object.class; owner = owner.getSuperclass()) {
+            for (Field field : owner.getDeclaredFields()) {
+              if (!Modifier.isStatic(field.getModifiers())) {
+                field.setAccessible(true);
+                fields.put(field.getName(), field);
+              }
+            }
+          }
+          return fields;
+        }
+      };
+
+  private Fields() {}
+
+  static void set(Object target, String name, Object value) throws ReflectiveOperationException {
+    BY_NAME.get(target.getClass()).get(name).set(target, value);
+  }
+
+  /** Copies the state that an accelerator and its stock class have in common, and returns it. */
+  static <T> T copy(Class<T> stock, T from, T to) {
+    try {
+      for (Field field : BY_NAME.get(stock).values()) {
+        field.set(to, field.get(from));
+      }
+    } catch (IllegalAccessException error) {
+      throw new IllegalStateException(error);
+    }
+    return to;
+  }
+}

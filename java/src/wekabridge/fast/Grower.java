@@ -1,0 +1,125 @@
+package wekabridge.fast;
+
+import weka.classifiers.trees.J48;
+import weka.core.Utils;
+
+/** Grows C4.5's tree. Each column is sorted once, and its order is handed down to the children. */
+final class Grower {
+  private final Columns columns;
+  private final int leastPerLeaf;
+  private final SplitChooser chooser;
+  /** Where each row goes in the node that is being divided. */
+  private final int[] branchOfRow;
+
+  Grower(Columns columns, J48 options) {
+    this.columns = columns;
+    leastPerLeaf = options.getMinNumObj();
+    chooser = new SplitChooser(columns, options);
+    branchOfRow = new int[columns.size];
+  }
+
+  Node grow() throws InterruptedException {
+    columns.sort();
+    int[][] byValue = new int[columns.values.length][];
+    for (int attribute = 0; attribute < byValue.length; attribute++) {
+      byValue[attribute] = columns.isNumeric(attribute) ? columns.labelledByValue(attribute) : null;
+    }
+    Rows rows = Rows.weighed(columns.labelledRows(), columns.weights);
+    Node root = leafOf(rows);
+    if (mayDivide(root.counts)) {
+      grow(root, rows, byValue);
+    }
+    return root;
+  }
+
+  private Node leafOf(Rows rows) {
+    Node leaf = new Node();
+    leaf.counts = Counts.of(rows, columns);
+    leaf.isEmpty = Utils.eq(leaf.counts.total(), 0);
+    return leaf;
+  }
+
+  private boolean mayDivide(Counts counts) {
+    return !Utils.sm(counts.total(), 2 * leastPerLeaf)
+        && !Utils.eq(counts.total(), counts.numCorrect());
+  }
+
+  private void grow(Node node, Rows rows, int[][] byValue) throws InterruptedException {
+    chooser.choose(node, rows, byValue);
+    if (node.isLeaf()) {
+      return;
+    }
+    Rows[] parts = node.split.divide(node.rows, columns, node.counts.shares());
+    node.children = new Node[parts.length];
+    int[][][] partsByValue = new int[parts.length][][];
+    for (int branch = 0; branch < parts.length; branch++) {
+      node.children[branch] = leafOf(parts[branch]);
+      boolean grows = mayDivide(node.children[branch].counts);
+      partsByValue[branch] = grows ? new int[byValue.length][] : null;
+    }
+    handDown(node, parts, byValue, partsByValue);
+    for (int branch = 0; branch < parts.length; branch++) {
+      Rows part = parts[branch];
+      parts[branch] = null; // a deep tree would hold it for long
+      if (partsByValue[branch] != null) {
+        grow(node.children[branch], part, partsByValue[branch]);
+      }
+    }
+  }
+
+  /** Deals each sorted list to the children that will grow, and lets go of it. */
+  private void handDown(Node node, Rows[] parts, int[][] byValue, int[][][] partsByValue)
+      throws InterruptedException {
+    double[] column = columns.values[node.split.attribute];
+    for (int row : node.rows.numbers) {
+      branchOfRow[row] = node.split.branchOf(column[row]);
+    }
+    double[] shares = node.counts.shares();
+    boolean isPlain = parts.length == 2 && !columns.hasMissing[node.split.attribute];
+    SpareCores.share(
+        byValue.length,
+        node.rows.size(),
+        attribute -> {
+          if (byValue[attribute] != null) {
+            int[][] lists = new int[parts.length][];
+            for (int branch = 0; branch < parts.length; branch++) {
+              if (partsByValue[branch] != null) {
+                lists[branch] = new int[parts[branch].size()];
+                partsByValue[branch][attribute] = lists[branch];
+              }
+            }
+            if (isPlain) {
+              pick(byValue[attribute], 0, lists[0]);
+              pick(byValue[attribute], 1, lists[1]);
+            } else {
+              deal(byValue[attribute], shares, lists);
+            }
+            byValue[attribute] = null;
+          }
+        });
+  }
+
+  /** For branch 0 or 1 of two. Every row is written, and only the wanted ones are kept. */
+  private void pick(int[] sorted, int branch, int[] list) {
+    for (int at = 0, filled = 0; list != null && filled < list.length; at++) {
+      list[filled] = sorted[at];
+      filled += 1 ^ branch ^ branchOfRow[sorted[at]];
+    }
+  }
+
+  private void deal(int[] sorted, double[] shares, int[][] lists) {
+    int[] filled = new int[lists.length];
+    for (int row : sorted) {
+      int own = branchOfRow[row];
+      if (own == Split.UNKNOWN) {
+        for (int branch = 0; branch < lists.length; branch++) {
+          if (lists[branch] != null && Split.takesUnknowns(shares[branch])) {
+            lists[branch][filled[branch]++] = row;
+          }
+        }
+      } else if (lists[own] != null) {
+        lists[own][filled[own]++] = row;
+      }
+    }
+  }
+}

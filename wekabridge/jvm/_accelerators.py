@@ -1,0 +1,93 @@
+"""When the exact accelerators stand in for Weka's own classes, and the check that they may."""
+
+from __future__ import annotations
+
+import threading
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wekabridge._errors import InputError
+from wekabridge.data import Dataset, class_codes, names_of, take_rows
+from wekabridge.jvm._calls import calls_java, run
+from wekabridge.jvm._catalogue import is_a
+from wekabridge.jvm._runtime import java
+from wekabridge.jvm._scheme import command_line
+from wekabridge.jvm._settings import wants_stock
+from wekabridge.jvm._transfer import to_instances
+
+#: On fewer rows, the check and Java's warming up cost more than the accelerators gain.
+LEAST_ROWS = 2000
+_CHECKED_ROWS = 400
+_CHECKED_PREDICTIONS = 40
+
+
+class Template(NamedTuple):
+    """An untrained classifier, and the names of its members that are accelerated."""
+
+    classifier: Any
+    accelerated: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+
+
+class Accelerators:
+    """For one job on one table. Each member is checked once, on a sample of that table."""
+
+    def __init__(self, data: Dataset) -> None:
+        self._data = data
+        self._lock = threading.Lock()
+        self._verdicts: dict[str, bool | None] = {}
+
+    @calls_java
+    def template(self, stock: Any) -> Template:
+        members = list(java("wekabridge.fast.Accelerators").membersOf(stock)) if self._apply else []
+        verdicts = {str(m.getClass().getSimpleName()): self._verdict(m) for m in members}
+        if faulty := [name for name, agrees in verdicts.items() if agrees is False]:
+            remark = (
+                f"The accelerator for {' and '.join(faulty)} did not give Weka's result on a "
+                "sample "
+                "of these rows, so Weka's own classes are used. The results are sound, but slower. "
+                "Please report this."
+            )
+            return Template(stock, remarks=(remark,))
+        if not members or not all(map(self._verdict, members)):
+            return Template(stock)
+        fast = java("wekabridge.fast.Accelerators").accelerated(stock)
+        return Template(fast, tuple(sorted(verdicts)))
+
+    @cached_property
+    def _apply(self) -> bool:
+        data = self._data
+        if wants_stock() or len(data) < LEAST_ROWS or data.is_sparse:
+            return False
+        return not names_of(data, "string", "relational") and _know_this_weka()
+
+    def _verdict(self, member: Any) -> bool | None:
+        """None if Weka itself cannot train the member on the bare table."""
+        line = command_line(member)
+        with self._lock:
+            if line not in self._verdicts:
+                try:
+                    check = java("wekabridge.fast.Accelerators").agree(member, *self._sample)
+                    self._verdicts[line] = bool(run(check))
+                except InputError:
+                    self._verdicts[line] = None
+            return self._verdicts[line]
+
+    @cached_property
+    def _sample(self) -> tuple[Any, Any]:
+        """Training rows with the classes as equal as they can be, so that a real tree grows."""
+        codes = class_codes(self._data) + 1
+        chances = 1 / np.bincount(codes)[codes]
+        size = _CHECKED_ROWS + _CHECKED_PREDICTIONS
+        rows = np.random.default_rng(0).choice(len(codes), size, False, chances / chances.sum())
+        training, test = (take_rows(self._data, part) for part in np.split(rows, [_CHECKED_ROWS]))
+        return to_instances(training), to_instances(test)
+
+
+@cache
+def _know_this_weka() -> bool:
+    # Weka copies a scheme through its own class loader, which cannot see a jar that came late.
+    is_visible = is_a("wekabridge.fast.FastJ48", "weka.classifiers.Classifier")
+    return is_visible and bool(java("wekabridge.fast.Accelerators").knowThisWeka())
