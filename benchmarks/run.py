@@ -1,6 +1,6 @@
 """Time wekabridge beside each peer, check that the answers agree, and print ratios and memory.
 
-    python benchmarks/run.py [NAME ...] [--smote-jar SMOTE-1.0.3.jar] [--skip-tenfold]
+    python benchmarks/run.py [NAME ...] [--smote-jar JAR] [--mammography CSV] [--skip-tenfold]
 
 Each side runs in a process of its own. Its time is the best of up to 12 runs, within about 16
 seconds, and of at least two unless the first took over 30. Its memory is the peak of that process,
@@ -20,6 +20,10 @@ from pathlib import Path
 
 #: Workload: its title, its peer, and how many times faster we aim to be.
 RATIOS = {
+    "remedies_cards": ("The six remedies on cards, 30,000 × 30, two folds", "Weka's own loop", 15),
+    "remedies_mammography": ("The six remedies on mammography, ten folds", "Weka's own loop", 6),
+    "one_tree": ("One J48 on cards, 30,000 × 30", "scikit-learn's entropy tree", 5),
+    "small_compare": ("compare credit-g, whole process", "--stock", 1),
     "to_instances": ("Array to Instances, 100,000 × 20", "python-weka-wrapper3", 100),
     "from_instances": ("Instances to array", "python-weka-wrapper3", 100),
     "predict_proba": ("J48 predict_proba, 100,000 × 20", "sklearn-weka-plugin", 500),
@@ -35,10 +39,18 @@ RATIOS = {
     "roc_area": ("ROC area, 1,000,000 rows", "scikit-learn", 8),
     "whole_process": ("evaluate credit-g, whole process", "a wrapper script", 1),
 }
+#: Workload: the variable that names a file which it needs, and the option that sets it.
+NEEDS = {
+    "smote_filter": ("SMOTE_JAR", "smote_jar"),
+    "remedies_mammography": ("MAMMOGRAPHY", "mammography"),
+}
+FIXED_SIZE = {"remedies_cards", "remedies_mammography", "small_compare"}
+WHOLE_PROCESSES = {"whole_process", "small_compare"}
 #: Rows where only our side uses threads, so that the ratio of CPU times is shown too.
-BY_CPU_TOO = {"csv_numeric", "csv_mixed"}
+BY_CPU_TOO = {"remedies_cards", "remedies_mammography", "csv_numeric", "csv_mixed"}
 #: Workload: its title, and the most memory that it should take, in MB.
 CEILINGS = {
+    "fraud_table": ("compare on cards, 284,807 × 30, ten folds", 4000),
     "million_rows": ("1,000,000 × 20 from ARFF through a cross-checked NaiveBayes", 3000),
     "sparse_table": ("Sparse 20,000 × 50,000 at 0.1%: load, train, save", 1000),
 }
@@ -56,7 +68,7 @@ def measure_here(name, scale, ours):
         result = work()
         times.append(time.perf_counter() - start)
         cpu_times.append(time.process_time() - cpu_start)
-    who = resource.RUSAGE_CHILDREN if name == "whole_process" else resource.RUSAGE_SELF
+    who = resource.RUSAGE_CHILDREN if name in WHOLE_PROCESSES else resource.RUSAGE_SELF
     peak = resource.getrusage(who).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     report = {"seconds": min(times), "first": times[0], "mb": peak, "answer": answer(result)}
     Path("report.json").write_text(json.dumps({**report, "cpu": min(cpu_times)}))
@@ -72,8 +84,8 @@ def measure(name, folder, *, scale=1, ours=True):
 
 def ratio_row(name, folder, *, tenfold):
     title, peer, target = RATIOS[name]
-    if name == "smote_filter" and "SMOTE_JAR" not in os.environ:
-        return [title, peer, "not run: give --smote-jar"], True
+    if name in NEEDS and NEEDS[name][0] not in os.environ:
+        return [title, peer, f"not run: give --{NEEDS[name][1].replace('_', '-')}"], True
     ours, theirs = measure(name, folder), measure(name, folder, ours=False)
     ratio, agree = theirs["seconds"] / ours["seconds"], ours["answer"] == theirs["answer"]
     verdict = "ANSWERS DIFFER" if not agree else "met" if ratio >= target else "MISSED"
@@ -89,7 +101,7 @@ def ratio_row(name, folder, *, tenfold):
         f"{target}× {verdict}",
         f"{ours['mb']:,.0f} / {theirs['mb']:,.0f}",
     ]
-    if tenfold:
+    if tenfold and name not in FIXED_SIZE:
         large = measure(name, folder, scale=10)
         cells.append(f"{large['seconds'] / ours['seconds']:.1f}×, {large['mb'] / ours['mb']:.1f}×")
     return cells, agree
@@ -105,6 +117,7 @@ def main():
     )
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*RATIOS, *CEILINGS]))
     parser.add_argument("--smote-jar", type=Path, help="the jar of Weka's SMOTE package")
+    parser.add_argument("--mammography", type=Path, help="the mammography data, as a CSV file")
     parser.add_argument(
         "--skip-tenfold", action="store_true", help="leave out the runs at ten times the size"
     )
@@ -114,8 +127,9 @@ def main():
         return measure_here(*json.loads(arguments.child))
     if unknown := set(arguments.names) - {*RATIOS, *CEILINGS}:
         parser.error(f"there is no workload {', '.join(unknown)}")
-    if arguments.smote_jar:
-        os.environ["SMOTE_JAR"] = str(arguments.smote_jar.resolve())
+    for variable, option in NEEDS.values():
+        if path := getattr(arguments, option):
+            os.environ[variable] = str(path.resolve())
     names, all_agree = arguments.names or [*RATIOS, *CEILINGS], True
     header = [
         "Work",

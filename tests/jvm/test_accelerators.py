@@ -261,3 +261,12 @@ def test_a_member_that_two_schemes_share_is_trained_once(gaps, trained):
     voted = trial.evaluate(VOTE)
     assert trial.tables.trials().trained == trained
     assert_close(voted.predictions.scores, weka_scores(weka_cross_validation(VOTE, data, 3)), 0)
+
+
+def test_stock_on_the_command_line_reaches_worker_processes_and_then_ends(cli):
+    large().save("a.arff")
+    cli("compare", "a.arff", "--scheme=J48", "--folds=2", "--stock", "--processes", "--store=r.db")
+    assert "accelerators" not in wb.open_store("r.db")["J48"].versions
+    assert (
+        cli("evaluate", "a.arff", "--folds=2", "--json").json["versions"]["accelerators"] == "J48"
+    )

@@ -14,6 +14,7 @@ from wekabridge.cli._options import Reading, Showing
 @click.argument("name", required=False)
 @click.option("--lang", default="en", help="en or es.")
 @click.option("--data", metavar="FILE", help="Your own data, in place of the samples.")
+@shared.stock
 @shared.showing
 @shared.reading
 def demo(name: str | None, lang: str, data: str | None, reading: Reading, showing: Showing) -> None:

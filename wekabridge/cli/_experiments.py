@@ -1,5 +1,7 @@
 """compare, evaluate and sweep."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -40,6 +42,7 @@ from wekabridge.cli._printing import picked, tell
     "--per-fold", type=OutputFile(), metavar="FILE.csv", help="Write every fold's figures."
 )
 @shared.jobs
+@shared.stock
 @click.option("--processes", is_flag=True, help="Run cells in worker processes.")
 @click.option("--timeout", type=float, help="Seconds that one cell may take.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
@@ -84,20 +87,21 @@ def compare(
             warn_of_idle(["base"], "it is for the standard remedies, and --scheme replaces them")
         if scheduler is not None:
             warn_of_idle(["jobs", "processes"], "the cluster's workers run the cells")
-        result = wb.compare(
-            named_datasets(list(data), lambda source: reading.load(source, splitting)),
-            list(scheme) or None,
-            base=base,
-            **splitting.keywords(reading),
-            seed=seed,
-            costs=costs,
-            positive=reading.positive,
-            store=store,
-            n_jobs=jobs,
-            processes=processes,
-            timeout=timeout,
-            client=scheduler,
-        )
+        with _showing_what_finished(showing):
+            result = wb.compare(
+                named_datasets(list(data), lambda source: reading.load(source, splitting)),
+                list(scheme) or None,
+                base=base,
+                **splitting.keywords(reading),
+                seed=seed,
+                costs=costs,
+                positive=reading.positive,
+                store=store,
+                n_jobs=jobs,
+                processes=processes,
+                timeout=timeout,
+                client=scheduler,
+            )
     elif store is not None:
         warn_of_all_but(
             "store metric baseline table per_fold json report plot".split(),
@@ -126,6 +130,20 @@ def compare(
         raise SystemExit(1)
 
 
+@contextmanager
+def _showing_what_finished(showing: Showing) -> Iterator[None]:
+    """After Ctrl-C. No file is written, as it would pass for the whole result."""
+    from wekabridge.experiments import Interrupted
+
+    try:
+        yield
+    except Interrupted as stop:
+        finished = stop.finished
+        Showing(showing.json).show(finished, lambda: {"interrupted": True, "table": finished.table})
+        tell(f"Interrupted. The {len(finished.pooled)} cell(s) above had finished.")
+        raise
+
+
 def _check_baseline(baseline: str | None, schemes: tuple[str, ...]) -> None:
     from wekabridge.experiments import named_models
     from wekabridge.schemes import REMEDIES
@@ -145,6 +163,7 @@ def _check_baseline(baseline: str | None, schemes: tuple[str, ...]) -> None:
     "--predictions", type=OutputFile(), metavar="FILE.csv", help="Write each row's prediction."
 )
 @shared.jobs
+@shared.stock
 @shared.showing
 @shared.reading
 def evaluate(
@@ -207,6 +226,7 @@ def evaluate(
 @shared.seed
 @shared.costs
 @shared.jobs
+@shared.stock
 @shared.showing
 @shared.reading
 def sweep(

@@ -11,7 +11,7 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile, StrictCommand
 from wekabridge.cli._idle import warn_of_idle
 from wekabridge.cli._options import Reading, Showing
-from wekabridge.cli._printing import print_json, tell
+from wekabridge.cli._printing import print_csv, print_json, tell
 from wekabridge.report import Block, Code, Document, Heading, Paragraph, Table, class_sentence
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 )
 @shared.scheme
 @click.option("--costs", help="For a CostSensitiveClassifier that has none of its own.")
+@shared.stock
 @shared.json
 @shared.reading
 def train(
@@ -110,7 +111,7 @@ def predict(model: str, data: str, out: str | None, json: bool, reading: Reading
     if json:
         print_json(frame.assign(target=fitted.header.target))
     elif out is None:
-        print(frame_as_csv(frame), end="", flush=True)
+        print_csv(frame_as_csv(frame))
     tell(class_sentence(fitted.header.target).strip())
     if out is not None:
         save_frame(frame, out)

@@ -40,6 +40,23 @@ costs = click.option(
 jobs = click.option(
     "--jobs", "--n-jobs", default=-1, help="How many folds to train at once; -1 is every core."
 )
+
+
+def _use_stock(context: click.Context, _: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        from wekabridge.jvm import configure, wants_stock
+
+        context.call_on_close(functools.partial(configure, stock=wants_stock()))
+        configure(stock=True)
+
+
+stock = click.option(
+    "--stock",
+    is_flag=True,
+    expose_value=False,
+    callback=_use_stock,
+    help="Use only Weka's own classes. The results are the same, but slower on large tables.",
+)
 json = click.option("--json", is_flag=True, help="Print JSON in place of text.")
 
 

@@ -25,6 +25,7 @@ from wekabridge.cli._printing import picked
 @shared.splitting
 @shared.seed
 @shared.costs
+@shared.stock
 @shared.showing
 @shared.reading
 def crosscheck(

@@ -4,7 +4,7 @@ from ._checks.readers import second_opinions
 from ._checks.verdicts import agreement_values
 from ._evaluate import evaluate
 from ._evaluation import Evaluation
-from ._grid.compare import compare, open_store
+from ._grid.compare import Interrupted, compare, open_store
 from ._grid.comparison import Comparison
 from ._grid.plan import named_datasets, named_models
 from ._grid.view import ComparisonView
@@ -20,6 +20,7 @@ __all__ = [
     "ComparisonView",
     "CrossCheck",
     "Evaluation",
+    "Interrupted",
     "Replay",
     "SideBySide",
     "Sweep",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +10,14 @@ from wekabridge._arrays import Floats
 from wekabridge._errors import warn
 from wekabridge.data import mentioning_infinities
 from wekabridge.experiments._evaluation import Evaluation
+from wekabridge.experiments._forecast import Task
 from wekabridge.experiments._leaks import warn_of_leak
-from wekabridge.experiments._learners import Learner, SharedTables, encoded, thread_count
+from wekabridge.experiments._learners import Learner, SharedTables, encoded, name_of, thread_count
 from wekabridge.experiments._models import as_learner
+from wekabridge.experiments._progress import Progress, row_of
 from wekabridge.experiments._runs import Experiment, positive_index, stated_matrix
 from wekabridge.jvm import ThreadPool
+from wekabridge.metrics import measures_of
 from wekabridge.splits import Design, DesignRequest
 
 
@@ -33,6 +37,7 @@ def evaluate(
     costs: Any = None,
     positive: Any = None,
     n_jobs: int | None = -1,
+    progress: bool | None = None,
 ) -> Evaluation:
     """Test a model as Weka does, and have both Weka and native Python score its predictions.
 
@@ -71,6 +76,8 @@ def evaluate(
         By default the smallest class with a row for every fold.
     n_jobs : int, default=-1
         How many folds to train at once. The results do not depend on it.
+    progress : bool, optional
+        As for :func:`compare`.
 
     Returns
     -------
@@ -85,7 +92,8 @@ def evaluate(
     request = DesignRequest(folds, split, shuffle, test, groups, time)
     trial = Trial.planned(data, request, seed, repeats, costs, positive, encoding)
     trial.warn_of_leak()
-    return trial.evaluate(model, n_jobs)
+    (result,) = trial.evaluate_each([(name_of(model), model)], n_jobs, progress)
+    return result
 
 
 @dataclass(frozen=True)
@@ -125,10 +133,25 @@ class Trial:
     def learner(self, model: Any) -> Learner:
         return as_learner(model, self.costs, self.encoding, self.design.groups)
 
-    def evaluate(self, model: Any, n_jobs: int | None = -1) -> Evaluation:
+    def evaluate_each(
+        self, named: Sequence[tuple[str, Any]], n_jobs: int | None, show: bool | None
+    ) -> list[Evaluation]:
+        """One model after another, with their progress."""
+        tasks = [
+            Task(name, "", self.design.size, 1, order) for order, (name, _) in enumerate(named)
+        ]
+        results = []
+        with Progress(tasks, thread_count(n_jobs), show) as progress:
+            for task, (_, model) in zip(tasks, named, strict=True):
+                results.append(self.evaluate(model, n_jobs, task))
+                values = measures_of(results[-1]).for_positive()
+                progress.finish(task, row_of(values, has_costs=self.matrix is not None))
+        return results
+
+    def evaluate(self, model: Any, n_jobs: int | None = -1, task: Task | None = None) -> Evaluation:
         experiment = Experiment(self.learner(model), self.design, self.seed, self.costs)
         with ThreadPool(thread_count(n_jobs)) as pool, mentioning_infinities(self.design.data):
-            run = experiment.run(self.tables, pool)
+            run = experiment.run(self.tables, pool.watched_by(task))
         for remark in run.remarks:
             warn(remark)
         data, summary = self.design.data, self.design.summary

@@ -94,13 +94,15 @@ class Learner(Protocol):
 @dataclass(frozen=True)
 class WekaLearner:
     recipe: Recipe
-    #: Do just as Weka's own test modes do: use no accelerator, and train on rows of weight 0 too.
-    as_weka: bool = False
+    #: Train on rows of weight 0 too, as Weka's own test modes do.
+    keep_weightless: bool = False
+    #: Use no accelerator, whatever the settings say.
+    stock: bool = False
 
     def _trainings(self, data: Dataset, splits: Sequence[Split]) -> Iterator[Training]:
         for split in splits:
             rows = TrainingRows(data, split.train)
-            yield prepare(self.recipe, rows, keep_weightless=self.as_weka)
+            yield prepare(self.recipe, rows, keep_weightless=self.keep_weightless)
 
     def run(self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool) -> FoldScores:
         schemes: list[Scheme] = []
@@ -114,14 +116,14 @@ class WekaLearner:
                 if scheme not in templates:
                     lines[scheme] = command_line(stock := build(scheme))
                     templates[scheme] = (
-                        Template(stock) if self.as_weka else tables.accelerators.template(stock)
+                        Template(stock) if self.stock else tables.accelerators.template(stock)
                     )
                 schemes.append(scheme)
                 yield scheme, templates[scheme].classifier, Split(rows, split.test)
 
         by_fold, rounds, remarks = tables.trials().run(folds(), pool)
         remarks += dict.fromkeys(remark for t in templates.values() for remark in t.remarks)
-        if not (self.as_weka or tables.data.weights.all()):
+        if not (self.keep_weightless or tables.data.weights.all()):
             remarks.append(WEIGHTLESS_ROWS)
         versions = _versions(schemes)
         if accelerated := sorted({name for t in templates.values() for name in t.accelerated}):

@@ -11,8 +11,7 @@ import pandas as pd
 from wekabridge._errors import InputError
 from wekabridge.experiments._evaluate import Trial
 from wekabridge.experiments._evaluation import Evaluation
-from wekabridge.experiments._grid.progress import progress_bar
-from wekabridge.experiments._learners import WekaLearner
+from wekabridge.experiments._learners import WekaLearner, name_of
 from wekabridge.experiments._sweep import Sweep
 from wekabridge.experiments._variations import SHORT_NAMES, check_amount, varied
 from wekabridge.jvm import build
@@ -84,19 +83,16 @@ def sweep(
     trial = Trial.planned(data, request, seed, repeats, costs, positive, encoding)
     trial.warn_of_leak()
     if parameter == "threshold":
-        result = trial.evaluate(model, n_jobs)
+        (result,) = trial.evaluate_each([(name_of(model), model)], n_jobs, progress)
         evaluations = {value: _thresholded(result, value) for value in settings}
         return Sweep(parameter, evaluations, trial.design.data)
     models = [varied(model, parameter, value, trial.positive, costs) for value in settings]
     for each in models:  # so that a bad value is found before the long work
         if isinstance(each, WekaLearner):
             build(each.recipe(TrainingRows(trial.design.training)))
-    evaluations = {}
-    with progress_bar([1] * len(models), progress) as advance:
-        for key, each in zip(keys, models, strict=True):
-            evaluations[key] = trial.evaluate(each, n_jobs)
-            advance(1)
-    return Sweep(parameter, evaluations, trial.design.data)
+    named = [(f"{parameter} = {key}", each) for key, each in zip(keys, models, strict=True)]
+    results = trial.evaluate_each(named, n_jobs, progress)
+    return Sweep(parameter, dict(zip(keys, results, strict=True)), trial.design.data)
 
 
 def _is_hashable(value: Any) -> bool:

@@ -35,7 +35,7 @@ from ._scheme import (
     spelled_out,
 )
 from ._scoring import sort_order, weka_figures
-from ._settings import class_path, configure, extra_jars, package_home
+from ._settings import class_path, configure, extra_jars, package_home, wants_stock
 from ._transfer import read_as_weka
 from ._wrapper import unwrap_instances, wrap_instances, wrapper_module
 
@@ -89,6 +89,7 @@ __all__ = [
     "splits_digest",
     "start_java",
     "unwrap_instances",
+    "wants_stock",
     "weka_figures",
     "weka_shuffle",
     "wrap_instances",

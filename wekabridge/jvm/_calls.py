@@ -119,7 +119,7 @@ class ThreadPool:
         self.size = size
         self._pool = java("ThreadPool")(size)
 
-    def watched_by(self, watcher: Watcher) -> Self:
+    def watched_by(self, watcher: Watcher | None) -> Self:
         """The same threads, for tasks that are the folds of one scheme."""
         view = copy.copy(self)
         view.watcher = watcher

@@ -1,4 +1,4 @@
-from ._combining import ADABOOST, COST_SENSITIVE, FILTERED, chained, filtered, voting
+from ._combining import ADABOOST, COST_SENSITIVE, FILTERED, chained, effort_of, filtered, voting
 from ._costs import cost_sensitive, has_costs, stated_costs, with_checked_costs, with_costs
 from ._remedies import REMEDIES, Inapplicable, Problem, remedy_recipe
 from ._rows import Recipe, TrainingRows
@@ -36,6 +36,7 @@ __all__ = [
     "cost_sensitive",
     "depends_on_class_order",
     "effect_of",
+    "effort_of",
     "filtered",
     "grown_class_numbers",
     "has_costs",

@@ -44,3 +44,11 @@ def voting(members: Sequence[Scheme], rule: str = "AVG") -> Scheme:
 
 def boosted(base: Scheme) -> Scheme:
     return Scheme(ADABOOST, ("-I", "10"), base)
+
+
+def effort_of(scheme: Scheme) -> float:
+    """Roughly, how many models it trains. A boosted one counts double, as its trees grow larger."""
+    if scheme.name == ADABOOST:
+        return 2 * int(scheme.value_of("-I") or 10) * (effort_of(scheme.base) if scheme.base else 1)
+    members = [m for m in scheme.members if is_a(m.name, "weka.classifiers.Classifier")]
+    return sum(map(effort_of, members)) or 1

@@ -46,7 +46,7 @@ def rerun_of(result: Any) -> Rerun:
         sizes = stock.class_weights() if is_own_table else TrainingRows(design.data).sizes.tolist()
         costs = restated(costs, design.data.classes, sizes)
     lines = [str(_with_restated_costs(scheme, design.data.classes)) for scheme in schemes]
-    stock.start(lines, costs, keep_weightless=learner.as_weka)
+    stock.start(lines, costs, keep_weightless=learner.keep_weightless)
     _test(stock, design, experiment.seed, splits)
     theirs = stock.predictions()
     gap, fault = _compared(result.predictions, theirs)
@@ -136,6 +136,6 @@ def _account(design: Design, schemes: Sequence[Scheme], learner: WekaLearner) ->
         sentences.append(f"It used {joined(sorted(ours))} from wekabridge's plugin.")
     if len(set(schemes)) > 1:
         sentences.append("The settings that follow each fold's rows came from wekabridge.")
-    if not (learner.as_weka or design.training.weights.all()):
+    if not (learner.keep_weightless or design.training.weights.all()):
         sentences.append("Rows of weight 0 were left out of its training too.")
     return " ".join(sentences)

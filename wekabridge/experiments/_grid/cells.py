@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +13,7 @@ from wekabridge.experiments._checks.verdicts import Agreement, agreement_with_we
 from wekabridge.experiments._grid.keys import run_key
 from wekabridge.experiments._learners import Learner, SharedTables
 from wekabridge.experiments._runs import Run, run_splits
-from wekabridge.jvm import ThreadPool
+from wekabridge.jvm import ThreadPool, wants_stock
 from wekabridge.metrics import Measures
 from wekabridge.schemes import Inapplicable
 from wekabridge.splits import DesignSummary
@@ -63,6 +63,10 @@ class Cell:
     scheme: str
     seed: int
     learner: Learner
+    #: Roughly, how many models each fold trains.
+    effort: float = 1
+    #: The caller's setting, which a worker on another machine would not know.
+    stock: bool = field(default_factory=wants_stock)
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,8 @@ class CellResult:
     #: From the process that computed it, whose versions may differ from the caller's.
     key: str | None = None
     ran_out_of_memory: bool = False
+    #: How long a worker process took, whose folds cannot be watched one by one.
+    seconds: float = 0.0
     #: The warnings that were raised in another process, each with its category.
     warned: tuple[tuple[str, type[Warning]], ...] = ()
 

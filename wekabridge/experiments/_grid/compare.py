@@ -13,10 +13,10 @@ from wekabridge.experiments._grid.comparison import Comparison
 from wekabridge.experiments._grid.entries import Entry
 from wekabridge.experiments._grid.ledger import Ledger
 from wekabridge.experiments._grid.plan import Planner, named_datasets, named_models
-from wekabridge.experiments._grid.progress import progress_bar
 from wekabridge.experiments._grid.runners import Finished, Work, finishing
 from wekabridge.experiments._grid.store import Store
 from wekabridge.experiments._learners import thread_count
+from wekabridge.experiments._progress import Progress
 from wekabridge.splits import DesignRequest
 
 
@@ -47,7 +47,8 @@ def compare(
     """Test several models on the same splits, and check the scoring of every run.
 
     A cell (one data set, model and repeat) that fails is recorded with its cause, and the rest go
-    on. Check ``ok`` on the result.
+    on. Check ``ok`` on the result. After Ctrl-C, the KeyboardInterrupt holds the cells that did
+    finish, as a Comparison in its attribute ``finished``.
 
     Parameters
     ----------
@@ -75,7 +76,8 @@ def compare(
     client : distributed.Client or address, optional
         Run the cells on a Dask cluster.
     progress : bool, optional
-        Show a bar with the time left. By default only on a terminal.
+        Show each finished cell, and a bar with the time left. By default a terminal gets those,
+        and any other stream gets a line twice a minute.
 
     Returns
     -------
@@ -87,10 +89,8 @@ def compare(
     np.True_
     """
     _check_arguments(models, base, timeout)
-    threads, request = (
-        thread_count(n_jobs),
-        DesignRequest(folds, split, shuffle, test, groups, time),
-    )
+    threads = thread_count(n_jobs)
+    request = DesignRequest(folds, split, shuffle, test, groups, time)
     named = None if models is None else named_models(models)
     planner = Planner(named, base, request, seed, repeats, costs, positive, encoding)
     plan = planner.plan(named_datasets(data, partial(load, partitioning=partitioning)))
@@ -100,10 +100,9 @@ def compare(
         if kept is not None:
             ledger.reuse_from(kept)
         if ledger.missing:
-            work = Work(ledger.missing, plan.designs, timeout, keyed=kept is not None)
-            _collect(
-                finishing(work, threads, processes=processes, client=client), work, ledger, progress
-            )
+            work = Work.of(ledger.missing, plan.designs, timeout, keyed=kept is not None)
+            finished = finishing(work, threads, processes=processes, client=client)
+            _collect(finished, work, ledger, Progress(list(work.tasks.values()), threads, progress))
     return ledger.comparison()
 
 
@@ -116,13 +115,23 @@ def _check_arguments(models: Any, base: Any, timeout: float | None) -> None:
         raise InputError("A base is for the standard remedies, so it cannot go with other schemes.")
 
 
-def _collect(finished: Finished, work: Work, ledger: Ledger, progress: bool | None) -> None:
-    sizes = {name: design.data.values.size for name, design in work.designs.items()}
-    cell_sizes = [sizes[cell.subject.name] for cell in work.cells]
-    with progress_bar(cell_sizes, progress) as advance, closing(finished):
-        for cell, result in finished:
-            ledger.accept(cell, result)
-            advance(sizes[cell.subject.name])
+class Interrupted(KeyboardInterrupt):
+    def __init__(self, finished: Comparison) -> None:
+        super().__init__(f"These cells had finished:\n{finished.table}")
+        self.finished = finished
+
+
+def _collect(finished: Finished, work: Work, ledger: Ledger, progress: Progress) -> None:
+    try:
+        with progress, closing(finished):
+            for cell, result in finished:
+                entry, task = ledger.accept(cell, result), work.tasks[id(cell)]
+                task.seconds = task.seconds or [result.seconds / task.folds] * task.folds
+                progress.finish(task, entry.row)
+    except KeyboardInterrupt:
+        if ledger.is_empty:
+            raise
+        raise Interrupted(ledger.comparison()) from None
 
 
 def open_store(path: PathLike) -> Comparison:

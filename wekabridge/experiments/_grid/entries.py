@@ -11,6 +11,7 @@ from wekabridge._arrays import Floats
 from wekabridge.experiments._checks.verdicts import Agreement
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._grid.cells import CellResult, Subject
+from wekabridge.experiments._progress import row_of
 from wekabridge.experiments._runs import Experiment
 from wekabridge.metrics import HEADLINE, METRICS, measures_of
 
@@ -71,6 +72,14 @@ class Entry:
         added = len(COLUMNS) - state["figures"].shape[1]
         figures = np.pad(state["figures"], [(0, 0), (0, added)], constant_values=np.nan)
         vars(self).update(state, figures=figures)
+
+    @property
+    def row(self) -> str:
+        """Its result in a line."""
+        if self.status != "done":
+            return f"{self.status}: {self.cause}"
+        values = dict(zip(COLUMNS, self.figures[0], strict=True))
+        return row_of(values, has_costs=self.subject.costs is not None)
 
     @property
     def test_to_training(self) -> float:

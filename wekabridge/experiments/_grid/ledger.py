@@ -34,6 +34,10 @@ class Ledger:
     def missing(self) -> list[Cell]:
         return [cell for cell in self._plan.cells if self._positions[id(cell)] not in self._entries]
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._entries
+
     def reuse_from(self, store: Store) -> None:
         for cell in self._plan.cells:
             design = self._plan.designs[cell.subject.name]
@@ -57,7 +61,7 @@ class Ledger:
             store.identify(cell, key, self._identity(cell))
         return sound
 
-    def accept(self, cell: Cell, result: CellResult, *, is_new: bool = True) -> None:
+    def accept(self, cell: Cell, result: CellResult, *, is_new: bool = True) -> Entry:
         name, position = cell.subject.name, self._positions[id(cell)]
         if self._store is not None:
             model = (self._plan.models[cell.scheme], self._identity(cell))
@@ -71,6 +75,7 @@ class Ledger:
             (remark, WekaBridgeWarning) for remark in (result.run.remarks if result.run else ())
         ]
         self._warned |= dict.fromkeys([*remarks, *result.warned])
+        return self._entries[position]
 
     def _identity(self, cell: Cell) -> str:
         name = (cell.subject.name, cell.scheme)

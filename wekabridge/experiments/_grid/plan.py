@@ -23,7 +23,14 @@ from wekabridge.experiments._learners import Learner, WekaLearner, encoded, name
 from wekabridge.experiments._models import as_learner
 from wekabridge.experiments._runs import positive_index, stated_matrix
 from wekabridge.jvm import build
-from wekabridge.schemes import REMEDIES, Inapplicable, Problem, TrainingRows, remedy_recipe
+from wekabridge.schemes import (
+    REMEDIES,
+    Inapplicable,
+    Problem,
+    TrainingRows,
+    effort_of,
+    remedy_recipe,
+)
 from wekabridge.splits import Design, DesignRequest
 
 
@@ -67,11 +74,13 @@ class Planner:
         if design.summary.holds_out:
             warn_of_leak(design.data.relation)
         learners = self._learners(design, subject.positive)
-        for learner in learners.values():
-            if isinstance(learner, WekaLearner):
-                _check_scheme(learner, design.training, strict=strict)
+        efforts = {
+            s: _checked_effort(each, design.training, strict=strict) for s, each in learners.items()
+        }
         return [
-            Cell(subject, s, seed, learner) for s, learner in learners.items() for seed in seeds
+            Cell(subject, s, seed, learner, efforts[s])
+            for s, learner in learners.items()
+            for seed in seeds
         ]
 
     def _subject(self, name: str, design: Design) -> Subject:
@@ -108,15 +117,18 @@ class Planner:
         return {name: WekaLearner(remedy_recipe(name, problem)) for name in REMEDIES}
 
 
-def _check_scheme(learner: WekaLearner, data: Dataset, *, strict: bool) -> None:
+def _checked_effort(learner: Learner, data: Dataset, *, strict: bool) -> float:
     """A mistyped scheme stops everything now. One that only misfits some data sets fails there."""
+    if not isinstance(learner, WekaLearner):
+        return 1
     try:
         scheme = learner.recipe(TrainingRows(data))
     except InputError as error:
         if strict and not isinstance(error, Inapplicable):
             raise
-        return
+        return 1
     build(scheme)
+    return effort_of(scheme)
 
 
 def named_datasets(data: Any, loader: Callable[[Any], Dataset]) -> dict[str, Dataset]:

@@ -13,22 +13,24 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
+from weakref import WeakValueDictionary
 
 import cloudpickle
 
 from wekabridge._errors import InputError, WekaBridgeError, warn
+from wekabridge.experiments._forecast import Task
 from wekabridge.experiments._grid.cells import Cell, CellResult, attempt
 from wekabridge.experiments._grid.worker import Worker
-from wekabridge.experiments._learners import SharedTables
+from wekabridge.experiments._learners import SharedTables, WekaLearner
 from wekabridge.jvm import ThreadPool
 from wekabridge.splits import Design
 
 Finished = Generator[tuple[Cell, CellResult], None, None]
 
+_MOST_SCOUTS = 12
 _SILENT_SECONDS = 5  # a cluster replaces a lost worker in less
 
 
@@ -39,6 +41,28 @@ class Work:
     timeout: float | None
     #: Whether a store wants each result's key.
     keyed: bool
+    #: By the id of each cell.
+    tasks: Mapping[int, Task]
+
+    @classmethod
+    def of(
+        cls,
+        cells: Sequence[Cell],
+        designs: Mapping[str, Design],
+        timeout: float | None,
+        *,
+        keyed: bool,
+    ) -> Work:
+        """The largest data goes first, which keeps the cores busy and the forecast sound."""
+        sizes = {name: design.training.values.size for name, design in designs.items()}
+        ordered = sorted(cells, key=lambda c: (-sizes[c.subject.name], c.subject.name, c.seed))
+        tasks, seen = {}, set()
+        for order, cell in enumerate(ordered):
+            name, weight = cell.subject.name, sizes[cell.subject.name] * cell.effort
+            scouts = cell.scheme not in seen
+            tasks[id(cell)] = Task(cell.scheme, name, cell.subject.folds, weight, order, scouts)
+            seen.add(cell.scheme)
+        return cls(ordered, designs, timeout, keyed, tasks)
 
 
 def _spread(cells: Sequence[Cell], hands: Sequence[Callable[[Cell], CellResult]]) -> Finished:
@@ -80,25 +104,40 @@ def _next_from(finished: queue.SimpleQueue[tuple[Cell, CellResult]]) -> tuple[Ce
 
 
 def in_threads(work: Work, threads: int) -> Finished:
-    tables = lru_cache(maxsize=2)(lambda name: SharedTables(work.designs[name]))
-    starved = []
+    tables: WeakValueDictionary[str, SharedTables] = WeakValueDictionary()
+    lock, starved = threading.Lock(), []
+    latest = None
+
+    def tables_for(name: str) -> SharedTables:
+        """They last while a cell uses them, or may be the next to."""
+        nonlocal latest
+        with lock:
+            latest = tables.setdefault(name, SharedTables(work.designs[name]))
+            return latest
+
     with ThreadPool(threads) as pool:
 
         def hand(cell: Cell) -> CellResult:
-            return attempt(cell, tables(cell.subject.name), pool, keyed=work.keyed)
+            watched = pool.watched_by(work.tasks[id(cell)])
+            return attempt(cell, tables_for(cell.subject.name), watched, keyed=work.keyed)
 
-        # Cells share the pool. A spare one keeps it busy while another is being scored.
-        folds = work.cells[0].subject.folds
-        for cell, result in _spread(
-            work.cells, [hand] * (1 if threads == 1 else 2 + threads // folds)
-        ):
+        for cell, result in _spread(work.cells, [hand] * _cells_at_once(work.cells, threads)):
             if result.ran_out_of_memory:
                 starved.append(cell)
             else:
                 yield cell, result
     if starved:
         # A neighbour may have filled the heap, so each gets one more try with a heap to itself.
-        yield from in_processes(Work(starved, work.designs, None, work.keyed), 1)
+        yield from in_processes(replace(work, cells=starved, timeout=None), 1)
+
+
+def _cells_at_once(cells: Sequence[Cell], threads: int) -> int:
+    """A spare cell keeps the threads busy while another is being scored."""
+    needed = 2 + threads // cells[0].subject.folds
+    if not all(isinstance(cell.learner, WekaLearner) for cell in cells):
+        return 1 if threads == 1 else needed  # these train in threads of their own
+    # Weka's schemes share the pool, so all can be under way, each with its first fold ahead.
+    return max(needed, min(_MOST_SCOUTS, len({cell.scheme for cell in cells})))
 
 
 def in_processes(work: Work, processes: int) -> Finished:

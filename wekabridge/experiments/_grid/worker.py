@@ -18,6 +18,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import traceback
 import warnings
 from dataclasses import replace
@@ -28,7 +29,7 @@ import cloudpickle
 from wekabridge._errors import WekaBridgeError
 from wekabridge.experiments._grid.cells import Cell, CellResult, attempt
 from wekabridge.experiments._learners import SharedTables
-from wekabridge.jvm import ThreadPool, describe_runtime, heap_error, start_java
+from wekabridge.jvm import ThreadPool, configure, describe_runtime, heap_error, start_java
 from wekabridge.splits import Design
 
 _OUT_OF_MEMORY = 3  # the exit code of -XX:+ExitOnOutOfMemoryError
@@ -161,10 +162,12 @@ def _taken_over(descriptor: int, mode: str) -> IO[bytes]:
 def _attempt_with_warnings(
     cell: Cell, keyed: bool, tables: SharedTables, pool: ThreadPool
 ) -> CellResult:
+    configure(stock=cell.stock)
+    start = time.monotonic()
     with warnings.catch_warnings(record=True) as heard:
         result = attempt(cell, tables, pool, keyed=keyed)
     distinct = dict.fromkeys((str(warning.message), warning.category) for warning in heard)
-    return replace(result, warned=tuple(distinct))
+    return replace(result, warned=tuple(distinct), seconds=time.monotonic() - start)
 
 
 def _serve() -> None:

@@ -72,7 +72,9 @@ class Search:
     def run(self, scheme: Scheme, data: Dataset, setting: Setting) -> Evaluation:
         costs = (self.text.costs or None) if self.costs is None else self.costs
         seed = 1 if setting.seed is None else setting.seed
-        learner = WekaLearner(WrittenScheme(scheme), keep_weightless=not self.text.is_ours)
+        learner = WekaLearner(
+            WrittenScheme(scheme), keep_weightless=not self.text.is_ours, stock=True
+        )
         with warnings.catch_warnings():  # only those of the run that is kept matter
             warnings.simplefilter("ignore", WekaBridgeWarning)
             trial = Trial.planned(
