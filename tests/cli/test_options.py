@@ -34,6 +34,7 @@ OWN_COSTS = """--scheme 'CostSensitiveClassifier -cost-matrix "[0 1; 5 0]" -W On
         ("predict m.wbm iris.arff", "--decimal ,"),
         ("demo", "--data iris"),
         ("demo roc", "--target class"),
+        ("doctor --class-path", "--json"),
     ],
 )
 def test_an_option_without_effect_is_named_and_the_command_still_runs(cli, words, idle):

@@ -85,7 +85,7 @@ def test_target_names_the_column_of_actual_classes(answers, cli):
     assert table.actual.tolist() == ["high", "high", "low"]
     table.to_csv("p.csv", index=False)
     run = cli("crosscheck", "--predictions", "p.csv")
-    assert run.code == 0
+    assert (run.code, run.err) == (0, "")
 
 
 def test_format_2_opens_with_its_memory(cli, tmp_path):

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import wekabridge as wb
-from support import lenient
+from support import lenient, write
 
 ROWS = 40
 
@@ -119,6 +119,7 @@ def test_a_column_that_divides_the_rows_is_not_reported(cli, tmp_path, flag, key
     assert (run.code, run.err) == (0, "")
     assert "identifier" not in run.out
     assert warnings_of(wb.evaluate, "J48", path, 2, **{keyword: "VISIT_ID"}) == []
+    assert warnings_of(wb.compare, path, ["J48"], folds=2, **{keyword: "visit_id"}) == []
 
 
 @lenient
@@ -136,8 +137,9 @@ def test_infinite_values_are_kept_until_the_user_says(cli, tmp_path):
     rates = [np.inf, -np.inf] * 3 + list(np.linspace(0, 1, ROWS - 6))
     path = saved(tmp_path, table(rate=rates, sick=SICK))
     run = cli("compare", path, "--folds", 2)
+    assert run.code == 0
     assert "rate=finite" in run.err
-    assert "rate=finite" in next(line for line in run.out.splitlines() if "Vote failed:" in line)
+    assert "Vote skipped: its NaiveBayes needs finite numbers" in run.out
     failed = cli("evaluate", path, "--scheme", "NaiveBayes", "--folds", 2)
     assert failed.code != 0
     assert "rate=finite" in failed.err.splitlines()[-1]
@@ -155,6 +157,8 @@ def test_infinite_values_are_kept_until_the_user_says(cli, tmp_path):
         "compare --store kept.sqlite",
         "sweep rows.csv --vary C=0.1,0.2 --folds 2",
         "crosscheck rows.csv --folds 2 --no-rerun",
+        "crosscheck rows.csv --methods --folds 2",
+        "replay result.txt rows.csv",
         "profile rows.csv",
         "train rows.csv --out new.wbm",
         "predict model.wbm rows.csv",
@@ -165,6 +169,7 @@ def test_infinite_values_are_kept_until_the_user_says(cli, tmp_path):
 def test_every_command_names_the_class_column(cli, tmp_path, words):
     data = wb.load(saved(tmp_path, table(relapse=SICK)))
     data.save("other.csv")
+    write(tmp_path, "result.txt", wb.evaluate("J48", data, 2).summary())
     wb.compare(data, ["J48"], folds=2, store="kept.sqlite")
     wb.WekaClassifier().fit(data.X, data.y).save("model.wbm")
     run = cli(*words.split())

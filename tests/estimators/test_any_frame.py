@@ -85,7 +85,7 @@ def test_a_sampler_returns_the_containers_that_it_got(plain, form):
 
 
 @forms
-@pytest.mark.parametrize("step", [wb.WekaFilter("Standardize")])
+@pytest.mark.parametrize("step", [wb.WekaFilter("Standardize"), wb.InfoGainSelector(2)])
 def test_a_transformer_finds_its_columns_by_name(plain, form, step):
     def cells(result):
         return wb.Dataset.from_arrays(result, plain.kind).values
@@ -93,6 +93,7 @@ def test_a_transformer_finds_its_columns_by_name(plain, form, step):
     expected = cells(step.fit(plain[FEATURES], plain.kind).transform(plain[FEATURES]))
     step.fit(form(plain[FEATURES]), form(plain)["kind"])
     result = step.transform(form(plain[FEATURES[::-1]]))
+    assert type(result) is type(form(plain))
     assert_close(cells(result), expected)
 
 

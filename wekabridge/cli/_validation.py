@@ -66,7 +66,7 @@ def crosscheck(
             costs=costs or "balanced",
             positive=reading.positive,
         )
-        showing.show(both, lambda: picked(both, "ok positive table recomputed"), ok=both.ok)
+        showing.show(both, lambda: picked(both, "ok target positive table recomputed"), ok=both.ok)
         return
     else:
         result = wb.evaluate(

@@ -19,7 +19,13 @@ from ._dataset import (
     with_columns,
     with_target,
 )
-from ._doubts import mentioning_infinities, standing_findings, without_findings
+from ._doubts import (
+    advice_on_infinities,
+    infinite_columns,
+    mentioning_infinities,
+    standing_findings,
+    without_findings,
+)
 from ._findings import announce, findings_text
 from ._formats import check_destination, format_of, read
 from ._frames import features_from, to_frame, to_series, with_weights
@@ -47,6 +53,7 @@ __all__ = [
     "Partitions",
     "ReadOptions",
     "Texts",
+    "advice_on_infinities",
     "align",
     "announce",
     "as_pandas",
@@ -75,6 +82,7 @@ __all__ = [
     "from_liac",
     "guard_formula",
     "holds_data_sets",
+    "infinite_columns",
     "is_weighted",
     "label_text",
     "like",

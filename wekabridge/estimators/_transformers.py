@@ -13,7 +13,15 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekabridge._arrays import Bools
 from wekabridge._errors import InputError, listed, warn
-from wekabridge.data import Dataset, feature_columns, select_columns, to_frame, with_class_column
+from wekabridge.data import (
+    Dataset,
+    as_pandas,
+    feature_columns,
+    like,
+    select_columns,
+    to_frame,
+    with_class_column,
+)
 from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_against
 from wekabridge.estimators._inputs import new_features, read_target, training_features
 from wekabridge.jvm import FittedFilter, Role, Scheme, merits, needs_class, parse, wrapper_module
@@ -105,6 +113,8 @@ FROM_TEXT["filter"] = WekaFilter
 
 
 def _shaped_like(X: Any, result: Dataset) -> Any:
+    if (frame := as_pandas(X)) is not X:
+        return like(_shaped_like(frame, result), X)
     result = select_columns(result, feature_columns(result))
     is_numeric = all(attribute.kind == "numeric" for attribute in result.attributes)
     if is_numeric and (result.is_sparse or not isinstance(X, pd.DataFrame)):
@@ -181,6 +191,8 @@ class InfoGainSelector(SelectorMixin, WekaEstimator):
 
     def transform(self, X: Any) -> Any:
         """The chosen columns. A DataFrame is matched by name, and keeps its dtypes."""
+        if (frame := as_pandas(X)) is not X:
+            return like(self.transform(frame), X)
         if not (isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_")):
             return super().transform(X)
         chosen = list(self.get_feature_names_out())

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge._errors import InputError
+from wekabridge._errors import InputError, warn
 from wekabridge._files import PathLike, read_text, replacing
 from wekabridge.data import (
     Dataset,
@@ -57,9 +57,9 @@ def read_predictions(
     try:
         if (rows := printed_rows(text)) is not None:
             if target is not None or replace(options, encoding=None) != ReadOptions():
-                raise InputError(
-                    "This is Weka's own output, whose layout is fixed. Leave out --target and "
-                    "every reading option but the encoding."
+                warn(
+                    f"{path} is Weka's own output, whose layout is fixed, so --target and every "
+                    "reading option but the encoding have no effect."
                 )
             return from_printed(rows)
     except InputError as error:

@@ -18,6 +18,7 @@ _ROLES = {
     "weight": ("weight", "weights", "sample_weight"),
     "fold": ("fold",),
     "row": ("row", "id"),
+    "line": ("line",),
 }
 #: The unnamed first column that pandas and R write.
 _INDEX_COLUMN = (0, "x0")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekabridge._errors import InputError
-from wekabridge.data import class_counts, names_of
+from wekabridge.data import advice_on_infinities, class_counts, infinite_columns, names_of
 from wekabridge.jvm import Scheme, parse
 from wekabridge.schemes._combining import boosted, chained, filtered, voting
 from wekabridge.schemes._costs import cost_sensitive
@@ -51,6 +51,8 @@ def _reweighted(problem: Problem, rows: TrainingRows) -> Scheme:
 
 def _voted(problem: Problem, rows: TrainingRows) -> Scheme:
     _require_no_text(problem, rows)
+    if infinite := infinite_columns(rows.table):
+        raise Inapplicable(f"its NaiveBayes needs finite numbers. {advice_on_infinities(infinite)}")
     bayes = parse("NaiveBayes", "classifier")
     if names_of(rows.table, "date"):  # which it cannot read
         bayes = filtered(bayes, parse("DateToNumeric -R first-last", "filter"))

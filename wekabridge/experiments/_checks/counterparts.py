@@ -34,7 +34,16 @@ from wekabridge.experiments._evaluate import Trial
 from wekabridge.experiments._learners import SharedTables
 from wekabridge.experiments._provenance import provenance_blocks, toolkits_in_use
 from wekabridge.metrics import TOLERANCE, cost_matrix, difference, measures_of, titles_of
-from wekabridge.report import Block, Document, Medium, Paragraph, Reportable, Table, number
+from wekabridge.report import (
+    Block,
+    Document,
+    Medium,
+    Paragraph,
+    Reportable,
+    Table,
+    class_sentence,
+    number,
+)
 from wekabridge.schemes import TrainingRows
 from wekabridge.splits import DesignRequest
 
@@ -74,15 +83,24 @@ class SideBySide(Reportable):
         By combination rule: the largest difference between Weka's scores and those recomputed
         natively from its fitted members, over all folds, and whether they are equal.
     positive : label
+    target : str or None
+        The name of the class column.
     test_mode : str
     """
 
     #: Results from before it was recorded are all cross-validations.
     test_mode = "cross-validation"
+    target: str | None = None
 
     def __init__(
-        self, table: pd.DataFrame, recomputed: pd.DataFrame, positive: Any, test_mode: str
+        self,
+        table: pd.DataFrame,
+        recomputed: pd.DataFrame,
+        positive: Any,
+        test_mode: str,
+        target: str,
     ) -> None:
+        self.target = target
         self.test_mode = test_mode
         self.table = table
         self.recomputed = recomputed
@@ -118,6 +136,7 @@ class SideBySide(Reportable):
             for method, row in self.table.dropna(subset="equal_decisions").iterrows()
         ]
         caption = f"Weka / scikit-learn for the class {self.positive}, by {self.test_mode}."
+        caption += class_sentence(self.target)
         yield Table(["Method", "Equal decisions", *titles_of(metrics)], rows, caption)
         yield from (
             Paragraph(f"{method}: {reason}", "note") for method, reason in self.table.reason.items()
@@ -188,6 +207,7 @@ def side_by_side(
         pd.DataFrame({"difference": largest, "equal": largest <= TOLERANCE}),
         label,
         design.summary.describe(seed),
+        design.data.target,
     )
 
 

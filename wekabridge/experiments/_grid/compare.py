@@ -8,7 +8,6 @@ from typing import Any
 
 from wekabridge._errors import InputError, listed, warn
 from wekabridge._files import PathLike
-from wekabridge.data import load
 from wekabridge.experiments._grid.comparison import Comparison
 from wekabridge.experiments._grid.entries import Entry
 from wekabridge.experiments._grid.ledger import Ledger
@@ -93,7 +92,7 @@ def compare(
     request = DesignRequest(folds, split, shuffle, test, groups, time)
     named = None if models is None else named_models(models)
     planner = Planner(named, base, request, seed, repeats, costs, positive, encoding)
-    plan = planner.plan(named_datasets(data, partial(load, partitioning=partitioning)))
+    plan = planner.plan(named_datasets(data, partial(request.load, partitioning=partitioning)))
     with ExitStack() as stack:
         kept = None if store is None else stack.enter_context(closing(Store(store, create=True)))
         ledger = Ledger(plan, kept)

@@ -21,7 +21,16 @@ from wekabridge.experiments._replay.search import Attempt, Search
 from wekabridge.experiments._replay.settings import Setting
 from wekabridge.jvm import Scheme, parse
 from wekabridge.metrics import measures_of, titles_of
-from wekabridge.report import Block, Document, Medium, Paragraph, Reportable, Table, number
+from wekabridge.report import (
+    Block,
+    Document,
+    Medium,
+    Paragraph,
+    Reportable,
+    Table,
+    class_sentence,
+    number,
+)
 from wekabridge.schemes import filtered
 
 _MODE_NAMES = {
@@ -97,7 +106,10 @@ class Replay(Reportable):
         verdict = Paragraph(self.summary(), "finding" if self.ok else "alert")
         if page:
             yield verdict
-        yield Paragraph(f"Replayed {self.evaluation.scheme} by {self.evaluation.test_mode}.")
+        yield Paragraph(
+            f"Replayed {self.evaluation.scheme} by {self.evaluation.test_mode}."
+            + class_sentence(self.evaluation.target)
+        )
         shown = self.table if page else self.table[~self.table.matches]
         if len(shown):
             rows = [
