@@ -50,7 +50,8 @@ def test_ctrl_c_prints_the_rows_that_finished(tmp_path):
         from wekabridge.cli import main
         from wekabridge.experiments import _progress
         _progress._LOG_SECONDS = (0, 0.05)
-        main(["compare", "iris", "--folds=2", "--jobs=4", "--scheme=J48", "--scheme={ENDLESS}", "--table=t.md"])
+        words = ["compare", "iris", "--folds=2", "--jobs=4"]
+        main([*words, "--scheme=J48", "--scheme={ENDLESS}", "--table=t.md"])
     """
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(python_command(code), cwd=tmp_path, **pipes) as child:

@@ -10,7 +10,6 @@ import pandas as pd
 
 from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge._files import read_text
-from wekabridge.data import load
 from wekabridge.experiments._blocks import precise
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._leaks import leak_message
@@ -32,6 +31,7 @@ from wekabridge.report import (
     number,
 )
 from wekabridge.schemes import filtered
+from wekabridge.splits import DesignRequest
 
 _MODE_NAMES = {
     "folds": "cross-validation",
@@ -187,8 +187,9 @@ def replay(
     folds = list(folds) if isinstance(folds, Iterator) else folds  # it serves several runs
     given = Setting(folds, split, shuffle, test, groups, time, repeats, seed)
     search = Search(text, _scheme(text, scheme), given, costs, positive)
+    loaded = DesignRequest(groups=groups, time=time).load(data)
     # The last section has the test that matters, and settles the class for those before it.
-    last, found = search.best(text.sections[-1], preparations(load(data), text))
+    last, found = search.best(text.sections[-1], preparations(loaded, text))
     prepared = last.candidate.prepared
     earlier = [search.best(section, [prepared]) for section in text.sections[:-1]]
     attempts = [*(attempt for attempt, _ in earlier), last]
