@@ -270,3 +270,12 @@ def test_stock_on_the_command_line_reaches_worker_processes_and_then_ends(cli):
     assert (
         cli("evaluate", "a.arff", "--folds=2", "--json").json["versions"]["accelerators"] == "J48"
     )
+
+
+def test_many_columns_of_unequal_spread_and_repeated_rows():
+    random = np.random.default_rng(0)
+    X = np.column_stack([random.random((500, 14)), random.standard_cauchy((500, 14))])
+    rows = random.integers(500, size=1500)
+    data = wb.Dataset.from_arrays(X[rows], random.random(1500) < 0.3, weights=random.random(1500))
+    for line in (J48, f"{IBK} -K 3"):
+        assert_same_as_stock(line, data, wb.Dataset.from_arrays(X[::5] * 1.01, X[::5, 0] < 0.5))

@@ -53,10 +53,11 @@ def seconds_left(tasks: Sequence[Task], elapsed: float, threads: int) -> float |
         return task.weight * seconds[key] / weights[key]
 
     left = [(task.folds - task.folds_done, per_fold(task)) for task in tasks]
+    longest = max((each for folds, each in left if folds), default=0.0)
     # Time goes by outside the folds too. The folds under way have had their share of it.
-    under_way = threads * max(each for folds, each in [*left, (1, 0.0)] if folds)
-    pace = max(1 / threads, elapsed / (seconds[()] + under_way or 1))
-    return pace * sum(folds * each for folds, each in left)
+    pace = max(1 / threads, elapsed / (seconds[()] + threads * longest or 1))
+    # At the very end, there are fewer folds than threads.
+    return max(pace * sum(folds * each for folds, each in left), 0.75 * longest)
 
 
 def _likenesses(task: Task) -> list[tuple[str, ...]]:

@@ -1,6 +1,8 @@
 package wekabridge.fast;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.IntPredicate;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -122,6 +124,31 @@ final class Columns {
     return hasMissing[header.classIndex()]
         ? Arrays.stream(sorted[attribute]).filter(row -> labels[row] >= 0).toArray()
         : sorted[attribute].clone();
+  }
+
+  /** For each row, an earlier one with the same predictors, or else itself. */
+  int[] firstEqualRows() {
+    int[] predictors = predictors();
+    long[] hashes = new long[size];
+    for (int attribute : predictors) {
+      for (int row = 0; row < size; row++) {
+        hashes[row] = 31 * hashes[row] + Double.hashCode(values[attribute][row]);
+      }
+    }
+    Map<Long, Integer> firstByHash = new HashMap<>();
+    int[] first = new int[size];
+    for (int row = 0; row < size; row++) {
+      first[row] = firstByHash.merge(hashes[row], row, Math::min);
+      for (int at = 0; at < predictors.length && first[row] != row; at++) {
+        double[] column = values[predictors[at]];
+        first[row] = column[row] == column[first[row]] ? first[row] : row;
+      }
+    }
+    return first;
+  }
+
+  boolean lacksNoPredictor() {
+    return numbersWhere(values.length, a -> hasMissing[a] && a != header.classIndex()).length == 0;
   }
 
   boolean hasWholeWeights() {

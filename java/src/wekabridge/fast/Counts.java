@@ -95,4 +95,8 @@ final class Counts extends Distribution {
   double[] branchTotals() {
     return m_perBag;
   }
+
+  double[] classTotals() {
+    return m_perClass;
+  }
 }

@@ -166,6 +166,7 @@ final class CutScanner {
     }
     stretches = saved;
     positions[saved] = known;
+    save(2 * saved, counts.classTotals(), counts.total());
     return saved * cutsPerStretch - untilNext;
   }
 
@@ -195,6 +196,8 @@ final class CutScanner {
     double floor = cost;
     Arrays.fill(ceilings, 0, stretches, Double.NEGATIVE_INFINITY);
     leftEntropy[0] = entropyOf(0);
+    rightEntropy[0] = entropyOf(1);
+    leftEntropy[stretches] = entropy;
     rightEntropy[stretches] = 0;
     pending[0] = 0;
     pending[1] = stretches;
@@ -202,6 +205,9 @@ final class CutScanner {
       int from = pending[next];
       int to = pending[next + 1];
       double ceiling = scale * (entropy - leftEntropy[from] - rightEntropy[to] + allowance);
+      if (ceiling >= floor && classes == 2) {
+        ceiling = scale * (entropy - leastAtCorners(from, to) + allowance);
+      }
       if (ceiling < floor) {
         continue;
       }
@@ -220,6 +226,33 @@ final class CutScanner {
       pending[end++] = to;
     }
     return floor;
+  }
+
+  /**
+   * A tighter bound for two classes. Between two checkpoints, the left side's two weights stay in a
+   * box, and the entropy of both sides is concave in them, so it is least at a corner.
+   */
+  private double leastAtCorners(int from, int to) {
+    int early = 2 * from * (classes + 1);
+    int late = 2 * to * (classes + 1);
+    double atEnds =
+        Math.min(leftEntropy[from] + rightEntropy[from], leftEntropy[to] + rightEntropy[to]);
+    if (sums[early] == sums[late] || sums[early + 1] == sums[late + 1]) {
+      return atEnds;
+    }
+    double across =
+        Math.min(entropyAt(sums[early], sums[late + 1]), entropyAt(sums[late], sums[early + 1]));
+    return Math.min(atEnds, across);
+  }
+
+  private double entropyAt(double first, double second) {
+    return entropyOf(first, second)
+        + entropyOf(counts.perClass(0) - first, counts.perClass(1) - second);
+  }
+
+  private static double entropyOf(double first, double second) {
+    double sum = CRITERION.lnFunc(first + second) - CRITERION.lnFunc(first) - CRITERION.lnFunc(second);
+    return sum / ContingencyTables.log2;
   }
 
   /** The entropy of a saved side in bits, times its weight. */

@@ -1,9 +1,11 @@
 package wekabridge.fast;
 
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.NormalizableDistance;
+import weka.core.Utils;
 
 /**
  * Weka's squared Euclidean distances from one query, roughly: in single precision, and for a block
@@ -15,6 +17,8 @@ final class DistanceBounds {
   /** Above the error of one column's difference, whose terms all lie between -1 and 1. */
   private static final double COLUMN_ERROR = 6e-7;
   private static final int COLUMNS_AT_ONCE = 4;
+  private static final int FEWEST_COLUMNS = 16;
+  private static final double SHARE_OF_SPREAD = 0.97;
   private static final float[] ZEROS = new float[BLOCK_ROWS];
   private static final float[] ONES = new float[BLOCK_ROWS];
 
@@ -45,7 +49,7 @@ final class DistanceBounds {
 
   DistanceBounds(Columns columns) {
     size = columns.size;
-    int[] numbers = ofType(columns, Attribute.NUMERIC);
+    int[] numbers = telling(columns, ofType(columns, Attribute.NUMERIC));
     int[] labels = ofType(columns, Attribute.NOMINAL);
     numeric = numbers.length;
     attributes = Arrays.copyOf(numbers, numeric + labels.length);
@@ -73,6 +77,33 @@ final class DistanceBounds {
     return Arrays.stream(columns.predictors())
         .filter(attribute -> columns.header.attribute(attribute).type() == type)
         .toArray();
+  }
+
+  /**
+   * Of many columns, those that hold nearly all the spread. Leaving the others out only lowers the
+   * bounds a little, and the time goes by the memory that each query reads.
+   */
+  private static int[] telling(Columns columns, int[] attributes) {
+    double[] spreads = Arrays.stream(attributes).mapToDouble(a -> spreadOf(columns, a)).toArray();
+    int[] widest = Utils.sort(spreads);
+    double dropped = 0;
+    int first = 0;
+    while (widest.length - first > FEWEST_COLUMNS
+        && (dropped += spreads[widest[first]]) <= (1 - SHARE_OF_SPREAD) * Utils.sum(spreads)) {
+      first++;
+    }
+    return Arrays.stream(widest, first, widest.length).map(at -> attributes[at]).toArray();
+  }
+
+  /** The variance of a column on Weka's scale from 0 to 1. A gap counts for more than any. */
+  private static double spreadOf(Columns columns, int attribute) {
+    double[] values = columns.values[attribute];
+    DoubleSummaryStatistics range = Arrays.stream(values).summaryStatistics();
+    double width = range.getMax() - range.getMin();
+    if (columns.hasMissing[attribute] || width == 0) {
+      return columns.hasMissing[attribute] ? 1 : 0;
+    }
+    return Arrays.stream(values).map(x -> Math.pow((x - range.getAverage()) / width, 2)).sum() / values.length;
   }
 
   private void storeNumbers(int column, double[] values, boolean hasMissing) {

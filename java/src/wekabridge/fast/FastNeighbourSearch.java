@@ -19,6 +19,8 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
   /** Made at the first query. It is null for rows that are left to Weka. */
   private transient DistanceBounds bounds;
   private transient int rowsSeen;
+  /** For each row, the first row with the same values, which is as far from any query. */
+  private transient int[] twins;
 
   static LinearNNSearch like(LinearNNSearch stock) {
     return Fields.copy(LinearNNSearch.class, stock, new FastNeighbourSearch());
@@ -56,6 +58,7 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
       boolean isDense = m_Instances.stream().allMatch(row -> row instanceof DenseInstance);
       Columns columns = isDense ? Columns.of(m_Instances) : null;
       bounds = columns == null ? null : new DistanceBounds(columns);
+      twins = columns == null ? null : columns.firstEqualRows();
       rowsSeen = m_Instances.size();
     }
     if (bounds == null
@@ -71,11 +74,21 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
     float[] rough = new float[DistanceBounds.BLOCK_ROWS];
     double kth = Double.POSITIVE_INFINITY;
     float limit = Float.POSITIVE_INFINITY;
+    int measured = -1;
+    double distance = 0;
     for (int start = 0; start < bounds.size; start += rough.length) {
       bounds.fill(start / rough.length, rough);
       int end = Math.min(rough.length, bounds.size - start);
-      for (int at = nextWithin(rough, 0, end, limit); at < end; at = nextWithin(rough, at + 1, end, limit)) {
-        offer(heap, k, target, start + at, kth);
+      for (int at = 0; (at = nextWithin(rough, at, end, limit)) < end; at++) {
+        Instance row = m_Instances.get(start + at);
+        if (row == target) { // IBk's own leave-one-out
+          continue;
+        }
+        if (twins[start + at] != measured) {
+          measured = twins[start + at];
+          distance = m_DistanceFunction.distance(target, row, kth, null);
+        }
+        offer(heap, k, start + at, distance);
         if (heap.size() == k && heap.peek().distance != kth) {
           kth = heap.peek().distance;
           limit = bounds.limitFor(kth);
@@ -93,16 +106,12 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
     return at;
   }
 
-  private void offer(MyHeap heap, int k, Instance target, int row, double kth) throws Exception {
-    if (m_Instances.get(row) == target) { // IBk's own leave-one-out
-      return;
-    }
-    double distance = m_DistanceFunction.distance(target, m_Instances.get(row), kth, null);
+  private static void offer(MyHeap heap, int k, int row, double distance) throws Exception {
     if (heap.size() < k) {
       heap.put(row, distance);
-    } else if (distance < kth) {
+    } else if (distance < heap.peek().distance) {
       heap.putBySubstitute(row, distance);
-    } else if (distance == kth) {
+    } else if (distance == heap.peek().distance) {
       heap.putKthNearest(row, distance);
     }
   }

@@ -88,9 +88,11 @@ final class Grower {
                 partsByValue[branch][attribute] = lists[branch];
               }
             }
-            if (isPlain) {
+            if (isPlain && (lists[0] == null || lists[1] == null)) {
               pick(byValue[attribute], 0, lists[0]);
               pick(byValue[attribute], 1, lists[1]);
+            } else if (isPlain) {
+              part(byValue[attribute], lists[0], lists[1]);
             } else {
               deal(byValue[attribute], shares, lists);
             }
@@ -105,6 +107,20 @@ final class Grower {
       list[filled] = sorted[at];
       filled += 1 ^ branch ^ branchOfRow[sorted[at]];
     }
+  }
+
+  private void part(int[] sorted, int[] first, int[] second) {
+    int at = 0;
+    int seconds = 0;
+    for (; at - seconds < first.length && seconds < second.length; at++) {
+      int row = sorted[at];
+      first[at - seconds] = row;
+      second[seconds] = row;
+      seconds += branchOfRow[row];
+    }
+    int[] unfilled = seconds < second.length ? second : first;
+    int rest = sorted.length - at;
+    System.arraycopy(sorted, at, unfilled, unfilled.length - rest, rest);
   }
 
   private void deal(int[] sorted, double[] shares, int[][] lists) {

@@ -9,6 +9,8 @@ final class Node {
   /** The rows that reached an inner node, for raising a subtree into its place. */
   Rows rows;
   boolean isEmpty;
+  /** What a leaf would hold if the subtree that it is in were raised. */
+  Counts ifRaised;
 
   boolean isLeaf() {
     return split == null;

@@ -1,5 +1,7 @@
 package wekabridge.fast;
 
+import java.util.Arrays;
+import java.util.function.Function;
 import weka.classifiers.trees.J48;
 import weka.classifiers.trees.j48.Stats;
 import weka.core.Utils;
@@ -11,10 +13,13 @@ final class Pruner {
 
   private final Columns columns;
   private final J48 options;
+  /** Each row's leaf in the subtree last pruned. Null if missing values can part a row. */
+  private final Node[] leafOfRow;
 
   Pruner(Columns columns, J48 options) {
     this.columns = columns;
     this.options = options;
+    leafOfRow = columns.lacksNoPredictor() ? new Node[columns.size] : null;
   }
 
   void simplify(Node root) throws InterruptedException {
@@ -48,9 +53,9 @@ final class Pruner {
         prune(child);
       }
       Node largest = node.children[node.counts.maxBag()];
-      double asRaised = options.getSubtreeRaising() ? errorsOn(largest, node.rows) : Double.MAX_VALUE;
+      double asRaised = options.getSubtreeRaising() ? errorsIfRaised(largest, node) : Double.MAX_VALUE;
       double asLeaf = errorsOf(node.counts);
-      double asTree = errorsBelow(node);
+      double asTree = errorsBelow(node, leaf -> leaf.counts);
       if (isNoWorse(asLeaf, asTree) && isNoWorse(asLeaf, asRaised)) {
         node.makeLeaf();
       } else if (isNoWorse(asRaised, asTree)) {
@@ -74,15 +79,47 @@ final class Pruner {
         : wrong + Stats.addErrs(leaf.total(), wrong, options.getConfidenceFactor());
   }
 
-  private double errorsBelow(Node node) {
+  private double errorsBelow(Node node, Function<Node, Counts> countsOf) {
     if (node.isLeaf()) {
-      return errorsOf(node.counts);
+      return errorsOf(countsOf.apply(node));
     }
     double errors = 0;
     for (Node child : node.children) {
-      errors += errorsBelow(child);
+      errors += errorsBelow(child, countsOf);
     }
     return errors;
+  }
+
+  /** The errors of a child if it were given all the rows of its parent. */
+  private double errorsIfRaised(Node child, Node parent) throws InterruptedException {
+    if (leafOfRow == null) {
+      return errorsOn(child, parent.rows);
+    }
+    SpareCores.stopIfInterrupted();
+    emptyLeaves(child);
+    // Most rows are the child's own, and their leaves are known. Only the others must descend.
+    double[] column = columns.values[parent.split.attribute];
+    for (int at = 0; at < parent.rows.size(); at++) {
+      int row = parent.rows.numbers[at];
+      Node own = parent.children[parent.split.branchOf(column[row])];
+      if (own.isLeaf()) {
+        leafOfRow[row] = own;
+      }
+      Node leaf = own == child ? leafOfRow[row] : child;
+      while (!leaf.isLeaf()) {
+        leaf = leaf.children[leaf.split.branchOf(columns.values[leaf.split.attribute][row])];
+      }
+      leaf.ifRaised.add(0, columns.labels[row], parent.rows.weights[at]);
+    }
+    return errorsBelow(child, leaf -> leaf.ifRaised);
+  }
+
+  private void emptyLeaves(Node node) {
+    if (node.isLeaf()) {
+      node.ifRaised = new Counts(1, columns.classes);
+    } else {
+      Arrays.stream(node.children).forEach(this::emptyLeaves);
+    }
   }
 
   /** The errors of a subtree if it were given other rows. */

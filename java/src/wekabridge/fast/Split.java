@@ -82,7 +82,7 @@ final class Split {
     return Utils.gr(share, 0);
   }
 
-  /** The common case, in which pruning spends most of its time. */
+  /** The common case. */
   private Rows[] divideInTwo(Rows rows, double[] column) {
     int size = 0;
     for (int row : rows.numbers) {

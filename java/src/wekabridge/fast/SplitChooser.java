@@ -36,16 +36,15 @@ final class SplitChooser {
     orders = new int[predictors.length][];
     isAveraged = new boolean[columns.values.length];
     boolean anyAveraged = false;
-    boolean staysWhole = columns.hasWholeWeights();
     for (int attribute : predictors) {
       int labels = columns.header.attribute(attribute).numValues();
       isAveraged[attribute] = columns.isNumeric(attribute) || Utils.sm(labels, 0.3 * columns.size);
       anyAveraged |= isAveraged[attribute];
-      staysWhole &= !columns.hasMissing[attribute];
     }
     for (int attribute : predictors) {
       isAveraged[attribute] |= !anyAveraged;
     }
+    boolean staysWhole = columns.hasWholeWeights() && columns.lacksNoPredictor();
     tieOrder = staysWhole ? null : new TieOrder(columns.size);
   }
 

@@ -1,5 +1,8 @@
 package wekabridge.fast;
 
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
+
 /**
  * Puts rows of equal value in the order in which Weka's sort leaves them.
  *
@@ -10,6 +13,9 @@ package wekabridge.fast;
 final class TieOrder {
   private static final long ONE_RANK = 1L << Integer.SIZE;
   private static final int SHORT_RANGE = 48;
+  private static final int MOST_EQUAL = 512;
+  private static final AtomicReferenceArray<int[]> EQUAL_ORDERS =
+      new AtomicReferenceArray<>(MOST_EQUAL + 1);
 
   /** The rows being sorted, each with its rank in the upper half. */
   private final long[] items;
@@ -19,6 +25,7 @@ final class TieOrder {
   private final int[] tooHigh;
   private final int[] tooLow;
   private int[] sorted;
+  private boolean mayLookUp = true;
 
   TieOrder(int capacity) {
     items = new long[capacity];
@@ -59,6 +66,10 @@ final class TieOrder {
   /** Both ends are included. A tie with a row just outside the range counts too. */
   private void sort(int first, int last) {
     while (tiesBefore[last + 2] > tiesBefore[first]) {
+      if (last - first < MOST_EQUAL && sortedRanks[first] == sortedRanks[last] && mayLookUp) {
+        placeEqual(first, last);
+        return;
+      }
       if (last - first < 3) {
         sortFew(first, last);
         return;
@@ -76,6 +87,22 @@ final class TieOrder {
         sort(split + 1, last);
         last = split - 1;
       }
+    }
+  }
+
+  /** Among equal rows, the exchanges depend on nothing but their number. */
+  private void placeEqual(int first, int last) {
+    int size = last - first + 1;
+    int[] places = EQUAL_ORDERS.get(size);
+    if (places == null) {
+      places = IntStream.range(0, size).toArray();
+      TieOrder slow = new TieOrder(size);
+      slow.mayLookUp = false;
+      slow.settle(places.clone(), places, new int[size]);
+      EQUAL_ORDERS.set(size, places);
+    }
+    for (int at = 0; at < size; at++) {
+      sorted[first + at] = (int) items[first + places[at]];
     }
   }
 
@@ -111,6 +138,13 @@ final class TieOrder {
    */
   private int partition(int first, int last) {
     int rank = (int) (items[last - 1] >> Integer.SIZE);
+    if (sortedRanks[first] == sortedRanks[last]) { // every item stops both scans
+      int low = first + 1;
+      for (int high = last - 2; low < high; low++, high--) {
+        exchange(low, high);
+      }
+      return low;
+    }
     // The scans cross where the pivot's rank belongs, so neither has to go past that.
     boolean isShort = last - first < SHORT_RANGE;
     int highEnd = isShort ? last - 1 : Math.min(last - 1, firstAtLeast(rank + 1, first, last));
