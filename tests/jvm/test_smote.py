@@ -83,6 +83,8 @@ def slow_smote(values, is_numeric, k, seed):
         (6, 0, 9, None),
         (3, 2, 1, np.nan),
         (14, 1, 0, None),
+        (13, 0, 0, None),
+        (18, 0, 9, np.nan),
         (0, 4, 0, np.nan),
         (2, 0, 1, np.inf),
     ],

@@ -44,7 +44,7 @@ def buffers(values: Floats) -> Iterator[tuple[slice, Any]]:
         yield rows, jpype.nio.convertToDirectBuffer(values[rows].reshape(-1).view(np.uint8))
 
 
-def _header(relation: str, attributes: Sequence[Attribute]) -> Any:
+def _header(relation: str, attributes: Sequence[Attribute], capacity: int = 0) -> Any:
     texts = [(a.date_format,) if a.kind == "date" else a.labels for a in attributes]
     nested = [_header(a.name, a.children) for a in attributes if a.kind == "relational"]
     return java("Transfer").header(
@@ -55,12 +55,13 @@ def _header(relation: str, attributes: Sequence[Attribute]) -> Any:
         ints(list(map(len, texts))),
         strings([text for own in texts for text in own]),
         java("weka.core.Instances")[:](nested),
+        capacity,
     )
 
 
 @calls_java
 def to_instances(data: Dataset) -> Any:
-    instances = _header(data.relation, data.attributes)
+    instances = _header(data.relation, data.attributes, len(data))
     renumbered = {}
     for index, attribute in enumerate(data.attributes):
         if attribute.bags:

@@ -26,7 +26,7 @@ public final class Transfer {
    */
   public static Instances header(
       String relation, String[] names, int[] types, double[] weights, int[] textCounts,
-      String[] texts, Instances[] nested) {
+      String[] texts, Instances[] nested, int capacity) {
     Garbage.collectIfDue();
     ArrayList<Attribute> attributes = new ArrayList<>(names.length);
     int nextText = 0;
@@ -50,7 +50,7 @@ public final class Transfer {
       attribute.setWeight(weights[i]);
       attributes.add(attribute);
     }
-    return new Instances(relation, attributes, 0);
+    return new Instances(relation, attributes, capacity);
   }
 
   public static void addDense(Instances data, ByteBuffer memory, double[] weights) {
@@ -123,8 +123,14 @@ public final class Transfer {
 
   public static void readDense(Instances data, int from, int to, ByteBuffer memory) {
     DoubleBuffer cells = doubles(memory);
+    double[] values = new double[data.numAttributes()];
     for (int row = from; row < to; row++) {
-      cells.put(data.get(row).toDoubleArray());
+      // toDoubleArray would make garbage of the table's size, and collecting it moves the table.
+      Instance instance = data.get(row);
+      for (int column = 0; column < values.length; column++) {
+        values[column] = instance.value(column);
+      }
+      cells.put(values);
     }
   }
 

@@ -21,9 +21,10 @@ final class Nearest {
     return !(squared > reach) && precedes(Math.sqrt(squared), row, rows.length - 1);
   }
 
-  void offer(double squared, int row) {
+  /** Returns whether the row entered. */
+  boolean offer(double squared, int row) {
     if (!admits(squared, row)) {
-      return;
+      return false;
     }
     double distance = Math.sqrt(squared);
     int at = rows.length - 1;
@@ -35,6 +36,7 @@ final class Nearest {
     distances[at] = distance;
     double beyond = Math.nextUp(distances[rows.length - 1]);
     reach = Double.isNaN(beyond) ? Double.POSITIVE_INFINITY : Math.nextUp(beyond * beyond);
+    return true;
   }
 
   private boolean precedes(double distance, int row, int position) {

@@ -15,11 +15,14 @@ import java.util.stream.IntStream;
  */
 final class Neighbours {
   private final Space space;
+  /** Null if the pairs cannot be sifted in single precision first. */
+  private final Sketch sketch;
   private final Nearest[] found;
   private final double[] sums;
   private final double[] spare;
 
-  private Neighbours(Space space, Nearest[] found, int blockSize) {
+  private Neighbours(Space space, Sketch sketch, Nearest[] found, int blockSize) {
+    this.sketch = sketch;
     this.space = space;
     this.found = found;
     sums = new double[blockSize];
@@ -38,7 +41,8 @@ final class Neighbours {
       int leafSize = prunesWell ? 48 : 1024;
       List<Box> leaves = new ArrayList<>();
       Box root = new Box(space, finite, leafSize, leaves);
-      Supplier<Neighbours> searcher = () -> new Neighbours(space, found, leafSize);
+      Sketch sketch = prunesWell ? null : sketchOf(space, finite);
+      Supplier<Neighbours> searcher = () -> new Neighbours(space, sketch, found, leafSize);
       if (prunesWell) {
         leaves.parallelStream().forEach(leaf -> searcher.get().search(root, leaf, caller));
       } else {
@@ -46,12 +50,18 @@ final class Neighbours {
       }
     }
     if (finite.length < size) {
-      new Neighbours(space, found, size).completeNonFinite(caller);
+      new Neighbours(space, null, found, size).completeNonFinite(caller);
     }
     if (caller.isInterrupted()) {
       throw new InterruptedException();
     }
     return Arrays.stream(found).map(nearest -> nearest.rows).toArray(int[][]::new);
+  }
+
+  private static Sketch sketchOf(Space space, int[] finite) {
+    boolean isNumeric = space.axes.length > 0 && space.axes.length == space.points[0].length;
+    Sketch sketch = isNumeric ? new Sketch(space, finite) : null;
+    return sketch != null && sketch.isUsable() ? sketch : null;
   }
 
   /** In round r, leaf i meets leaf i XOR r: near leaves first, and no leaf twice in one round. */
@@ -70,6 +80,10 @@ final class Neighbours {
   }
 
   private void meet(Box first, Box second) {
+    if (sketch != null) {
+      sift(first, second);
+      return;
+    }
     double[] reaches = Arrays.stream(second.rows).mapToDouble(row -> found[row].reach).toArray();
     double farthest = Arrays.stream(reaches).max().orElse(0);
     for (int row : first.rows) {
@@ -79,6 +93,44 @@ final class Neighbours {
         scanBothWays(row, second, reaches);
       }
     }
+  }
+
+  /** As {@link #meet}, measuring exactly only the pairs that the sketch cannot rule out. */
+  private void sift(Box first, Box second) {
+    float[][] block = sketch.block(second.rows);
+    float[] rough = new float[block[0].length];
+    float[] limits = new float[second.rows.length];
+    double farthest = 0;
+    for (int i = 0; i < limits.length; i++) {
+      limits[i] = first == second ? -1 : sketch.limitFor(found[second.rows[i]].reach);
+      farthest = Math.max(farthest, found[second.rows[i]].reach);
+    }
+    for (int row : first.rows) {
+      if (second.lowerBound(space.points[row]) > Math.max(farthest, found[row].reach)) {
+        continue;
+      }
+      sketch.squaredDistances(row, block, rough);
+      float limit = sketch.limitFor(found[row].reach);
+      for (int i = 0; (i = nextWithin(rough, i, limit, limits)) >= 0; i++) {
+        int other = second.rows[i];
+        double squared = space.squaredDistance(row, other);
+        if (other != row && found[row].offer(squared, other)) {
+          limit = sketch.limitFor(found[row].reach);
+        }
+        if (first != second && found[other].offer(squared, row)) {
+          limits[i] = sketch.limitFor(found[other].reach);
+        }
+      }
+    }
+  }
+
+  private static int nextWithin(float[] rough, int from, float limit, float[] limits) {
+    for (int i = from; i < limits.length; i++) {
+      if (rough[i] <= limit || rough[i] <= limits[i]) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   private void scanBothWays(int row, Box box, double[] reaches) {

@@ -102,6 +102,16 @@ final class Space {
     }
   }
 
+  /** Between two points whose columns are all numeric. */
+  double squaredDistance(int first, int second) {
+    double sum = 0;
+    for (int axis = 0; axis < numeric.length; axis++) {
+      double difference = points[first][axis] - points[second][axis];
+      sum += difference * difference;
+    }
+    return sum;
+  }
+
   private static void addSquare(double own, double[] others, int size, double[] sums) {
     for (int i = 0; i < size; i++) {
       double difference = own - others[i];
