@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import wekabridge as wb
+from support import UNDER_WINE
 from wekabridge.cli import main
 
 os.environ.setdefault("MPLBACKEND", "Agg")
@@ -18,6 +19,16 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except ImportError as error:
+        if UNDER_WINE and error.name == "_python_calamine":
+            pytest.skip("Wine 8 lacks bcryptprimitives.dll, which the reader of workbooks needs")
+        raise
 
 
 @pytest.fixture(scope="session")

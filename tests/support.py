@@ -1,5 +1,6 @@
 """Helpers that tests share."""
 
+import ctypes
 import json
 import os
 import re
@@ -23,6 +24,8 @@ needs_reference = pytest.mark.skipif(
     reason="the reference folder is absent; set WEKABRIDGE_REFERENCE",
 )
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, fork or a shell")
+#: Wine runs Windows programs on Linux, and its ntdll says so.
+UNDER_WINE = os.name == "nt" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
 lenient = pytest.mark.filterwarnings("ignore::wekabridge.WekaBridgeWarning")
 
 

@@ -5,7 +5,9 @@ import shutil
 import subprocess
 import sys
 
-from support import ROOT, write
+import pytest
+
+from support import ROOT, UNDER_WINE, write
 
 PROJECT = """
 [build-system]
@@ -31,6 +33,9 @@ def build_editable(folder, *_, **__):
 """
 
 
+@pytest.mark.skipif(
+    UNDER_WINE, reason="Wine's cmd does not start with the C runtime that NumPy needs"
+)
 def test_it_installs_when_needed_and_passes_on_arguments_and_the_exit_code(tmp_path):
     clone = tmp_path / "año de datos (2)"
     clone.mkdir()

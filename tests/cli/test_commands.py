@@ -5,7 +5,7 @@ import pytest
 import sklearn
 
 import wekabridge as wb
-from support import blobs, write
+from support import blobs, imblearn, write
 
 HEAD = "@relation r\n@attribute x numeric\n"
 
@@ -261,4 +261,6 @@ def test_dates_and_numerals_as_labels_pass_through_the_main_job_and_both_toolkit
     table = cli("compare", "a.arff", "--folds", 2, "--json").json["table"]
     assert {row["status"] for row in table} == {"done"}
     table = cli("crosscheck", "a.arff", "--methods", "--folds", 2, "--json").json["table"]
-    assert all(row["equal_decisions"] > 0.5 for row in table)
+    assert all(row["equal_decisions"] > 0.5 for row in table[:3])
+    imblearn("over_sampling")  # the last row needs it
+    assert table[3]["equal_decisions"] > 0.5

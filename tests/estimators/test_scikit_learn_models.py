@@ -164,6 +164,8 @@ def test_weights_arrive_with_metadata_routing_on(scaler_asks):
             LogisticRegression().set_fit_request(sample_weight=True),
         )
         silent = make_pipeline(StandardScaler(), LogisticRegression())
+        if scaler_asks is None and silent.get_metadata_routing().consumes("fit", ["sample_weight"]):
+            asking = silent  # from scikit-learn 1.10, steps ask for the weights by default
         found = run(silent if scaler_asks is None else asking, data)
         assert_as_in_scikit_learn(found, asking, data.X, data, sample_weight=data.weights)
 

@@ -23,7 +23,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import wekabridge as wb
-from support import FIXTURES, blobs, in_child, lenient, posix_only, python_command, write
+from support import (
+    FIXTURES,
+    UNDER_WINE,
+    blobs,
+    in_child,
+    lenient,
+    posix_only,
+    python_command,
+    write,
+)
 from wekabridge.experiments import _learners
 from wekabridge.experiments._grid import keys, ledger, runners, worker
 
@@ -166,7 +175,7 @@ def test_an_exception_fails_one_cell_visibly():
     with pytest.warns(wb.WekaBridgeWarning, match="2 of 3 cells failed"):
         result = wb.compare(
             DATA["a"],
-            {"raises": acting(lambda: 1 / 0), "numeric": "LinearRegression", "fine": "J48"},
+            {"raises": acting(lambda: 1 / 0), "counts": "NaiveBayesMultinomial", "fine": "J48"},
         )
     assert (result.ok, result.table.status.tolist()) == (False, ["failed", "failed", "done"])
     assert "raises failed: ZeroDivisionError" in str(result)
@@ -255,6 +264,8 @@ def test_a_worker_needs_no_main_guard_reads_no_input_and_ends_with_its_parent(tm
 
 
 def local_cluster(workers):
+    if UNDER_WINE:
+        pytest.skip("a test with a LocalCluster never ends under Wine; the cause is not known")
     return LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
