@@ -54,7 +54,7 @@ def table(seed, *, empty=False, unlabelled=False, weighted=False, text=False, si
         {
             "first": pd.array(notes, dtype="string") if text else random.integers(0, 3, size) * 1.0,
             "number": random.normal(y == "z").round(1),
-            "label": pd.Categorical(random.choice(["q", "p"], size), ["q", "never", "p"]),
+            "shade": pd.Categorical(random.choice(["q", "p"], size), ["q", "never", "p"]),
         }
     )
     if unlabelled:
@@ -139,7 +139,7 @@ def test_a_subclass_keeps_its_own_decisions_and_scores():
 
 
 def test_plain_strings_keep_their_declared_labels_in_a_subclass():
-    frame = table(0).to_frame().assign(label=["rare", *["p", "q"] * 17, "p"])
+    frame = table(0).to_frame().assign(shade=["rare", *["p", "q"] * 17, "p"])
     data = wb.Dataset.from_frame(frame)
     assert_same(wb.evaluate(OwnPredict("NaiveBayes"), data, 2), wb.evaluate("NaiveBayes", data, 2))
 

@@ -28,7 +28,7 @@ _CHOOSABLE = ("numeric", "finite", "nominal", "string", "date", "ignore")
 
 def looks_like_prose(distinct: Sequence[str]) -> bool:
     """Whether strings are free text: over 20 different ones, of four words or more on average."""
-    return len(distinct) > 20 and sum(text.count(" ") for text in distinct) >= 3 * len(distinct)
+    return len(distinct) > 20 and "".join(distinct).count(" ") >= 3 * len(distinct)
 
 
 def labels_from_numbers(attribute: Attribute, cells: Floats) -> tuple[Attribute, Floats]:
