@@ -254,7 +254,8 @@ def test_differing_encodings_are_recorded_said_and_can_be_made_one(screening):
     models = {
         "bare": "NaiveBayes",
         "idle": imbalanced_pipeline(
-            FunctionTransformer(check_array), wb.WekaClassifier("NaiveBayes")
+            FunctionTransformer(check_array, kw_args={"dtype": float}),
+            wb.WekaClassifier("NaiveBayes"),
         ),
     }
     mixed = wb.compare(screening, models, folds=3)

@@ -13,6 +13,7 @@ from sklearn import config_context
 from sklearn.model_selection import (
     GroupKFold,
     KFold,
+    LeaveOneOut,
     PredefinedSplit,
     ShuffleSplit,
     TimeSeriesSplit,
@@ -22,7 +23,15 @@ from sklearn.model_selection import (
 from sklearn.naive_bayes import GaussianNB
 
 import wekabridge as wb
-from support import assert_close, blobs, lenient, weka_command_line, write
+from support import (
+    REFERENCE,
+    assert_close,
+    blobs,
+    lenient,
+    needs_reference,
+    weka_command_line,
+    write,
+)
 
 SIZE = 60
 X, Y = blobs((42, 18))
@@ -304,6 +313,23 @@ def test_keels_partitions_are_one_data_set_with_its_own_folds(tmp_path):
     assert wb.evaluate("J48", folder, folds=2).test_mode == "2-fold cross-validation, seed 1"
 
 
+@needs_reference
+@lenient
+def test_each_official_fold_of_keels_sets_equals_its_pair_of_files():
+    folders = sorted(path for path in (REFERENCE / "keel-folds").iterdir() if path.is_dir())
+    result = wb.compare(REFERENCE / "keel-folds")
+    assert (len(result.datasets), len(result.schemes), result.ok) == (22, 6, True)
+    for folder in folders:
+        for fold in range(5):
+            training, test = (
+                wb.load(next(folder.glob(f"*-5-{fold + 1}{side}.dat"))) for side in ("tra", "tst")
+            )
+            for name in result.schemes:
+                found = result[folder.name, name]
+                expected = wb.evaluate(found.schemes[fold], training, test=test).predictions.scores
+                assert_close(found.predictions.scores[found.predictions.folds == fold], expected, 0)
+
+
 @lenient
 def test_a_collection_of_partitions_runs_in_worker_processes(tmp_path, cli):
     for folds in (3, 4):
@@ -323,3 +349,63 @@ def test_a_collection_of_partitions_runs_in_worker_processes(tmp_path, cli):
     here = wb.compare("all", ["J48", "OneR"], partitioning="4")
     assert_close([row["mae"] for row in run.json["per_fold"]], here.per_fold.mae, 0)
     assert (len(here.per_fold), "official 4-fold partitions" in str(here)) == (16, True)
+
+
+@lenient
+@pytest.mark.parametrize(
+    ("design", "reason"),
+    [
+        ({"folds": "loo", "time": np.random.default_rng(0).permutation(SIZE)}, "a single row"),
+        ({"folds": LeaveOneOut()}, "a single row"),
+        (
+            {"folds": "loo", "groups": (Y[0] == Y) * 9 + GROUPS % 4},
+            "class",
+        ),
+    ],
+)
+def test_tests_that_hold_one_class_each_are_pooled_and_not_t_tested(design, reason):
+    result = wb.compare({"a": DATA, "b": DATA}, ["ZeroR", "NaiveBayes"], **design)
+    assert set(result.significance("balanced_accuracy").verdict) == {"baseline", "untested"}
+    assert result.ranks().mean_ranks.to_dict() == {"NaiveBayes": 1, "ZeroR": 2}
+    assert f"{reason}." in " ".join(str(result).split())
+
+
+def test_fold_minus_one_is_never_tested_when_the_folds_are_labels():
+    frame = DATA.to_frame()
+    frame.insert(0, "part", pd.Categorical((np.arange(SIZE) % 3 - 1).astype(str)))
+    rows = wb.evaluate("ZeroR", wb.load(frame, target=DATA.target), folds="part").predictions.rows
+    assert sorted(rows) == [row for row in range(SIZE) if row % 3]
+
+
+def test_every_repeat_of_a_splitter_must_keep_the_groups_together():
+    class PartsThemLater:
+        random_state = None
+
+        def split(self, X, y, groups):
+            yield np.split(np.arange(SIZE), [21 if self.random_state == 3 else 20])
+
+    kept = wb.evaluate("ZeroR", DATA, folds=PartsThemLater(), groups=GROUPS, repeats=2)
+    assert len(kept.predictions) == 80
+    with pytest.raises(wb.InputError, match=r"1 group\(s\) in both"):
+        wb.compare(DATA, ["ZeroR"], folds=PartsThemLater(), groups=GROUPS, repeats=3)
+
+
+def test_given_folds_are_warned_of_only_if_they_part_the_patients():
+    data, rows = wb.load(patients().rename(columns={"person": "patient_id"})), np.arange(240)
+    with pytest.warns(wb.WekaBridgeWarning, match="--groups patient_id"):
+        wb.evaluate("ZeroR", data, folds=rows % 4)
+    assert "--groups" not in str(wb.evaluate("ZeroR", data, folds=rows // 6 % 4))
+
+
+def test_rows_that_are_tested_twice_are_pointed_out():
+    said = ["more than once" in str(wb.evaluate("ZeroR", DATA, folds=PAIRS * n)) for n in (1, 2)]
+    assert said == [False, True]
+
+
+@lenient
+def test_json_names_the_design(tmp_path, cli):
+    folder = keel_folder(tmp_path, "one")
+    expected = "the official 3-fold partitions"
+    assert cli("compare", folder, "--scheme=OneR", "--json").json["test_modes"] == {"one": expected}
+    swept = cli("sweep", folder, "--scheme=OneR", "--vary=B=2,6", "--json")
+    assert swept.json["test_mode"] == expected

@@ -113,11 +113,12 @@ def test_nothing_stale_is_reused_or_shown(tmp_path, screening):
 
 
 def test_a_killed_run_resumes_and_two_processes_share_a_store(tmp_path):
-    store, models = tmp_path / "results.db", ["J48", "RandomTree"]
-    script = "wb.compare('screening', {}, folds=3, repeats=4, n_jobs=1, store='results.db')"
+    store, models = tmp_path / "results.db", [f"J48 -M {leaf}" for leaf in range(1, 9)]
+    # The endless scheme holds two threads, which leaves one for the others.
+    script = "wb.compare('screening', {}, folds=2, n_jobs=3, store='results.db')"
     children = [
-        subprocess.Popen(python_command(script.format([first, ENDLESS])), cwd=tmp_path)
-        for first in models
+        subprocess.Popen(python_command(script.format([*half, ENDLESS])), cwd=tmp_path)
+        for half in (models[:4], models[4:])
     ]
     try:
         deadline = time.monotonic() + 90
@@ -128,9 +129,9 @@ def test_a_killed_run_resumes_and_two_processes_share_a_store(tmp_path):
         for child in children:
             child.kill()
             child.wait()
-    resumed = wb.compare("screening", [*models, "ZeroR"], folds=3, repeats=4, store=store)
-    assert (resumed.reused, resumed.computed) == (8, 4)
-    assert_same(resumed, wb.compare("screening", [*models, "ZeroR"], folds=3, repeats=4).per_fold)
+    resumed = wb.compare("screening", [*models, "ZeroR"], folds=2, store=store)
+    assert (resumed.reused, resumed.computed) == (8, 1)
+    assert_same(resumed, wb.compare("screening", [*models, "ZeroR"], folds=2).per_fold)
 
 
 def stored_runs(store):

@@ -116,6 +116,7 @@ def compare(
 
     def values() -> dict[str, Any]:
         return picked(result, "ok target positive table pooled per_fold notes") | {
+            "test_modes": view.test_modes,
             "significance": result.significance(metric, baseline),
             "finding": view.finding(),
             "crosscheck": agreement_values(result),
@@ -259,4 +260,5 @@ def sweep(
     names = (
         "ok parameter target positive points curve hull roc_auc hull_auc breakeven cheapest notes"
     )
-    showing.show(result, lambda: picked(result, names), ok=result.ok)
+    mode = {"test_mode": next(iter(result.evaluations.values())).test_mode}
+    showing.show(result, lambda: picked(result, names) | mode, ok=result.ok)

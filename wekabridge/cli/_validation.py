@@ -20,7 +20,7 @@ from wekabridge.cli._printing import picked
 @click.option(
     "--rerun/--no-rerun",
     default=None,
-    help="Have Weka alone read, divide, train and score again.  [default: with DATA and a scheme]",
+    help="Have Weka divide, train and score again, from ARFF.  [default: with DATA and a scheme]",
 )
 @shared.splitting
 @shared.seed
@@ -66,7 +66,9 @@ def crosscheck(
             costs=costs or "balanced",
             positive=reading.positive,
         )
-        showing.show(both, lambda: picked(both, "ok target positive table recomputed"), ok=both.ok)
+        showing.show(
+            both, lambda: picked(both, "ok test_mode target positive table recomputed"), ok=both.ok
+        )
         return
     else:
         result = wb.evaluate(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -89,8 +90,11 @@ def set_aside(
 def _from_column(data: Dataset, index: int, purpose: Purpose) -> RowValues:
     attribute, cells = data.attributes[index], column_cells(data, index)
     is_numeric = attribute.kind in ("numeric", "date")
-    if attribute.labels and all(isinstance(choice, int | float) for choice in attribute.choices):
-        is_numeric, pool = True, np.array([*attribute.choices, np.nan])
+    choices = list(attribute.choices) if attribute.labels else []
+    if purpose == "fold" and all(re.fullmatch(r"-?[0-9]{1,9}", text) for text in attribute.labels):
+        choices = [int(text) for text in attribute.labels]
+    if choices and all(isinstance(choice, int | float) for choice in choices):
+        is_numeric, pool = True, np.array([*choices, np.nan])
         cells = pool[np.nan_to_num(cells, nan=-1).astype(int)]
     if purpose == "time" and not is_numeric and not getattr(attribute.dtype, "ordered", False):
         raise InputError(

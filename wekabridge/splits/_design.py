@@ -7,9 +7,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, warn, whole_number
-from wekabridge.data import Dataset
+from wekabridge.data import Dataset, class_codes
 from wekabridge.jvm import Split
 
 
@@ -97,6 +99,20 @@ class Design:
         cautions = f"{self.summary.caution} {caution}".strip()
         return replace(self, summary=replace(self.summary, caution=cautions))
 
+    def inspected(self, seed: int) -> Design:
+        """The design, with what its splits show about how far its results can be taken."""
+        tests, codes = [split.test for split in self.splits(seed)], class_codes(self.test)
+        design, tested = self, np.concatenate(tests)
+        if len(tested) > min(len(self.data), len(np.unique(tested))):
+            design = self.cautioning(
+                "Some rows are tested more than once, and each time adds to counts and costs."
+            )
+        if len(tests) > 1 and not any(np.ptp(codes[rows]) for rows in tests):
+            what = "a single row" if len(tested) == len(tests) else "rows of a single class"
+            summary = replace(design.summary, untestable=f"each of its tests has {what}")
+            design = replace(design, summary=summary)
+        return design
+
     def seeds(self, seed: int, repeats: int) -> list[int]:
         """The seed of each repeat."""
         seed, repeats = whole_number(seed, "seed"), whole_number(repeats, "repeats")
@@ -110,7 +126,10 @@ class Design:
         if not self.summary.seeded and seed != 1:
             warn(f"The seed changes nothing in this test design: {self.summary.name}.")
             return [1]
-        return list(range(seed, seed + repeats))
+        seeds = list(range(seed, seed + repeats))
+        for each in seeds[1:] if self.weka_mode is None else []:
+            self.splits(each)  # so that a splitter's bad split is refused before any training
+        return seeds
 
     def repeated(self, seed: int, repeats: int) -> Design:
         """All the repeats as one design, whose predictions are pooled."""

@@ -87,16 +87,18 @@ def keeping(groups: RowValues) -> str:
     return f"keeping the {groups.count:,} groups{groups.origin(' of')} together"
 
 
-def caution_of_groups(data: Dataset) -> str:
-    """Name a column whose rows come in groups that share their class, which random splits part."""
+def caution_of_groups(data: Dataset, split: Split | None = None) -> str:
+    """Name a column whose groups share their class, and which this split or a random one parts."""
     for index in [] if data.is_sparse else feature_columns(data):
         attribute = data.attributes[index]
         is_named = _GROUP_NAME.search(attribute.name) is not None
         if not is_named and len(attribute.labels) < _UNNAMED_SIGNS[0]:
             continue
         fewest, least_explained = _NAMED_SIGNS if is_named else _UNNAMED_SIGNS
-        count, explained = _explained_by_groups(column_cells(data, index), class_codes(data))
-        if count >= fewest and explained >= least_explained:
+        cells = column_cells(data, index)
+        count, explained = _explained_by_groups(cells, class_codes(data))
+        is_parted = split is None or np.isin(cells[split.test], cells[split.train]).any()
+        if count >= fewest and explained >= least_explained and is_parted:
             return (
                 f"Rows with the same value in column {shown(attribute.name)} tend to have the same "
                 "class. If they belong together, as one patient's rows do, this test design parts "

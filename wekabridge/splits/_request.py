@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from wekabridge.data import (
     partitions_of,
     standing_findings,
 )
+from wekabridge.jvm import Split
 from wekabridge.splits._columns import Column, Purpose, RowValues, column_named, set_aside
 from wekabridge.splits._design import Design
 from wekabridge.splits._given import by_fold_column, by_pairs, by_partitions, by_splitter
@@ -112,6 +113,7 @@ class DesignRequest:
             design = self._by_time(rest, times)
         else:
             return self._wekas_own(rest)
+        design = design.inspected(seed)
         return design if groups is None else replace(design, groups=groups.ranks)
 
     @property
@@ -144,10 +146,7 @@ class DesignRequest:
             design = leave_one_out(data)
         else:
             design = cross_validation(data, 10 if self.folds is None else self.folds)
-        if self.shuffle and (caution := caution_of_groups(data)):
-            warn(caution)
-            return design.cautioning(caution)
-        return design
+        return _warning_of_groups(design) if self.shuffle else design
 
     def _by_groups(self, data: Dataset, groups: RowValues) -> Design:
         self._require_division("Groups")
@@ -169,23 +168,34 @@ class DesignRequest:
             )
 
 
+def _warning_of_groups(design: Design, split: Split | None = None) -> Design:
+    if caution := caution_of_groups(design.data, split):
+        warn(caution)
+        return design.cautioning(caution)
+    return design
+
+
 def _keeping_to(
     design: Design, groups: RowValues | None, times: RowValues | None, seed: int
 ) -> Design:
     """Check that splits from outside respect the groups or the times that came with them."""
-    for number, (train, test) in enumerate(design.splits(seed), 1):
-        if groups and len(both := np.intersect1d(groups.ranks[train], groups.ranks[test])):
-            raise InputError(
-                f"Split {number} has {len(both):,} group(s) in both its training and its test "
-                "rows. Give a number of folds, or a splitter that keeps groups together."
-            )
-        if times and times.ranks[train].max() >= times.ranks[test].min():
-            raise InputError(
-                f"Split {number} trains on rows that are not earlier than all its test rows. Give "
-                "a number of folds, which then go forward in time."
-            )
-    if groups is None:
-        return design
-    return replace(
-        design, summary=replace(design.summary, name=f"{design.summary.name}, {keeping(groups)}")
-    )
+    if groups is None and times is None:
+        return _warning_of_groups(design, design.splits(seed)[0])
+
+    def checked(seed: int) -> Sequence[Split]:
+        splits = design.splits(seed)
+        for number, (train, test) in enumerate(splits, 1):
+            if groups and len(both := np.intersect1d(groups.ranks[train], groups.ranks[test])):
+                raise InputError(
+                    f"Split {number} has {len(both):,} group(s) in both its training and its test "
+                    "rows. Give a number of folds, or a splitter that keeps groups together."
+                )
+            if times and times.ranks[train].max() >= times.ranks[test].min():
+                raise InputError(
+                    f"Split {number} trains on rows that are not earlier than all its test rows. "
+                    "Give a number of folds, which then go forward in time."
+                )
+        return splits
+
+    name = f"{design.summary.name}, {keeping(groups)}" if groups else design.summary.name
+    return replace(design, splits=checked, summary=replace(design.summary, name=name))

@@ -128,8 +128,8 @@ def _leak_in(design: Design, splits: Sequence[Split]) -> str:
 def _account(design: Design, schemes: Sequence[Scheme], learner: WekaLearner) -> str:
     divided = "divided the rows itself" if design.weka_mode else "took the splits from wekabridge"
     sentences = [
-        f"In a rerun, Weka read the data from ARFF, {divided}, trained, and scored with its own "
-        "Evaluation."
+        f"In a rerun, Weka read an ARFF file that wekabridge wrote, {divided}, trained, and scored "
+        "with its own Evaluation."
     ]
     ours = {p.short_name for s in schemes for p in s.walk() if p.name.startswith(OUR_FILTERS)}
     if ours:

@@ -245,7 +245,9 @@ class GridTables:
         """
         tests = self.significance(metric)
         pooled = self.pooled.groupby(["dataset", "scheme"])[metric].mean()
-        flattered = (tests.undefined > 0) & METRICS[metric].needs_a_decision
+        flattered = (tests.undefined > 0) & (
+            METRICS[metric].needs_a_decision | tests["mean"].isna()
+        )
         single_rows = [
             name
             for name, s in self._subjects.items()

@@ -58,16 +58,22 @@ class ComparisonView:
         return self.baseline or self.result.schemes[0]
 
     @property
-    def _design(self) -> str:
+    def test_modes(self) -> dict[str, str]:
+        """Each data set's test design, in words."""
         seeds: dict[str, list[list[int]]] = {}
         for (dataset, _), entries in self.result._groups.items():
             seeds.setdefault(dataset, []).append(sorted(entry.seed for entry in entries))
-        described = []
+        described = {}
         for dataset, (first, *others) in seeds.items():
             design = self.result._subjects[dataset].design_summary
             differ = f"{design.name}, with seeds that differ between the results"
-            described.append(design.describe(*first) if others == [first] * len(others) else differ)
-        distinct = list(dict.fromkeys(described))
+            is_same = others == [first] * len(others)
+            described[dataset] = design.describe(*first) if is_same else differ
+        return described
+
+    @property
+    def _design(self) -> str:
+        distinct = list(dict.fromkeys(self.test_modes.values()))
         return joined(distinct) if len(distinct) <= 3 else "each data set's own test design"
 
     @cached_property
