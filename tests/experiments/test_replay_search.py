@@ -196,3 +196,9 @@ def test_our_summary_of_official_partitions_needs_them(tmp_path):
     assert wb.replay(text, tmp_path).ok
     with pytest.raises(wb.InputError, match="folder or zip"):
         wb.replay(text, tmp_path / "k-2-1tra.dat")
+
+
+def test_a_text_of_very_many_tests_is_refused():
+    text = wb.evaluate("ZeroR", "iris").summary() + "\nMean absolute error   0.5\n" * 50
+    with pytest.raises(wb.InputError, match="51 tests, over the limit of 10"):
+        wb.replay(text, "iris")

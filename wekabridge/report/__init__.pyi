@@ -1,4 +1,4 @@
-from ._data_blocks import class_sentence, imbalance_text, preview
+from ._data_blocks import imbalance_text, preview
 from ._document import (
     Block,
     Code,
@@ -9,6 +9,7 @@ from ._document import (
     Plot,
     Table,
     amount,
+    class_sentence,
     figure,
     joined,
     number,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wekabridge.data import Dataset, column_cells, take_rows
-from wekabridge.report._document import Document, Table
+from wekabridge.report._document import Document, Table, class_sentence
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 8, 12
 
@@ -25,11 +25,6 @@ def preview(data: Dataset) -> Document:
     rows = [[str(cell)[:60] for cell in row] for row in zip(*cells, strict=True)]
     header = [data.attributes[i].name for i in columns]
     return Document(data.relation, [Table(header, rows, caption, ())])
-
-
-def class_sentence(target: str | None) -> str:
-    """A sentence to append. Results of the first release do not know their class column."""
-    return "" if target is None else f" The class column is {target}."
 
 
 def imbalance_text(

@@ -76,6 +76,11 @@ def number(value: Any, decimals: int = 3) -> str:
     return "" if value is None else "?" if math.isnan(value) else f"{value:.{decimals}f}"
 
 
+def class_sentence(target: str | None) -> str:
+    """A sentence to append. Results of the first release do not know their class column."""
+    return "" if target is None else f" The class column is {target}."
+
+
 def amount(value: float) -> str:
     """A count or a cost, without decimals that it does not need."""
     return number(value, 2).rstrip("0").rstrip(".") if value else "0"

@@ -18,6 +18,8 @@ Mode = Literal["folds", "split", "training", "test"]
 QUOTE_MARKS = "># \t"
 
 _MOST_LINE_CHARACTERS = 100_000
+#: One run of Weka prints up to three tests, and each one costs a search.
+_MOST_TESTS = 10
 _NUMBER = r"(?:-?[0-9]{1,15}(?:[.,][0-9]{1,17})?|\?|NaN)"
 #: Weka's label: our name for its figure, and for the percentage that follows it.
 _SUMMARY_LINES = {
@@ -163,6 +165,11 @@ def parse_result(text: str) -> ResultText:
     result.sections = [section for section in found if not section.aside] or found
     result.unchecked = [title for section in result.sections for title in section.unchecked]
     result.unchecked += [s.aside for s in found if s not in result.sections]
+    if len(result.sections) > _MOST_TESTS:
+        raise InputError(
+            f"The text holds {len(result.sections):,} tests, over the limit of {_MOST_TESTS}. "
+            "Replay one result at a time."
+        )
     if not result.sections:
         raise InputError(
             "This text has none of Weka's figures, such as 'Correctly Classified Instances'. "
