@@ -372,3 +372,27 @@ def test_a_loop_over_large_tables_does_not_fill_the_heap_with_garbage():
         print(runtime.totalMemory() - runtime.freeMemory() >> 20)
     """
     assert int(in_child(code).stdout) < 900
+
+
+def test_a_thread_leaves_java_before_python_lets_it_go():
+    """JPype would detach it later, which can deadlock on Windows."""
+    code = """
+        import threading, jpype
+        wb.evaluate("ZeroR", "iris")
+        attached, later = [], threading.local()
+        is_attached = jpype.JClass("java.lang.Thread").isAttached
+
+        class Witness:
+            def __del__(self):
+                attached.append(is_attached())
+
+        def work():
+            wb.evaluate("ZeroR", "iris")
+            later.witness = Witness()
+
+        thread = threading.Thread(target=work)
+        thread.start()
+        thread.join()
+        print(attached)
+    """
+    assert in_child(code).stdout.strip() == "[False]"

@@ -13,7 +13,7 @@ from typing import Any, ParamSpec, Protocol, Self, TypeVar
 import jpype
 
 from wekabridge._errors import HeapError, InputError, WekaBridgeError, warn
-from wekabridge.jvm._exit import holding_exit, leave_if_exiting
+from wekabridge.jvm._exit import detach_when_thread_ends, holding_exit, leave_if_exiting
 from wekabridge.jvm._runtime import java, start_java
 
 P = ParamSpec("P")
@@ -91,6 +91,7 @@ def calls_java(function: Callable[P, T]) -> Callable[P, T]:
     def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
         with holding_exit():
             start_java()
+            detach_when_thread_ends()
             _heap_facts()
             try:
                 return function(*args, **kwargs)
