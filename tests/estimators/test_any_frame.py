@@ -2,13 +2,12 @@
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 from scipy.io.arff import loadarff
 
 import wekabridge as wb
-from support import assert_close, blobs, write
+from support import UNDER_WINE, assert_close, blobs, write
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +25,16 @@ def dictionaries(frame):
     return arrow(frame.astype({name: "category" for name in ("hue", "kind") if name in frame}))
 
 
-def polars_with(dtype):
-    return lambda frame: pl.from_pandas(frame).with_columns(pl.col("hue").cast(dtype))
+def polars():
+    if UNDER_WINE:
+        pytest.skip("Wine 8 cannot load the binary part of polars")
+    import polars
+
+    return polars
+
+
+def to_polars(frame):
+    return polars().from_pandas(frame)
 
 
 def as_bytes(frame):
@@ -36,9 +43,9 @@ def as_bytes(frame):
 
 
 FORMS = {
-    "polars": pl.from_pandas,
-    "polars categorical": polars_with(pl.Categorical),
-    "polars enum": polars_with(pl.Enum(["red", "tan"])),
+    "polars": to_polars,
+    "polars categorical": lambda frame: to_polars(frame).cast({"hue": polars().Categorical}),
+    "polars enum": lambda frame: to_polars(frame).cast({"hue": polars().Enum(["red", "tan"])}),
     "arrow": arrow,
     "arrow dictionary": dictionaries,
     "arrow batch": lambda frame: arrow(frame).combine_chunks().to_batches()[0],
@@ -62,7 +69,7 @@ def test_it_loads_as_the_same_dataset(plain, form):
 
 
 def test_a_lazy_frame_loads(plain):
-    assert wb.load(pl.from_pandas(plain).lazy()) == wb.load(plain)
+    assert wb.load(to_polars(plain).lazy()) == wb.load(plain)
 
 
 @forms
@@ -80,7 +87,7 @@ def test_a_sampler_returns_the_containers_that_it_got(plain, form):
     assert (type(new_X), type(new_y)) == (type(X), type(y))
     expected = wb.Dataset.from_arrays(*wb.SMOTE().fit_resample(plain[FEATURES], plain.kind))
     np.testing.assert_array_equal(wb.Dataset.from_arrays(new_X, new_y).values, expected.values)
-    if isinstance(X, pl.DataFrame):
+    if type(X).__module__.startswith("polars"):
         assert new_X.schema == X.schema
 
 
@@ -101,7 +108,7 @@ def test_folds_and_groups_may_be_columns_of_any_library(plain):
     numbers = np.arange(len(plain)) % 3
     for keywords in ({"folds": numbers}, {"groups": numbers, "folds": 3}):
         expected = wb.evaluate("J48", plain, **keywords).predictions.folds
-        for column in (pl.Series, pa.array):
+        for column in (pa.array, polars().Series):
             given = {k: column(v) if v is numbers else v for k, v in keywords.items()}
             assert_close(wb.evaluate("J48", plain, **given).predictions.folds, expected)
 
