@@ -109,7 +109,9 @@ def _verified(run: Run, cell: Cell, design: Design) -> Run | None:
     with ThreadPool() as pool:
         again = run_splits(cell.learner, SharedTables(design), design.splits(cell.seed)[:1], pool)
     stored = take_predictions(run.predictions, slice(len(again.predictions)))
-    is_same = all(
-        np.array_equal(getattr(stored, name), getattr(again.predictions, name)) for name in ARRAYS
+    # NumPy's last digits depend on the machine, which may not be the one that wrote the store.
+    is_same = len(stored) == len(again.predictions) and all(
+        np.allclose(getattr(stored, name), getattr(again.predictions, name), rtol=1e-10, atol=0)
+        for name in ARRAYS
     )
     return replace(run, encoding=again.encoding) if is_same else None
