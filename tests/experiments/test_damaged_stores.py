@@ -1,6 +1,7 @@
 import shutil
+import sqlite3
 import warnings
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,14 @@ def overwritten(content, at, size=64):
     return content[:at] + np.random.default_rng(at).bytes(size) + content[at + size :]
 
 
+def with_a_garbled_description(content):
+    """In every copy of it, since the file may also hold one in space that SQLite has freed."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.deserialize(content[:18] + b"\1\1" + content[20:])
+        (start,) = database.execute("SELECT key || created FROM runs").fetchone()
+    return content.replace(f"{start}{{".encode(), f"{start}?".encode())
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -31,7 +40,7 @@ def overwritten(content, at, size=64):
         lambda content: overwritten(
             content, content.rindex(b"scores.npy", 0, len(content) // 2) + 99
         ),
-        lambda content: overwritten(content, content.index(b'"boosting_rounds"'), 8),
+        with_a_garbled_description,
     ],
 )
 def test_sound_cells_are_kept_and_damaged_ones_run_again(damage, whole, tmp_path):
