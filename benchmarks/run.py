@@ -40,6 +40,7 @@ RATIOS = {
     "arff_write": ("ARFF write, 100,000 × 20", "liac-arff", 4),
     "csv_numeric": ("CSV read, 100,000 × 20 numbers", "pandas", 0.5),
     "csv_mixed": ("CSV read, 100,000 × 20 mixed", "pandas", 0.5),
+    "csv_typed": ("The same, with labels and times from both", "pandas", 0.5),
     "roc_area": ("ROC area, 1,000,000 rows", "scikit-learn", 8),
     "whole_process": ("evaluate credit-g, whole process", "a wrapper script", 1),
 }
@@ -51,7 +52,7 @@ NEEDS = {
 FIXED_SIZE = {"remedies_cards", "remedies_mammography", "small_compare", "choosing"}
 WHOLE_PROCESSES = {"whole_process", "small_compare", "choosing"}
 #: Rows where only our side uses threads, so that the ratio of CPU times is shown too.
-BY_CPU_TOO = {"remedies_cards", "remedies_mammography", "csv_numeric", "csv_mixed"}
+BY_CPU_TOO = {"remedies_cards", "remedies_mammography"}
 #: Workload: its title, and the most memory that it should take, in MB.
 CEILINGS = {
     "fraud_table": ("compare on cards, 284,807 × 30, ten folds", 4000),

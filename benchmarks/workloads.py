@@ -344,7 +344,7 @@ def arff_read(scale, ours):
     return run, lambda content: digest(content["data"])
 
 
-def _csv_read(frame, ours):
+def _csv_read(frame, ours, **pandas_options):
     import pandas as pd
 
     import wekabridge as wb
@@ -361,7 +361,7 @@ def _csv_read(frame, ours):
     if ours:
         warnings.simplefilter("ignore", wb.WekaBridgeWarning)  # of the identifier
         return lambda: wb.load("data.csv"), lambda data: answer(data.to_frame())
-    return lambda: pd.read_csv("data.csv"), answer
+    return lambda: pd.read_csv("data.csv", **pandas_options), answer
 
 
 def csv_numeric(scale, ours):
@@ -371,7 +371,7 @@ def csv_numeric(scale, ours):
     return _csv_read(pd.DataFrame(X.round(6)).add_prefix("x").assign(label=y), ours)
 
 
-def csv_mixed(scale, ours):
+def _mixed_frame(scale):
     """Eight measurements with gaps, four counts, six labels, an identifier and a time."""
     import pandas as pd
 
@@ -385,7 +385,18 @@ def csv_mixed(scale, ours):
     frame["town"] = generator.choice(["Cádiz", "Paris, TX", "Oslo"], rows)
     frame["key"] = [f"T{i:07}" for i in generator.permutation(rows)]
     frame["time"] = pd.to_datetime(generator.integers(1.6e9, 1.7e9, rows), unit="s")
-    return _csv_read(frame.assign(label=y), ours)
+    return frame.assign(label=y)
+
+
+def csv_mixed(scale, ours):
+    return _csv_read(_mixed_frame(scale), ours)
+
+
+def csv_typed(scale, ours):
+    """pandas is asked for the types that we give: sorted labels, and times."""
+    frame = _mixed_frame(scale)
+    labels = dict.fromkeys(frame.select_dtypes(exclude=["number", "datetime"]), "category")
+    return _csv_read(frame, ours, dtype=labels, parse_dates=["time"])
 
 
 def arff_write(scale, ours):

@@ -82,7 +82,8 @@ def infinite_columns(data: Dataset) -> list[str]:
     if data.is_sparse:
         columns = np.unique(data.values.indices[np.isinf(data.values.data)])
     else:
-        columns = np.flatnonzero(np.isinf(data.values).any(axis=0))
+        is_infinite = np.isinf(data.values)  # by column is the slower search, and seldom needed
+        columns = np.flatnonzero(is_infinite.any() and is_infinite.any(axis=0))
     return [data.attributes[index].name for index in columns]
 
 

@@ -132,8 +132,7 @@ def _settle(
 ) -> Floats:
     """Choose between 1,234 as a decimal and as a thousand."""
     first, last = readings[min(readings)], readings[max(readings)]
-    place = np.flatnonzero((first != last) & column.is_value)[:1]
-    if not len(place) or len(readings) == 1:
+    if first is last or not len(place := np.flatnonzero((first != last) & column.is_value)):
         return first
     text = column.texts[place[0]].as_py()
     if "." in text and separator != ";" and decimal != ",":
@@ -145,8 +144,8 @@ def _settle(
 
 
 def _note_rounding(column: TextColumn, cells: Floats) -> None:
-    large = np.flatnonzero(np.isfinite(cells) & (np.abs(cells) >= LARGEST_EXACT_INTEGER))
-    for place in large[:100]:
+    large = np.flatnonzero((cells >= LARGEST_EXACT_INTEGER) | (cells <= -LARGEST_EXACT_INTEGER))
+    for place in large[np.isfinite(cells[large])][:100]:
         text = column.texts[place].as_py()
         if str(text).lstrip("+-").isdecimal() and int(text) != int(cells[place]):
             problem = "is above 2^53, so a double rounds it"

@@ -41,7 +41,9 @@ _C45_FILE = r'^(?:(?:[^"|\r\n]*,[^",|\r\n]{1,30}\.)? *(?:\|[^\r\n]*)?(?:[\r\n]|$
 
 
 def read_delimited(path: Path, options: ReadOptions) -> Dataset:
-    content = _as_utf8(path, options.encoding).rstrip(b"\r\n")
+    content = _as_utf8(path, options.encoding)
+    if content.endswith((b"\n\n", b"\r\r", b"\n\r\n")):  # stripping copies the whole file
+        content = content.rstrip(b"\r\n")
     head = content[:65536].decode(errors="ignore")
     if _WEB_PAGE.match(head[:4096]):
         raise InputError(f"{path} is a web page, not a table. Download the raw file that it shows.")

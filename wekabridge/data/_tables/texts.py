@@ -6,13 +6,14 @@ import re
 import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wekabridge._arrays import Floats, Ints
+from wekabridge._arrays import Bools, Floats, Ints
 from wekabridge._errors import shown
 from wekabridge.data._arff.tokens import tokenize
 from wekabridge.data._findings import ColumnFinding
@@ -78,12 +79,15 @@ class TextColumn:
         if not self.is_numeric and len(pc.unique(cells[:2000])) < 1000:
             coded = cells.dictionary_encode().combine_chunks()
             cells, self.rows = pa.chunked_array([coded.dictionary]), np.asarray(coded.indices)
-        self.texts = cells if self.is_numeric else _plain_texts(cells)
+        self.texts = cells.combine_chunks() if self.is_numeric else _plain_texts(cells)
         #: The texts as candidates for numbers or dates, and about 50 of them, evenly spread.
-        self.values = cells if self.is_numeric else self.without(gaps)
-        self.is_value = np.asarray(self.values.is_valid())
-        places = np.flatnonzero(self.is_value)
-        self.sample: list[str] = self.values.take(places[:: len(places) // 50 + 1]).to_pylist()
+        self.values = self.texts if self.is_numeric else self.without(gaps)
+        present = self.values.drop_null()
+        self.sample: list[str] = present[:: len(present) // 50 + 1].to_pylist()
+
+    @cached_property
+    def is_value(self) -> Bools:
+        return np.asarray(self.values.is_valid())
 
     def without(self, gaps: Collection[str]) -> Any:
         """The texts, with null for each gap."""
