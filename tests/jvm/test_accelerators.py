@@ -47,6 +47,7 @@ TREE_OPTIONS = [
     "-O -J -C 0.5",
     "-doNotMakeSplitPointActualValue",
 ]
+NEIGHBOUR_OPTIONS = ["", "-I", "-X", "-K 2", "-K 5 -I", "-K 4 -F", "-K 3 -X"]
 
 
 def large(rows=2400):
@@ -130,7 +131,7 @@ def test_trees_are_wekas_byte_for_byte(seed, options):
 
 
 @settings(max_examples=200)
-@given(st.integers(0, 10**9), st.sampled_from(["", "-K 2", "-K 5 -I", "-K 4 -F", "-K 3 -X"]))
+@given(st.integers(0, 10**9), st.sampled_from(NEIGHBOUR_OPTIONS))
 def test_neighbours_are_wekas_byte_for_byte(seed, options):
     assert_same_as_stock(f"{IBK} {options}", *awkward_tables(seed))
 
@@ -293,3 +294,19 @@ def test_many_columns_of_unequal_spread_and_repeated_rows():
     data = wb.Dataset.from_arrays(X[rows], random.random(1500) < 0.3, weights=random.random(1500))
     for line in (J48, f"{IBK} -K 3"):
         assert_same_as_stock(line, data, wb.Dataset.from_arrays(X[::5] * 1.01, X[::5, 0] < 0.5))
+
+
+@pytest.mark.parametrize("options", NEIGHBOUR_OPTIONS)
+def test_large_sets_of_equal_rows_at_equal_distances(options):
+    """Uneven weights make the sums show the order of the neighbours."""
+    random = np.random.default_rng(0)
+    X, y = random.integers(3, size=(900, 2)), random.random(900) < 0.3
+    queries = wb.Dataset.from_arrays(random.integers(5, size=(200, 2)) / 2, y[:200])
+    data = wb.Dataset.from_arrays(X * 1.0, y, weights=random.random(900))
+    assert_same_as_stock(f"{IBK} {options}", data, queries)
+
+
+def test_trees_that_follow_each_other_on_the_same_rows_do_not_disturb_each_other():
+    tree = "weka.classifiers.trees.RandomTree"
+    line = f'weka.classifiers.meta.Vote -B {tree} -B {J48} -B "{tree} -S 2" -B "{J48} -U"'
+    assert_same_as_stock(line, large(600))

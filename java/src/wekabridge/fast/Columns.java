@@ -1,8 +1,7 @@
 package wekabridge.fast;
 
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.IntPredicate;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -16,6 +15,9 @@ final class Columns {
   private static final double LARGEST_VALUE = 1e150;
   private static final double LARGEST_TOTAL_WEIGHT = 1e15;
   private static final int MOST_SPARSE_COLUMNS = 200;
+  /** Boosting brings the same values again and again, with other weights. */
+  private static final ThreadLocal<WeakReference<Columns>> LAST_SORTED =
+      ThreadLocal.withInitial(() -> new WeakReference<>(null));
 
   final Instances header;
   final int size;
@@ -26,7 +28,7 @@ final class Columns {
   final int[] labels;
   final double[] weights;
   final boolean[] hasMissing;
-  /** For a numeric attribute, all rows by value, with ties in the table's order. */
+  /** For a numeric attribute, all rows by value, with ties in the table's order. Never changed. */
   final int[][] sorted;
   /** For a numeric attribute, each row's place among the distinct values. */
   final int[][] ranks;
@@ -61,13 +63,13 @@ final class Columns {
   }
 
   private boolean read(int row, Instance instance) {
-    double[] cells = instance.toDoubleArray();
     boolean isOrdinary = instance.weight() >= 0;
-    for (int attribute = 0; attribute < cells.length; attribute++) {
-      boolean isMissing = Double.isNaN(cells[attribute]);
-      values[attribute][row] = isMissing ? MISSING : cells[attribute];
+    for (int attribute = 0; attribute < values.length; attribute++) {
+      double cell = instance.value(attribute);
+      boolean isMissing = Double.isNaN(cell);
+      values[attribute][row] = isMissing ? MISSING : cell;
       hasMissing[attribute] |= isMissing;
-      isOrdinary &= isMissing || Math.abs(cells[attribute]) < LARGEST_VALUE;
+      isOrdinary &= isMissing || Math.abs(cell) < LARGEST_VALUE;
     }
     labels[row] = instance.classIsMissing() ? -1 : (int) instance.classValue();
     weights[row] = instance.weight();
@@ -99,15 +101,29 @@ final class Columns {
   }
 
   void sort() throws InterruptedException {
+    Columns last = LAST_SORTED.get().get();
     SpareCores.share(
         values.length,
         size,
         attribute -> {
-          if (isNumeric(attribute)) {
+          if (!isNumeric(attribute)) {
+            return;
+          }
+          if (last != null && last.hasSorted(attribute, values[attribute])) {
+            sorted[attribute] = last.sorted[attribute];
+            ranks[attribute] = last.ranks[attribute];
+          } else {
             sorted[attribute] = RadixSort.order(values[attribute]);
             ranks[attribute] = ranksOf(values[attribute], sorted[attribute]);
           }
         });
+    LAST_SORTED.set(new WeakReference<>(this));
+  }
+
+  private boolean hasSorted(int attribute, double[] column) {
+    return attribute < values.length
+        && sorted[attribute] != null
+        && Arrays.equals(values[attribute], column);
   }
 
   private static int[] ranksOf(double[] column, int[] order) {
@@ -124,27 +140,6 @@ final class Columns {
     return hasMissing[header.classIndex()]
         ? Arrays.stream(sorted[attribute]).filter(row -> labels[row] >= 0).toArray()
         : sorted[attribute].clone();
-  }
-
-  /** For each row, an earlier one with the same predictors, or else itself. */
-  int[] firstEqualRows() {
-    int[] predictors = predictors();
-    long[] hashes = new long[size];
-    for (int attribute : predictors) {
-      for (int row = 0; row < size; row++) {
-        hashes[row] = 31 * hashes[row] + Double.hashCode(values[attribute][row]);
-      }
-    }
-    Map<Long, Integer> firstByHash = new HashMap<>();
-    int[] first = new int[size];
-    for (int row = 0; row < size; row++) {
-      first[row] = firstByHash.merge(hashes[row], row, Math::min);
-      for (int at = 0; at < predictors.length && first[row] != row; at++) {
-        double[] column = values[predictors[at]];
-        first[row] = column[row] == column[first[row]] ? first[row] : row;
-      }
-    }
-    return first;
   }
 
   boolean lacksNoPredictor() {

@@ -1,6 +1,9 @@
 package wekabridge.fast;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
 import weka.classifiers.lazy.IBk;
 import weka.core.DenseInstance;
 import weka.core.EuclideanDistance;
@@ -12,15 +15,23 @@ import weka.core.neighboursearch.LinearNNSearch;
  * Weka's linear search, which skips the rows that are surely too far. The others go to Weka's own
  * distance and heap in the same order. A skipped row would not have touched the heap, so the ties
  * and the order of the neighbours are Weka's.
+ *
+ * <p>With k = 1, that heap always ends with all the nearest rows in the table's order. So only the
+ * first of each set of equal rows is searched then, and the others are added afterwards.
  */
 public final class FastNeighbourSearch extends LinearNNSearch implements Accelerator {
   private static final long serialVersionUID = 1L;
+  private static final int MANY_TWINS = 32;
 
   /** Made at the first query. It is null for rows that are left to Weka. */
   private transient DistanceBounds bounds;
   private transient int rowsSeen;
-  /** For each row, the first row with the same values, which is as far from any query. */
-  private transient int[] twins;
+  private transient Twins twins;
+  private transient boolean skipsTwins;
+  /** The rows that the bounds hold. */
+  private transient int[] searched;
+  /** By their first row. IBk only reads the neighbours, so large sets of twins are copied once. */
+  private transient Map<Integer, Instances> copiedTwins;
 
   static LinearNNSearch like(LinearNNSearch stock) {
     return Fields.copy(LinearNNSearch.class, stock, new FastNeighbourSearch());
@@ -53,20 +64,34 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
   @Override
   public Instances kNearestNeighbours(Instance target, int k) throws Exception {
     SpareCores.stopIfInterrupted();
-    if (rowsSeen != m_Instances.size()) {
-      // Weka's ranges overlook the last zeros of a sparse row.
-      boolean isDense = m_Instances.stream().allMatch(row -> row instanceof DenseInstance);
-      Columns columns = isDense ? Columns.of(m_Instances) : null;
-      bounds = columns == null ? null : new DistanceBounds(columns);
-      twins = columns == null ? null : columns.firstEqualRows();
-      rowsSeen = m_Instances.size();
+    // IBk's own leave-one-out asks about a training row, which must not stand for its twins.
+    boolean maySkipTwins = k == 1 && target.dataset() != m_Instances;
+    if (rowsSeen != m_Instances.size() || skipsTwins != maySkipTwins) {
+      skipsTwins = maySkipTwins;
+      prepare();
     }
     if (bounds == null
         || !(target instanceof DenseInstance)
         || !bounds.aimAt(target, ((EuclideanDistance) m_DistanceFunction).getRanges())) {
       return super.kNearestNeighbours(target, k);
     }
-    return emptied(nearest(target, k));
+    Instances neighbours = emptied(nearest(target, k));
+    m_DistanceFunction.postProcessDistances(m_Distances);
+    return neighbours;
+  }
+
+  private void prepare() {
+    rowsSeen = m_Instances.size();
+    bounds = null;
+    // Weka's ranges overlook the last zeros of a sparse row.
+    boolean isDense = m_Instances.stream().allMatch(row -> row instanceof DenseInstance);
+    Columns columns = isDense ? Columns.of(m_Instances) : null;
+    if (columns != null) {
+      twins = new Twins(columns);
+      copiedTwins = new HashMap<>();
+      searched = skipsTwins ? twins.firstRows() : IntStream.range(0, rowsSeen).toArray();
+      bounds = new DistanceBounds(searched.length < rowsSeen ? Columns.of(copied(searched)) : columns);
+    }
   }
 
   private MyHeap nearest(Instance target, int k) throws Exception {
@@ -80,15 +105,16 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
       bounds.fill(start / rough.length, rough);
       int end = Math.min(rough.length, bounds.size - start);
       for (int at = 0; (at = nextWithin(rough, at, end, limit)) < end; at++) {
-        Instance row = m_Instances.get(start + at);
-        if (row == target) { // IBk's own leave-one-out
+        int number = searched[start + at];
+        Instance row = m_Instances.get(number);
+        if (row == target) {
           continue;
         }
-        if (twins[start + at] != measured) {
-          measured = twins[start + at];
+        if (twins.first[number] != measured) {
+          measured = twins.first[number];
           distance = m_DistanceFunction.distance(target, row, kth, null);
         }
-        offer(heap, k, start + at, distance);
+        offer(heap, k, number, distance);
         if (heap.size() == k && heap.peek().distance != kth) {
           kth = heap.peek().distance;
           limit = bounds.limitFor(kth);
@@ -118,17 +144,38 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
 
   /** The heap gives up the farthest first: the ties with the k-th, and then the others. */
   private Instances emptied(MyHeap heap) throws Exception {
-    MyHeapElement[] found = new MyHeapElement[heap.totalSize()];
-    for (int at = found.length - 1; at >= 0; at--) {
-      found[at] = heap.noOfKthNearest() > 0 ? heap.getKthNearest() : heap.get();
+    int[] rows = new int[heap.totalSize()];
+    m_Distances = new double[rows.length];
+    for (int at = rows.length - 1; at >= 0; at--) {
+      MyHeapElement found = heap.noOfKthNearest() > 0 ? heap.getKthNearest() : heap.get();
+      rows[at] = found.index;
+      m_Distances[at] = found.distance;
     }
-    Instances neighbours = new Instances(m_Instances, found.length);
-    m_Distances = new double[found.length];
-    for (int at = 0; at < found.length; at++) {
-      neighbours.add(m_Instances.get(found[at].index));
-      m_Distances[at] = found[at].distance;
+    if (!skipsTwins) {
+      return copied(rows);
     }
-    m_DistanceFunction.postProcessDistances(m_Distances);
+    Instances neighbours = withTwins(rows);
+    m_Distances = Arrays.copyOf(m_Distances, neighbours.size());
+    Arrays.fill(m_Distances, m_Distances[0]);
     return neighbours;
+  }
+
+  private Instances withTwins(int[] firstRows) {
+    Instances neighbours = firstRows.length == 1 ? copiedTwins.get(firstRows[0]) : null;
+    if (neighbours == null) {
+      neighbours = copied(twins.withTwins(firstRows));
+      if (firstRows.length == 1 && neighbours.size() >= MANY_TWINS) {
+        copiedTwins.put(firstRows[0], neighbours);
+      }
+    }
+    return neighbours;
+  }
+
+  private Instances copied(int[] rows) {
+    Instances copy = new Instances(m_Instances, rows.length);
+    for (int row : rows) {
+      copy.add(m_Instances.get(row));
+    }
+    return copy;
   }
 }

@@ -25,6 +25,8 @@ final class RandomGrower {
   private final int[] deck;
 
   private final int[] rows;
+  /** Copies of the sorted columns, since they get reordered. */
+  private final int[][] byValue;
   private final int[][] orders;
   private final int[] branchOfRow;
   private final int[] spare;
@@ -47,8 +49,12 @@ final class RandomGrower {
     newNode.setAccessible(true);
     deck = columns.predictors();
     rows = IntStream.range(0, columns.size).toArray();
+    byValue =
+        Arrays.stream(columns.sorted)
+            .map(order -> order == null ? null : order.clone())
+            .toArray(int[][]::new);
     orders =
-        Stream.concat(Stream.of(rows), Arrays.stream(columns.sorted).filter(Objects::nonNull))
+        Stream.concat(Stream.of(rows), Arrays.stream(byValue).filter(Objects::nonNull))
             .toArray(int[][]::new);
     branchOfRow = new int[columns.size];
     spare = new int[columns.size];
@@ -145,7 +151,7 @@ final class RandomGrower {
 
   /** Entropy is concave, so a cut between two values that hold one and the same class never wins. */
   private Test bestCut(int attribute, int from, int to, double[] classWeights, double before) {
-    int[] order = columns.sorted[attribute];
+    int[] order = byValue[attribute];
     int[] ranks = columns.ranks[attribute];
     int[] labels = columns.labels;
     double[][] sides = {new double[classWeights.length], classWeights.clone()};
