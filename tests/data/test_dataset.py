@@ -1,4 +1,5 @@
 import pickle
+import weakref
 
 import arff
 import numpy as np
@@ -157,3 +158,11 @@ def test_labels_that_look_like_numbers_meet_too(tmp_path):
     assert wb.evaluate(
         "J48", train, test=write(tmp_path, "a.csv", "code,c\n01,0.0\n")
     ).predictions.scores.tolist() == [[1, 0]]
+
+
+def test_java_does_not_keep_a_table_alive_once_it_has_crossed():
+    data = wb.Dataset.from_instances(wb.load("iris").to_instances())
+    data.to_instances()
+    cells = weakref.ref(data.values)
+    del data
+    assert cells() is None

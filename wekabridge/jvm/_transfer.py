@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -44,6 +45,15 @@ def buffers(values: Floats) -> Iterator[tuple[slice, Any]]:
         yield rows, jpype.nio.convertToDirectBuffer(values[rows].reshape(-1).view(np.uint8))
 
 
+def _lent(values: Floats) -> Iterator[tuple[slice, Any]]:
+    """As ``buffers``, for calls that are done with the memory when they return.
+
+    A buffer keeps its array until Java next collects garbage, which can be many tables later.
+    """
+    memory = (ctypes.c_double * values.size).from_address(values.ctypes.data)
+    yield from buffers(np.frombuffer(memory).reshape(values.shape))
+
+
 def _header(relation: str, attributes: Sequence[Attribute], capacity: int = 0) -> Any:
     texts = [(a.date_format,) if a.kind == "date" else a.labels for a in attributes]
     nested = [_header(a.name, a.children) for a in attributes if a.kind == "relational"]
@@ -84,7 +94,7 @@ def to_instances(data: Dataset) -> Any:
             jpype.JBoolean[:](np.ascontiguousarray(dense_mask(data))),
         )
     else:
-        for rows, memory in buffers(np.ascontiguousarray(values)):
+        for rows, memory in _lent(np.ascontiguousarray(values, dtype=float)):
             java("Transfer").addDense(instances, memory, doubles(data.weights[rows]))
     instances.setClassIndex(-1 if data.target_index is None else data.target_index)
     return instances
@@ -107,7 +117,7 @@ def from_instances(instances: Any, like: Dataset | None = None) -> Dataset:
     values: Any
     if is_dense.all():
         values = np.empty(shape)
-        for rows, memory in buffers(values):
+        for rows, memory in _lent(values):
             transfer.readDense(instances, rows.start, rows.stop, memory)
     else:
         from scipy.sparse import csr_array
