@@ -55,6 +55,7 @@ def test_start_is_silent_bundled_and_leaves_logging_and_home_alone(tmp_path):
             "Correctly Classified",
             {"pandas", "sklearn", "scipy.sparse", "pyarrow"},
         ),
+        (["compare", "iris", "--folds=2"], "Baseline", {"matplotlib", "sklearn"}),
     ],
 )
 def test_a_command_loads_no_heavy_library_that_it_does_not_need(arguments, expected, heavy):

@@ -6,13 +6,12 @@ import textwrap
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-from matplotlib.axes import Axes
-
 from wekabridge.report._style import COLOURS, GREY, axes, literal, named_rows
 from wekabridge.report._tree import TreeNode
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 #: In characters of text: the width of a test, of a level with its conditions, and of a leaf.
 _TEST, _LEVEL, _LEAF = 17, 40, 24

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from wekabridge._arrays import Floats
 from wekabridge.metrics import METRICS, Ranking, Scores, area_under, f_score, measures_of, ratio
@@ -28,6 +27,7 @@ from wekabridge.report._thresholds import runners_up, running_cost, spread
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 
 _FP_RATE, _TP_RATE = "False positive rate", "True positive rate (recall)"

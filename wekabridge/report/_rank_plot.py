@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-
 from wekabridge.report._style import COLOURS, axes, literal
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _LONGEST_NAME = 40
 
@@ -28,7 +27,7 @@ def plot_critical_difference(
     """``means`` has the mean ranks, best first. A bar joins the schemes of each group."""
     if ax is None:
         ax = axes(None)
-        cast(Figure, ax.figure).set_size_inches(rank_plot_size(means, groups))
+        cast("Figure", ax.figure).set_size_inches(rank_plot_size(means, groups))
     ax = axes(ax)
     count, half = len(means), (len(means) + 1) // 2
     for position, (name, value) in enumerate(means.items()):

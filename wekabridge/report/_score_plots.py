@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from wekabridge.metrics import Scores, measures_of, ratio, reliability
 from wekabridge.report._document import number
 from wekabridge.report._style import GREY, MARKERS, axes, legend, line_style, literal, unit_square
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _MOST_POINTS = 400
 

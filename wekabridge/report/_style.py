@@ -6,12 +6,12 @@ import math
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
-
-from matplotlib.axes import Axes
-from matplotlib.transforms import offset_copy
+from typing import TYPE_CHECKING, Any
 
 from wekabridge.report._document import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 #: Okabe and Ito's palette. Dashes and markers differ too, so colour is never the only cue.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -69,6 +69,8 @@ def unit_square(ax: Axes) -> Axes:
 
 def legend(ax: Axes, title: str | None = None, drop: float = 36) -> Axes:
     """Below the plot, where it hides nothing. ``drop`` is the points that the x axis needs."""
+    from matplotlib.transforms import offset_copy  # a result that is only printed loads none of it
+
     longest = max(map(len, ax.get_legend_handles_labels()[1]), default=0)
     ax.legend(
         title=title,
