@@ -1,6 +1,7 @@
 """Grids on a Dask cluster."""
 
 import os
+import re
 import threading
 import time
 import warnings
@@ -18,6 +19,7 @@ from support import (
     UNDER_WINE,
     lenient,
 )
+from wekabridge.experiments import _progress
 from wekabridge.experiments._grid import runners
 
 
@@ -41,6 +43,13 @@ def test_on_dask_a_model_that_kills_its_process_fails_alone():
         result = wb.compare(DATA["a"], models, folds=2, client=client)
         assert client.run(os.getpid) == pids
     assert result.table.cause.tolist() == ["Its worker process died, with exit code 7.", "", ""]
+
+
+def test_progress_moves_by_fold_on_a_cluster(screening, capsys, monkeypatch):
+    monkeypatch.setattr(_progress, "_LOG_SECONDS", (0, 0.02))
+    with local_cluster(1) as cluster, Client(cluster) as client:
+        wb.compare(screening, ["MultilayerPerceptron -N 100"], client=client)
+    assert len(set(re.findall(r"(\d+)/10 folds", capsys.readouterr().err))) > 2
 
 
 def test_waiting_for_dask_workers_is_said_once_and_ends_when_one_joins(monkeypatch):

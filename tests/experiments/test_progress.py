@@ -44,6 +44,12 @@ def test_a_long_run_without_a_terminal_prints_lines(screening, capsys, monkeypat
     assert (len(set(folds)) > 2, "quick: Accuracy 0.950" in printed) == (True, True)
 
 
+def test_progress_moves_by_fold_in_worker_processes_too(screening, capsys, monkeypatch):
+    monkeypatch.setattr(_progress, "_LOG_SECONDS", (0, 0.02))
+    wb.compare(screening, ["MultilayerPerceptron -N 60"], processes=True)
+    assert len(set(re.findall(r"(\d+)/10 folds", capsys.readouterr().err))) > 2
+
+
 @posix_only
 def test_ctrl_c_prints_the_rows_that_finished(tmp_path):
     code = f"""

@@ -77,8 +77,6 @@ class CellResult:
     #: From the process that computed it, whose versions may differ from the caller's.
     key: str | None = None
     ran_out_of_memory: bool = False
-    #: How long a worker process took, whose folds cannot be watched one by one.
-    seconds: float = 0.0
     #: The warnings that were raised in another process, each with its category.
     warned: tuple[tuple[str, type[Warning]], ...] = ()
 

@@ -173,9 +173,7 @@ def _collect(finished: Finished, work: Work, ledger: Ledger, progress: Progress)
     try:
         with progress, closing(finished):
             for cell, result in finished:
-                entry, task = ledger.accept(cell, result), work.tasks[id(cell)]
-                task.seconds = task.seconds or [result.seconds / task.folds] * task.folds
-                progress.finish(task, entry.row)
+                progress.finish(work.tasks[id(cell)], ledger.accept(cell, result).row)
     except KeyboardInterrupt:
         if ledger.is_empty:
             raise

@@ -10,6 +10,7 @@ import pickle
 import queue
 import threading
 import time
+import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -146,7 +147,11 @@ def in_processes(work: Work, processes: int) -> Finished:
         def hand() -> Callable[[Cell], CellResult]:
             worker = stack.enter_context(closing(Worker()))
             return lambda cell: worker.run(
-                cell, work.designs[cell.subject.name], work.timeout, keyed=work.keyed
+                cell,
+                work.designs[cell.subject.name],
+                work.timeout,
+                work.tasks[id(cell)].fold_done,
+                keyed=work.keyed,
             )
 
         yield from _spread(work.cells, [hand() for _ in range(min(processes, len(work.cells)))])
@@ -164,13 +169,20 @@ def on_dask(work: Work, client: Any) -> Finished:
     running: dict[Any, Cell] = {}
     finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
     cluster = _Cluster(client)
+    topic = f"wekabridge-{uuid.uuid4()}"
+
+    def hear_of_fold(event: tuple[float, tuple[int, float]]) -> None:
+        _, (cell_id, seconds) = event
+        work.tasks[cell_id].fold_done(seconds)
+
+    client.subscribe_topic(topic, hear_of_fold)
     try:
         while waiting or running:
             room = 2 * max(2, cluster.threads())
             while waiting and len(running) < room:
                 cell = waiting.popleft()
                 arguments = (_Parcel(cell), shipped[cell.subject.name], work.timeout, work.keyed)
-                future = client.submit(_run_shipped, *arguments, pure=False)
+                future = client.submit(_run_shipped, *arguments, topic, id(cell), pure=False)
                 running[future] = cell
                 future.add_done_callback(finished.put)
             try:
@@ -185,6 +197,7 @@ def on_dask(work: Work, client: Any) -> Finished:
     finally:
         if client.status == "running":
             client.cancel(list(running))
+            client.unsubscribe_topic(topic)
 
 
 class _Cluster:
@@ -228,12 +241,19 @@ def _ship(pickled: bytes) -> _Parcel:
 _own_thread = threading.local()
 
 
-def _run_shipped(cell: _Parcel, design: _Parcel, timeout: float | None, keyed: bool) -> CellResult:
+def _run_shipped(
+    cell: _Parcel, design: _Parcel, timeout: float | None, keyed: bool, topic: str, cell_id: int
+) -> CellResult:
     """Run a cell in a child of Dask's worker, as Dask blames a crash on all that a worker holds."""
+    from distributed import get_worker
+
+    def fold_done(seconds: float) -> None:
+        get_worker().log_event(topic, (cell_id, seconds))
+
     if not hasattr(_own_thread, "worker") or _own_thread.worker.start_failure:
         _own_thread.worker = Worker()
     worker: Worker = _own_thread.worker
-    return worker.run(cell.content, design.content, timeout, keyed=keyed)
+    return worker.run(cell.content, design.content, timeout, fold_done, keyed=keyed)
 
 
 def _connected(client: Any, stack: ExitStack) -> Any:

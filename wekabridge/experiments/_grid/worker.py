@@ -21,7 +21,8 @@ import threading
 import time
 import traceback
 import warnings
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
 import cloudpickle
@@ -49,7 +50,15 @@ class Worker:
         #: Why the process did not start. It is not tried again, which could take as long.
         self.start_failure = ""
 
-    def run(self, cell: Cell, design: Design, timeout: float | None, *, keyed: bool) -> CellResult:
+    def run(
+        self,
+        cell: Cell,
+        design: Design,
+        timeout: float | None,
+        fold_done: Callable[[float], None],
+        *,
+        keyed: bool,
+    ) -> CellResult:
         try:
             request = cloudpickle.dumps((cell, keyed))
         except Exception as error:
@@ -61,7 +70,7 @@ class Worker:
                 self._exchange(cloudpickle.dumps(design), None)
                 self._design = design
             self._exchange(request, None)  # the imports that unpickling needs are not timed
-            result: CellResult = self._exchange(None, timeout)
+            result: CellResult = self._exchange(None, timeout, fold_done)
         except WekaBridgeError as error:
             return CellResult("failed", str(error))
         except queue.Empty:
@@ -106,17 +115,27 @@ class Worker:
             target=_relay, args=(self._process.stdout, self._replies), daemon=True
         ).start()
 
-    def _exchange(self, request: bytes | None, timeout: float | None) -> Any:
+    def _exchange(
+        self,
+        request: bytes | None,
+        timeout: float | None,
+        fold_done: Callable[[float], None] = lambda seconds: None,
+    ) -> Any:
+        """The next reply. A fold's seconds may come before any, even after its cell has failed."""
         process = self._process
         if process is None or process.stdin is None:
             raise EOFError
         if request is not None:
             pickle.dump(request, process.stdin)
             process.stdin.flush()
-        reply = self._replies.get(timeout=timeout)
-        if reply is _GONE:
-            raise EOFError
-        return reply
+        start = time.monotonic()
+        while True:
+            left = None if timeout is None else max(0, start + timeout - time.monotonic())
+            if (reply := self._replies.get(timeout=left)) is _GONE:
+                raise EOFError
+            if not isinstance(reply, float):
+                return reply
+            fold_done(reply)
 
     def _stop(self, grace: float = 0) -> int | None:
         process, self._process = self._process, None
@@ -163,11 +182,23 @@ def _attempt_with_warnings(
     cell: Cell, keyed: bool, tables: SharedTables, pool: ThreadPool
 ) -> CellResult:
     configure(stock=cell.stock)
-    start = time.monotonic()
     with warnings.catch_warnings(record=True) as heard:
         result = attempt(cell, tables, pool, keyed=keyed)
     distinct = dict.fromkeys((str(warning.message), warning.category) for warning in heard)
-    return replace(result, warned=tuple(distinct), seconds=time.monotonic() - start)
+    return replace(result, warned=tuple(distinct))
+
+
+@dataclass(frozen=True)
+class _Reporter:
+    """The watcher of folds in the child, which runs one cell at a time."""
+
+    reply: Callable[[float], None]
+
+    def rank(self, fold: int) -> int:
+        return 0
+
+    def fold_done(self, seconds: float) -> None:
+        self.reply(float(seconds))
 
 
 def _serve() -> None:
@@ -181,13 +212,13 @@ def _serve() -> None:
         os._exit(0)  # the parent is gone, perhaps in mid-cell
 
     def reply(value: Any) -> None:
-        replies.write(cloudpickle.dumps(value))
+        replies.write(cloudpickle.dumps(value))  # in one call, since folds report from threads
         replies.flush()
 
     threading.Thread(target=listen, daemon=True).start()
     start_java("-XX:+ExitOnOutOfMemoryError")
     reply(describe_runtime()["heap"])
-    with ThreadPool() as pool:
+    with ThreadPool().watched_by(_Reporter(reply)) as pool:
         while (content := requests.get()) is not _GONE:
             request = pickle.loads(content)
             reply(None)
