@@ -7,6 +7,7 @@ from support import lenient
 
 NOT_REPEATED_ROWS = "Weka does not treat a weight as repeated rows: {}."
 WEIGHT_CHECKS = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
+DRAWING = "RUSBoost AdaC2 UnderBagging SMOTEBagging EasyEnsemble BalancedRandomForest".split()
 
 
 def weights_differ(why):
@@ -25,6 +26,16 @@ def weights_differ(why):
         (wb.Vote(), weights_differ("IBk smooths its vote by the number of rows")),
         (wb.FilteredClassifier("J48", [wb.ClassBalancer()]), {}),
         (wb.PositiveOnlyClassifier(IsolationForest(n_estimators=25, random_state=1)), {}),
+        (
+            wb.ThresholdClassifier("NaiveBayes", threshold=0.4),
+            {"check_classifiers_train": "A threshold overrules the highest score."},
+        ),
+        (wb.Remedy("CostSensitive"), {}),
+        (wb.SMOTEBoost(n_estimators=3), {}),
+        *(
+            (getattr(wb, name)(n_estimators=3), weights_differ("the members draw rows"))
+            for name in DRAWING
+        ),
         (wb.WekaFilter("Standardize"), {}),
         (
             wb.WekaFilter("PrincipalComponents"),
