@@ -3,12 +3,14 @@
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from support import ROOT, lenient
+import wekabridge as wb
+from support import REFERENCE, ROOT, lenient, needs_reference
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^(?:<!-- ([^\n]*) -->\n)?```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -54,8 +56,9 @@ def run_commands(code, cli):
     return printed
 
 
-def words(text):
-    return " ".join(text.split())
+def assert_shown(block, printed):
+    for paragraph in block.split("\n\n"):
+        assert " ".join(paragraph.split()) in " ".join(printed.split())
 
 
 @lenient
@@ -72,8 +75,7 @@ def test_the_examples_in_the_docs_run(page, cli):
             write_keel_partitions(Path("keel", name), seed)
     for comment, language, code in BLOCK.findall(text):
         if comment == "output":
-            for paragraph in code.split("\n\n"):
-                assert words(paragraph) in words(printed)
+            assert_shown(code, printed)
         elif comment.startswith("file: "):
             Path(comment.removeprefix("file: ")).write_text(code, encoding="utf-8")
         elif language == "python":
@@ -84,3 +86,17 @@ def test_the_examples_in_the_docs_run(page, cli):
         assert Path(name).stat().st_size > 0
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / target).exists(), target
+
+
+@needs_reference
+@lenient
+def test_the_keel_tutorial_shows_what_keels_own_sets_give(cli):
+    blocks = BLOCK.findall((ROOT / "docs/tutorials/keel-to-paper.md").read_text(encoding="utf-8"))
+    command = next(code for _, language, code in blocks if language == "sh")
+    shown = next(code for *_, code in blocks if code.startswith("Data set"))
+    for row in shown.split("\n---")[1].splitlines()[1:]:
+        name = row.split()[0]
+        shutil.copytree(REFERENCE / "keel-folds" / name, Path("keel", name))
+    assert_shown(shown, run_commands(command, cli))
+    tests = wb.open_store("keel.sqlite").ranks("balanced_accuracy").against("Baseline")
+    assert round(tests.p_holm["SMOTE"], 3) == 0.027  # as the text below the diagram says
