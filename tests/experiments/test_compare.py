@@ -109,7 +109,7 @@ def test_a_mistyped_scheme_stops_before_any_work(screening):
         wb.compare([screening, "iris"], ["MultilayerPerceptron -N 100000000", "J48 -Z"])
 
 
-def test_figures_and_verdicts_equal_the_experimenters(tmp_path):
+def test_values_and_verdicts_equal_the_experimenters(tmp_path):
     experiments, classifiers = wrapper_module("experiments"), wrapper_module("classifiers")
     schemes = [
         "weka.classifiers.trees.J48",
@@ -175,19 +175,19 @@ def test_the_corrected_t_test_on_a_worked_example():
 
 def test_ranks_name_a_winner_only_with_support():
     assert_close(holm(np.array([0.04, 0.01, 0.03])), [0.06, 0.03, 0.06])
-    figures = pd.DataFrame(
+    values = pd.DataFrame(
         np.random.default_rng(0).normal(size=(12, 3)) + np.array([0, 5, 0]), columns=list("abc")
     )
-    ranks = rank(figures, 0.05)
+    ranks = rank(values, 0.05)
     assert (ranks.mean_ranks["b"], ranks.friedman_p) == (
         1,
-        stats.friedmanchisquare(figures.a, figures.b, figures.c).pvalue,
+        stats.friedmanchisquare(values.a, values.b, values.c).pvalue,
     )
     assert (ranks.pairs.better.tolist(), [set(group) for group in ranks._groups()]) == (
         ["b", "b", ""],
         [{"a", "c"}],
     )
-    assert set(rank(figures[:4], 0.05).pairs.better) == {""}
+    assert set(rank(values[:4], 0.05).pairs.better) == {""}
 
 
 def test_progress_goes_to_stderr_with_the_time_left(screening, capsys):
@@ -231,7 +231,7 @@ def test_a_mean_over_the_few_defined_folds_does_not_decide_ranks():
     assert tests.verdict.tolist() == ["baseline", "untested", "untested"]
     result = wb.compare({"a": data, "b": data}, {"tree": "J48", "shy": Shy()})
     assert result.significance("f1")["mean"]["a", "shy"] == 0.5
-    assert result._figures("f1")[0].loc["a", "shy"] == pytest.approx(2 / 31)
+    assert result._values("f1")[0].loc["a", "shy"] == pytest.approx(2 / 31)
     assert result.ranks("f1").mean_ranks.to_dict() == {"tree": 1, "shy": 2}
 
 

@@ -132,21 +132,21 @@ def test_each_convention_is_shown_and_named(actual, scores, weights, row, values
     assert_close([found.weka, found.native, found.sklearn], values, 1e-4)
 
 
-@pytest.mark.parametrize("side", ["weka_figures", "native_figures", "sklearn_figures"])
+@pytest.mark.parametrize("side", ["weka_values", "native_values", "sklearn_values"])
 def test_a_fault_in_any_figure_of_any_side_is_never_explained_away(side, monkeypatch):
     honest, corrupted = getattr(crosscheck, side), []
 
     def faulty(*args, **kwargs):
-        figures = {
+        values = {
             key: np.nan_to_num(value) + 1e-5 for key, value in honest(*args, **kwargs).items()
         }
-        corrupted.extend(figures)
-        return figures
+        corrupted.extend(values)
+        return values
 
     assert wb.crosscheck(AWKWARD).ok
     monkeypatch.setattr(crosscheck, side, faulty)
     table = wb.crosscheck(AWKWARD).table
-    affected = table[table[side.removesuffix("_figures")].map(lambda value: value is not None)]
+    affected = table[table[side.removesuffix("_values")].map(lambda value: value is not None)]
     assert len(affected) > 40
     assert set(affected.verdict) == {"disagrees"}
 
@@ -159,14 +159,14 @@ def test_a_bug_in_the_native_code_is_not_taken_for_a_convention(monkeypatch):
 
 
 def test_every_run_is_checked_and_a_fault_fails_it(monkeypatch, cli):
-    honest = verdicts.weka_figures
+    honest = verdicts.weka_values
     monkeypatch.setattr(
-        verdicts, "weka_figures", lambda *a, **k: honest(*a, **k) | {("kappa", "overall"): 0.123}
+        verdicts, "weka_values", lambda *a, **k: honest(*a, **k) | {("kappa", "overall"): 0.123}
     )
     for words in (["evaluate", "iris"], ["compare", "iris", "--scheme", "J48"]):
         run = cli(*words)
         assert (run.code, "1 DISAGREE, among them kappa" in run.out) == (1, True)
-    monkeypatch.setattr(crosscheck, "weka_figures", verdicts.weka_figures)
+    monkeypatch.setattr(crosscheck, "weka_values", verdicts.weka_values)
     assert cli("crosscheck", "iris", "--scheme", "J48", "--no-rerun").code == 1
 
 

@@ -18,7 +18,7 @@ EXPLORER = REFERENCE / "reference" / "explorer"
 
 
 def explorer_text(scheme, data):
-    """Weka's own figures under the Explorer's header."""
+    """Weka's own values under the Explorer's header."""
     weka = weka_cross_validation(scheme, data)
     head = [
         f"Scheme:       {scheme}",
@@ -47,7 +47,7 @@ def printed(credit):
 
 @needs_reference
 @pytest.mark.parametrize(
-    ("name", "data", "scheme", "figures"),
+    ("name", "data", "scheme", "values"),
     [
         ("breast-cancer-vote-spanish-windows", "breast-cancer", None, 38),
         ("credit-g-cost-split", "credit-g", None, 38),
@@ -55,9 +55,9 @@ def printed(credit):
         ("glass-j48-weka-3.6-command-line", "glass", "J48", 214),
     ],
 )
-def test_reference_texts(name, data, scheme, figures):
+def test_reference_texts(name, data, scheme, values):
     replayed = wb.replay(EXPLORER / f"{name}.txt", public_data(data), scheme=scheme)
-    assert (replayed.ok, len(replayed.table)) == (True, figures)
+    assert (replayed.ok, len(replayed.table)) == (True, values)
 
 
 @needs_reference

@@ -22,8 +22,8 @@ import wekabridge as wb
 from support import CLIPPED, assert_close, blobs, java_program, lenient, posix_only
 from wekabridge import lecture, report
 from wekabridge.data._samples import wrapper_jars
-from wekabridge.experiments._replay.figures import checked_figures
 from wekabridge.experiments._replay.result_text import parse_result
+from wekabridge.experiments._replay.values import checked_values
 from wekabridge.jvm._catalogue import OUR_SMOTE, PACKAGE_SMOTE
 from wekabridge.lecture import _course, _lab, _wording
 
@@ -327,8 +327,8 @@ def test_the_shell_lines_give_the_same_results(lessons, tmp_path):
         command = ["sh", "-ec", lesson.script]
         text = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
         (section,) = parse_result(text).sections
-        assert len(section.figures) >= 38
-        assert all(each.matches for each in checked_figures(section, lesson.runs[0].result, []))
+        assert len(section.printed_values) >= 38
+        assert all(each.matches for each in checked_values(section, lesson.runs[0].result, []))
 
 
 @lenient

@@ -10,8 +10,8 @@ from sklearn import metrics as sk
 import wekabridge as wb
 from support import assert_close, lenient, needs_reference, reference, write
 from wekabridge.experiments._checks.weka_conventions import WekaConventions
-from wekabridge.metrics._figures import WEIGHTED
 from wekabridge.metrics._scores import Scores, measures_of
+from wekabridge.metrics._values import WEIGHTED
 
 RANKED = st.lists(
     st.tuples(st.booleans(), st.integers(0, 5), st.sampled_from([1, 1, 0.3, 2.5])),

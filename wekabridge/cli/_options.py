@@ -187,8 +187,8 @@ class Splitting:
         folds = None if self.folds is None else typed_value(self.folds)
         if isinstance(folds, str) and folds.casefold() not in FOLD_WORDS:
             raise InputError(
-                f"--folds takes a number, loo or training, not {folds!r}. For a column that holds "
-                "each row's fold, use --fold-column."
+                f"--folds takes a number, {' or '.join(FOLD_WORDS)}, not {folds!r}. For a column "
+                "that holds each row's fold, use --fold-column."
             )
         if folds is not None and self.fold_column is not None:
             raise InputError("Choose one way to test: --folds or --fold-column.")

@@ -25,7 +25,7 @@ from wekabridge.report import (
     Sliders,
     Table,
     class_sentence,
-    figure,
+    metric_text,
     ranking_blocks,
     score_finding,
     score_tables,
@@ -150,11 +150,11 @@ class Choice(Reportable):
             )
 
     def __repr__(self) -> str:
-        return f"<Choice of {self.winner}: {self.metric} {figure(self.metric, self.value)}>"
+        return f"<Choice of {self.winner}: {self.metric} {metric_text(self.metric, self.value)}>"
 
     def _shown(self, value: float) -> str:
         is_large = self.metric == "total_cost" and abs(value) >= 100
-        return f"{value:,.0f}" if is_large else figure(self.metric, value)
+        return f"{value:,.0f}" if is_large else metric_text(self.metric, value)
 
     def _finding(self) -> str:
         verdict = self._verdict

@@ -181,7 +181,7 @@ class Evaluation(Reportable, Scores):
         """One row per fold: the positive class's metrics, then the overall ones."""
         import pandas as pd
 
-        return pd.DataFrame(self._fold_figures).rename_axis("fold")
+        return pd.DataFrame(self._fold_values).rename_axis("fold")
 
     @property
     def fits(self) -> pd.DataFrame:
@@ -204,7 +204,7 @@ class Evaluation(Reportable, Scores):
         )
 
     @property
-    def _fold_figures(self) -> list[dict[str, float]]:
+    def _fold_values(self) -> list[dict[str, float]]:
         folds = measures_of(self).by_fold(len(self._run.training_sizes))
         return [fold.for_positive() for fold in folds]
 

@@ -40,7 +40,7 @@ from wekabridge.report import (
     Table,
     amount,
     class_sentence,
-    figure,
+    metric_text,
     number,
 )
 from wekabridge.splits import Design, DesignRequest
@@ -141,7 +141,12 @@ class LearningCurve(Reportable):
             yield Heading("Results")
         metrics = list(self.points.columns[2:])
         rows = [
-            [name, amount(row.rows), amount(row.positives), *(figure(m, row[m]) for m in metrics)]
+            [
+                name,
+                amount(row.rows),
+                amount(row.positives),
+                *(metric_text(m, row[m]) for m in metrics),
+            ]
             for name, (_, row) in zip(self._named, self.points.iterrows(), strict=True)
         ]
         caption = (

@@ -13,7 +13,7 @@ from typing import Self
 
 from wekabridge.experiments._forecast import Task, seconds_left
 from wekabridge.metrics import HEADLINE, METRICS
-from wekabridge.report import figure, printable
+from wekabridge.report import metric_text, printable
 
 #: A job says nothing for this long, and then speaks this often: on a terminal, and elsewhere.
 _TERMINAL_SECONDS = (1.0, 0.25)
@@ -101,4 +101,4 @@ class Progress:
 
 def row_of(values: Mapping[str, float], *, has_costs: bool) -> str:
     shown = [*HEADLINE, *(["total_cost"] if has_costs else [])]
-    return ", ".join(f"{METRICS[name].title} {figure(name, values[name])}" for name in shown)
+    return ", ".join(f"{METRICS[name].title} {metric_text(name, values[name])}" for name in shown)

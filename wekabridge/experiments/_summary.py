@@ -88,17 +88,17 @@ def _overall(measures: Measures, training_sizes: Floats) -> Iterator[str]:
 
     yield share("Correctly Classified Instances", correct)
     yield share("Incorrectly Classified Instances", measures.confusion.sum() - correct)
-    figures = {"Kappa statistic": measures.value("kappa")}
+    values = {"Kappa statistic": measures.value("kappa")}
     if measures.costs is not None:
-        figures |= {
+        values |= {
             "Total Cost": measures.value("total_cost"),
             "Average Cost": measures.value("average_cost"),
         }
-    figures |= {
+    values |= {
         "Mean absolute error": measures.value("mae"),
         "Root mean squared error": measures.value("rmse"),
     }
-    yield from (f"{name:<35}{_aligned(value)}" for name, value in figures.items())
+    yield from (f"{name:<35}{_aligned(value)}" for name, value in values.items())
     yield f"{'Relative absolute error':<35}{_aligned(relative_mae)} %"
     yield f"{'Root relative squared error':<35}{_aligned(relative_rmse)} %"
     if unclassified > 0:

@@ -34,7 +34,7 @@ from wekabridge.report import (
     Table,
     amount,
     class_sentence,
-    figure,
+    metric_text,
     number,
 )
 
@@ -219,7 +219,7 @@ class Sweep(Reportable):
         rows = [
             [
                 f"{value:g}" if isinstance(value, float) else str(value),
-                *(figure(m, row[m]) for m in metrics),
+                *(metric_text(m, row[m]) for m in metrics),
                 ("yes" if row.on_hull else ""),
             ]
             for value, row in self.points.iterrows()

@@ -37,7 +37,7 @@ from ._scheme import (
     parse,
     spelled_out,
 )
-from ._scoring import sort_order, weka_figures
+from ._scoring import sort_order, weka_values
 from ._settings import class_path, configure, extra_jars, package_home, wants_stock
 from ._transfer import read_as_weka
 from ._wrapper import unwrap_instances, wrap_instances, wrapper_module
@@ -98,8 +98,8 @@ __all__ = [
     "start_java",
     "unwrap_instances",
     "wants_stock",
-    "weka_figures",
     "weka_shuffle",
+    "weka_values",
     "wrap_instances",
     "wrapper_module",
     "write_package",

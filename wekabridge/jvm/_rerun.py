@@ -11,8 +11,8 @@ import numpy as np
 from wekabridge._arrays import Floats, Ints
 from wekabridge.jvm._calls import ThreadPool, calls_java, run
 from wekabridge.jvm._runtime import java
-from wekabridge.jvm._scoring import figures_of
-from wekabridge.metrics import Figures
+from wekabridge.jvm._scoring import values_of
+from wekabridge.metrics import MetricValues
 
 
 class StockRun:
@@ -57,9 +57,9 @@ class StockRun:
         return np.array(self._rerun.predictions()).reshape(-1, 3 + self._data.numClasses())
 
     @calls_java
-    def figures(self) -> Figures:
+    def values(self) -> MetricValues:
         evaluation = self._rerun.evaluation
-        return figures_of(evaluation, evaluation, has_costs=self._has_costs, has_priors=True)
+        return values_of(evaluation, evaluation, has_costs=self._has_costs, has_priors=True)
 
 
 def _quietly(task: Any) -> None:

@@ -16,7 +16,7 @@ from wekabridge.metrics import (
     OVERALL,
     WEIGHTED,
     Costs,
-    Figures,
+    MetricValues,
     Predictions,
     RowCosts,
     cost_values_of,
@@ -63,9 +63,9 @@ def _scorer(
 
 
 @calls_java
-def weka_figures(
+def weka_values(
     predictions: Predictions, costs: Costs | None, training_sizes: Floats | None, *, curves: bool
-) -> Figures:
+) -> MetricValues:
     """Every row goes to Weka, also those without a class or a weight."""
     size = len(predictions.classes)
     by_scores = by_decisions = _scorer(
@@ -75,36 +75,38 @@ def weka_figures(
         # Weka decides by the largest score, so other decisions reach it as one-hot scores.
         one_hot = (predictions.predicted[:, None] == np.arange(size)).astype(float)
         by_decisions = _scorer(predictions, one_hot, costs, None, False)
-    figures = figures_of(
+    found = values_of(
         by_decisions, by_scores, has_costs=costs is not None, has_priors=training_sizes is not None
     )
     # Weka's floor on a score is far lower than scikit-learn's, which is ours.
     if (
         predictions.scores[np.arange(len(predictions)), predictions.actual] >= LEAST_PROBABILITY
     ).all():
-        figures["log_loss", OVERALL] = float(by_scores.SFMeanSchemeEntropy()) * math.log(2)
+        found["log_loss", OVERALL] = float(by_scores.SFMeanSchemeEntropy()) * math.log(2)
     for label in range(size * curves):
         # One point per distinct score, from the top down, without Weka's closing point.
         points = len(np.unique(predictions.scores[:, label]))
         thresholds, fp_rate, tp_rate, precision = (
             from_java(c)[:points][::-1] for c in by_scores.curve(label)
         )
-        figures["roc_curve", label] = np.column_stack([thresholds, fp_rate, tp_rate])
-        figures["pr_curve", label] = np.column_stack([thresholds, tp_rate, precision])
-    return figures
+        found["roc_curve", label] = np.column_stack([thresholds, fp_rate, tp_rate])
+        found["pr_curve", label] = np.column_stack([thresholds, tp_rate, precision])
+    return found
 
 
-def figures_of(by_decisions: Any, by_scores: Any, *, has_costs: bool, has_priors: bool) -> Figures:
+def values_of(
+    by_decisions: Any, by_scores: Any, *, has_costs: bool, has_priors: bool
+) -> MetricValues:
     """What Weka's Evaluation says; of the decisions, and of the scores, which may be the same."""
     confusion = [from_java(row) for row in by_decisions.confusionMatrix()]
     size = len(confusion)
-    figures: Figures = {}
+    found: MetricValues = {}
     for scorer, methods in ((by_decisions, _FROM_DECISIONS), (by_scores, _FROM_SCORES)):
         for name, (per_class, average) in methods.items():
-            figures |= {
+            found |= {
                 (name, label): float(getattr(scorer, per_class)(label)) for label in range(size)
             }
-            figures[name, WEIGHTED] = float(getattr(scorer, average)())
+            found[name, WEIGHTED] = float(getattr(scorer, average)())
     overall = {
         "accuracy": by_decisions.pctCorrect() / 100,
         "kappa": by_decisions.kappa(),
@@ -118,8 +120,8 @@ def figures_of(by_decisions: Any, by_scores: Any, *, has_costs: bool, has_priors
     if has_priors:
         overall["relative_mae"] = by_scores.relativeAbsoluteError()
         overall["relative_rmse"] = by_scores.rootRelativeSquaredError()
-    figures |= {(name, OVERALL): float(value) for name, value in overall.items()}
-    return figures | {("confusion", label): row for label, row in enumerate(confusion)}
+    found |= {(name, OVERALL): float(value) for name, value in overall.items()}
+    return found | {("confusion", label): row for label, row in enumerate(confusion)}
 
 
 @calls_java

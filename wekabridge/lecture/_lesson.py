@@ -13,7 +13,7 @@ from wekabridge.experiments import Evaluation
 from wekabridge.lecture._in_weka import Source, WekaRun, shell_script
 from wekabridge.lecture._wording import Wording
 from wekabridge.metrics import measures_of, titles_of
-from wekabridge.report import Plot, Stepper, Table, figure
+from wekabridge.report import Plot, Stepper, Table, metric_text
 
 _HEADLINE = ("accuracy", "precision", "recall", "f1", "roc_auc")
 _SCORES = "pd.DataFrame({name: r.per_class.loc[positive] for name, r in results.items()}).T"
@@ -86,7 +86,7 @@ class Lesson:
     ) -> dict[str, dict[str, float]]:
         """Record the results, and show them side by side."""
         values = self.record(results)
-        rows = [[name, *(figure(m, own[m]) for m in metrics)] for name, own in values.items()]
+        rows = [[name, *(metric_text(m, own[m]) for m in metrics)] for name, own in values.items()]
         self.tables.append(Table(["Model", *titles_of(metrics)], rows))
         return values
 

@@ -21,7 +21,6 @@ from ._curves import (
     roc_curve,
 )
 from ._expressions import column_numbers, with_columns_as
-from ._figures import OVERALL, TOLERANCE, WEIGHTED, Figures, Key, difference, native_figures, same
 from ._own import as_metric, make_metric
 from ._prediction_files import read_predictions
 from ._predictions import (
@@ -50,6 +49,16 @@ from ._rules import Aim, Rule, check_worth_seeking, implied_threshold
 from ._scores import TOP_SHARES, Scores, measures_of
 from ._table import HEADLINE, METRICS, Measures, Metric, find_metric, metric_named, titles_of
 from ._tally import LEAST_PROBABILITY, class_sizes, default_positive
+from ._values import (
+    OVERALL,
+    TOLERANCE,
+    WEIGHTED,
+    Key,
+    MetricValues,
+    difference,
+    native_values,
+    same,
+)
 
 __all__ = [
     "ARRAYS",
@@ -62,10 +71,10 @@ __all__ = [
     "WEIGHTED",
     "Aim",
     "Costs",
-    "Figures",
     "Key",
     "Measures",
     "Metric",
+    "MetricValues",
     "Predictions",
     "Ranking",
     "RowCosts",
@@ -103,7 +112,7 @@ __all__ = [
     "measures_of",
     "metric_named",
     "names_columns",
-    "native_figures",
+    "native_values",
     "prc_auc",
     "precision_recall_curve",
     "predictions_on",

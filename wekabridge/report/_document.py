@@ -177,7 +177,7 @@ def amount(value: float) -> str:
     return number(value, 2).rstrip("0").rstrip(".") if value else "0"
 
 
-def figure(metric: str, value: float) -> str:
+def metric_text(metric: str, value: float) -> str:
     return amount(value) if metric in ("total_cost", "threshold_cost") else number(value)
 
 

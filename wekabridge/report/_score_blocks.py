@@ -11,7 +11,7 @@ from wekabridge.report._document import (
     Paragraph,
     Table,
     amount,
-    figure,
+    metric_text,
     number,
 )
 
@@ -42,7 +42,9 @@ def score_tables(result: Scores) -> Iterator[Block]:
         "From the pooled predictions. ? is undefined.",
     )
     overall = measures.overall
-    yield Table(titles_of(overall), [[figure(*item) for item in overall.items()]], text_columns=())
+    yield Table(
+        titles_of(overall), [[metric_text(*item) for item in overall.items()]], text_columns=()
+    )
     if len(measures.confusion) <= 8:
         yield _matrix_table(
             result, measures.confusion, "The confusion matrix. Columns are the predicted classes."

@@ -19,21 +19,21 @@ from wekabridge.experiments._blocks import data_blocks, note_blocks, precise, sl
 from wekabridge.experiments._checks import verdicts
 from wekabridge.experiments._checks.rerun import Rerun, rerun_of
 from wekabridge.experiments._checks.sklearn_conventions import SklearnConventions
-from wekabridge.experiments._checks.sklearn_figures import DEFAULT_AVERAGE, sklearn_figures
+from wekabridge.experiments._checks.sklearn_values import DEFAULT_AVERAGE, sklearn_values
 from wekabridge.experiments._checks.verdicts import AGREES, BY_CONVENTION, DISAGREES
 from wekabridge.experiments._checks.weka_conventions import WekaConventions
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._notes import notes_on
 from wekabridge.experiments._provenance import provenance_blocks, toolkits_in_use
-from wekabridge.jvm import weka_figures
+from wekabridge.jvm import weka_values
 from wekabridge.metrics import (
     WEIGHTED,
-    Figures,
     Key,
+    MetricValues,
     Predictions,
     Scores,
     measures_of,
-    native_figures,
+    native_values,
 )
 from wekabridge.report import (
     Block,
@@ -205,11 +205,11 @@ def crosscheck(
             "No prediction has both a class and a weight, so there is nothing to check."
         )
     sizes = result._run.training_sizes if isinstance(result, Evaluation) else None
-    native = native_figures(measures_of(scores), sizes, curves=True)
-    weka = weka_figures(scores.predictions, measures_of(scores).costs, sizes, curves=True)
+    native = native_values(measures_of(scores), sizes, curves=True)
+    weka = weka_values(scores.predictions, measures_of(scores).costs, sizes, curves=True)
     again = rerun_of(scores) if rerun else None
-    weka |= again.figures if again else {}
-    sklearn = sklearn_figures(measures_of(scores).rows)
+    weka |= again.values if again else {}
+    sklearn = sklearn_values(measures_of(scores).rows)
     on_weka = verdicts.judge("Weka", weka, native, WekaConventions(scores.predictions))
     for name, label in sklearn:
         if label == DEFAULT_AVERAGE:
@@ -273,7 +273,7 @@ def _as_scores(result: Any, costs: Any, positive: Any) -> Scores:
     return Scores(result, costs, positive)
 
 
-def _shown(figures: Figures, key: Key) -> float | None:
-    if key not in figures:
+def _shown(values: MetricValues, key: Key) -> float | None:
+    if key not in values:
         return None
-    return float(len(figures[key]) if np.ndim(figures[key]) == 2 else np.sum(figures[key]))
+    return float(len(values[key]) if np.ndim(values[key]) == 2 else np.sum(values[key]))

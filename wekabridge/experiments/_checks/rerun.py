@@ -17,7 +17,7 @@ from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._learners import WekaLearner
 from wekabridge.experiments._runs import Experiment
 from wekabridge.jvm import OUR_CLASSES, Scheme, Split, StockRun
-from wekabridge.metrics import Figures, Predictions
+from wekabridge.metrics import MetricValues, Predictions
 from wekabridge.report import joined
 from wekabridge.schemes import TrainingRows, stated_costs
 from wekabridge.splits import Design
@@ -26,7 +26,7 @@ from wekabridge.splits import Design
 class Rerun(NamedTuple):
     """``fault`` says where the rerun's predictions part from ours; it is empty if they do not."""
 
-    figures: Figures
+    values: MetricValues
     predictions: int
     gap: float
     fault: str
@@ -51,7 +51,7 @@ def rerun_of(result: Any) -> Rerun:
     theirs = stock.predictions()
     gap, fault = _compared(result.predictions, theirs)
     fault = _leak_in(design, splits) or fault
-    return Rerun(stock.figures(), len(theirs), gap, fault, _account(design, schemes, learner))
+    return Rerun(stock.values(), len(theirs), gap, fault, _account(design, schemes, learner))
 
 
 def _rerunnable(result: Any) -> tuple[Experiment, WekaLearner]:

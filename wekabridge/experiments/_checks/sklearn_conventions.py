@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from wekabridge._arrays import Floats
-from wekabridge.experiments._checks.sklearn_figures import DEFAULT_AVERAGE
+from wekabridge.experiments._checks.sklearn_values import DEFAULT_AVERAGE
 from wekabridge.metrics import (
     WEIGHTED,
-    Figures,
     Key,
+    MetricValues,
     Predictions,
     Scores,
     measures_of,
-    native_figures,
+    native_values,
     ratio,
     same,
     weighted_average,
@@ -63,12 +63,12 @@ class SklearnConventions:
         self._by_argmax = Scores(replace(rows, predicted=np.maximum(rows.predicted, 0)))
 
     @cached_property
-    def _ours(self) -> Figures:
-        return native_figures(measures_of(Scores(self._rows)), None, curves=True)
+    def _ours(self) -> MetricValues:
+        return native_values(measures_of(Scores(self._rows)), None, curves=True)
 
     @cached_property
-    def _all_classified(self) -> Figures:
-        return native_figures(measures_of(self._by_argmax), None, curves=True)
+    def _all_classified(self) -> MetricValues:
+        return native_values(measures_of(self._by_argmax), None, curves=True)
 
     def explain(self, key: Key, sklearn: Any, native: Any) -> str | None:
         """The reasons, only if they lead from our value to scikit-learn's."""

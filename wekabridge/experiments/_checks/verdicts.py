@@ -10,16 +10,16 @@ from typing import Any, NamedTuple, Protocol
 from wekabridge._arrays import Floats
 from wekabridge.data import label_text
 from wekabridge.experiments._checks.weka_conventions import WekaConventions
-from wekabridge.jvm import weka_figures
+from wekabridge.jvm import weka_values
 from wekabridge.metrics import (
     METRICS,
     OVERALL,
     TOLERANCE,
-    Figures,
     Key,
     Measures,
+    MetricValues,
     difference,
-    native_figures,
+    native_values,
 )
 
 AGREES = "agrees"
@@ -38,7 +38,7 @@ class Verdict(NamedTuple):
 
 
 def judge(
-    toolkit: str, theirs: Figures, native: Figures, conventions: Conventions
+    toolkit: str, theirs: MetricValues, native: MetricValues, conventions: Conventions
 ) -> dict[Key, Verdict]:
     verdicts = {}
     for key, value in theirs.items():
@@ -129,8 +129,8 @@ def agreement_with_weka(measures: Measures, training_sizes: Floats, *, per_fold:
 
     It leaves the curves' points to ``crosscheck``.
     """
-    weka = weka_figures(measures.predictions, measures.costs, training_sizes, curves=False)
-    parts = [_tallied(weka, native_figures(measures, training_sizes, curves=False), measures)]
+    weka = weka_values(measures.predictions, measures.costs, training_sizes, curves=False)
+    parts = [_tallied(weka, native_values(measures, training_sizes, curves=False), measures)]
     if per_fold and len(training_sizes) > 1:
         folds = measures.by_fold(len(training_sizes))
         parts += [
@@ -139,20 +139,20 @@ def agreement_with_weka(measures: Measures, training_sizes: Floats, *, per_fold:
     return Agreement.total(parts)
 
 
-def _tallied(weka: Figures, native: Figures, measures: Measures) -> Agreement:
+def _tallied(weka: MetricValues, native: MetricValues, measures: Measures) -> Agreement:
     verdicts = judge("Weka", weka, native, WekaConventions(measures.predictions))
     return Agreement.of(verdicts, measures)
 
 
 def _agreement_in(fold: Measures, number: int) -> Agreement:
     """On the values that the tests of significance take from one fold."""
-    weka = weka_figures(fold.predictions, fold.costs, None, curves=False)
+    weka = weka_values(fold.predictions, fold.costs, None, curves=False)
     # Weka has neither of these two, but it has the recalls that they are the means of.
     occurring = [label for label in range(len(fold.sizes)) if weka["confusion", label].any()]
     if recalls := [weka["recall", label] for label in occurring]:
         weka["balanced_accuracy", OVERALL] = sum(recalls) / len(recalls)
         weka["g_mean", OVERALL] = math.prod(recall ** (1 / len(recalls)) for recall in recalls)
-    native: Figures = {
+    native: MetricValues = {
         (name, fold.positive if METRICS[name].per_class else OVERALL): value
         for name, value in fold.for_positive().items()
     }

@@ -12,8 +12,8 @@ from wekabridge._arrays import Floats
 from wekabridge.jvm import sort_order
 from wekabridge.metrics import (
     WEIGHTED,
-    Figures,
     Key,
+    MetricValues,
     Predictions,
     f_score,
     ratio,
@@ -41,15 +41,15 @@ class WekaConventions:
         self._all = predictions
 
     @cached_property
-    def _as_weka(self) -> Figures:
+    def _as_weka(self) -> MetricValues:
         return _redo(self._all, exact=False)
 
     @cached_property
-    def _without_rounding(self) -> Figures:
+    def _without_rounding(self) -> MetricValues:
         return _redo(self._all, exact=True)
 
     @cached_property
-    def _without_conventions(self) -> Figures:
+    def _without_conventions(self) -> MetricValues:
         return _redo(scorable(self._all), exact=True)
 
     def explain(self, key: Key, weka: Any, native: Any) -> str | None:
@@ -78,7 +78,7 @@ def _floats(values: Any) -> Floats:
     return np.asarray(values, dtype=float)
 
 
-def _redo(rows: Predictions, *, exact: bool) -> Figures:
+def _redo(rows: Predictions, *, exact: bool) -> MetricValues:
     """Weka's operations in Weka's order; with ``exact``, on fractions in place of doubles."""
     size, weights = len(rows.classes), rows.weights
     if not len(rows):
@@ -105,20 +105,20 @@ def _redo(rows: Predictions, *, exact: bool) -> Figures:
         "specificity": ratio(tn, _floats(negatives)),
         "mcc": ratio(tp * tn - fp * fn, spread),
     }
-    figures: Figures = {}
+    found: MetricValues = {}
     for label in range(size):
-        figures |= _redo_curve(rows, weights, label, exact=exact)
+        found |= _redo_curve(rows, weights, label, exact=exact)
     for name in ("roc_auc", "prc_auc"):
-        by_class[name] = np.array([figures[name, label] for label in range(size)])
+        by_class[name] = np.array([found[name, label] for label in range(size)])
     for name, values in by_class.items():
-        figures |= {(name, label): value for label, value in enumerate(values)}
+        found |= {(name, label): value for label, value in enumerate(values)}
         with np.errstate(invalid="ignore"):
             terms = (values * _floats(actual))[_floats(actual) > 0]
-            figures[name, WEIGHTED] = ratio(running_sum(terms), float(classified))
-    return figures
+            found[name, WEIGHTED] = ratio(running_sum(terms), float(classified))
+    return found
 
 
-def _redo_curve(rows: Predictions, weights: Any, label: int, *, exact: bool) -> Figures:
+def _redo_curve(rows: Predictions, weights: Any, label: int, *, exact: bool) -> MetricValues:
     """ThresholdCurve: from the lowest score up, it subtracts each score's rows from the totals."""
     scores = rows.scores[:, label]
     order = np.argsort(scores) if exact else sort_order(scores)

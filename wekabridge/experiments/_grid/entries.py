@@ -30,7 +30,7 @@ class Entry:
     seed: int
     status: str
     cause: str
-    #: The pooled values, then each fold's, under COLUMNS.
+    #: The pooled values, then each fold's, under COLUMNS. Pickles hold it under this name.
     figures: Floats
     agreement: Agreement
     evaluation: Evaluation | None

@@ -235,7 +235,7 @@ class GridTests(GridTables):
         }
         return pd.DataFrame(counts).drop(index=set(self._baselines(baseline).values()))
 
-    def _figures(self, metric: Any) -> tuple[pd.DataFrame, pd.Series]:
+    def _values(self, metric: Any) -> tuple[pd.DataFrame, pd.Series]:
         """The mean over the folds by data set and scheme, and which rows are pooled instead.
 
         A mean over only the folds where precision or F1 is defined would flatter a scheme that
@@ -251,8 +251,8 @@ class GridTests(GridTables):
             single_rows, "dataset"
         )
         is_pooled &= not self._framing.source  # a file of results has nothing pooled
-        figures = tests["mean"].mask(is_pooled & ~tests.verdict.isin(["skipped", "failed"]), pooled)
-        table = figures.unstack().reindex(self.datasets)[self.schemes]
+        values = tests["mean"].mask(is_pooled & ~tests.verdict.isin(["skipped", "failed"]), pooled)
+        table = values.unstack().reindex(self.datasets)[self.schemes]
         return table, is_pooled.groupby("dataset").any()
 
     def _by_role(self, metric: Any) -> pd.DataFrame:
@@ -261,7 +261,7 @@ class GridTests(GridTables):
         if not roles:
             raise InputError("This comparison is of models, and has no remedies and bases.")
         columns = pd.MultiIndex.from_tuples(roles.values(), names=Role._fields)
-        return self._figures(metric)[0][list(roles)].set_axis(columns, axis=1)
+        return self._values(metric)[0][list(roles)].set_axis(columns, axis=1)
 
     def remedies_by_base(self, metric: MetricLike = "roc_auc") -> pd.DataFrame:
         """Lay out a metric with a row for each remedy and a column for each base.
@@ -307,8 +307,8 @@ class GridTests(GridTables):
         check_alpha(alpha)
         if by not in ("scheme", *Role._fields):
             raise unknown("thing to rank called", by, ("scheme", *Role._fields))
-        figures = self._figures(metric)[0] if by == "scheme" else self._by_role(metric)
-        means, lacking = figures.dropna(), figures.columns[figures.isna().any()]
+        values = self._values(metric)[0] if by == "scheme" else self._by_role(metric)
+        means, lacking = values.dropna(), values.columns[values.isna().any()]
         if by != "scheme":
             means = means.T.groupby(level=by, sort=False).mean().T
         known = self._metric(metric)

@@ -132,7 +132,7 @@ class Judgement:
             return self.costing.pick
         if len(self.result.datasets) > 1 or self.result._framing.source:
             return None
-        values = self.metric.sign * self.result._figures(self.metric.name)[0].iloc[0].dropna()
+        values = self.metric.sign * self.result._values(self.metric.name)[0].iloc[0].dropna()
         return Pick(values.idxmax()) if len(values) else None
 
     def finding(self) -> str:

@@ -12,7 +12,7 @@ from wekabridge.experiments._grid.costing import MARKS
 from wekabridge.experiments._grid.judgement import Judgement
 from wekabridge.experiments._grid.significance import Ranks
 from wekabridge.metrics import Metric
-from wekabridge.report import Table, figure, joined, number
+from wekabridge.report import Table, joined, metric_text, number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,15 +28,17 @@ def main_table(judged: Judgement, *, for_print: bool = False) -> Table:
 
 
 def _cell(metric: str, value: float, deviation: float | None, verdict: str) -> str:
-    spread = "" if deviation is None or math.isnan(deviation) else f" ± {figure(metric, deviation)}"
-    return figure(metric, value) + spread + MARKS.get(verdict, "  ")
+    spread = (
+        "" if deviation is None or math.isnan(deviation) else f" ± {metric_text(metric, deviation)}"
+    )
+    return metric_text(metric, value) + spread + MARKS.get(verdict, "  ")
 
 
 def _best(values: Sequence[float], metric: Metric) -> list[int]:
     """All that print as the best one does."""
     known = [metric.sign * value for value in values if not math.isnan(value)]
-    best = figure(metric.name, metric.sign * max(known)) if known else None
-    return [at for at, value in enumerate(values) if figure(metric.name, value) == best]
+    best = metric_text(metric.name, metric.sign * max(known)) if known else None
+    return [at for at, value in enumerate(values) if metric_text(metric.name, value) == best]
 
 
 def _metrics_table(judged: Judgement, for_print: bool) -> Table:
@@ -76,7 +78,7 @@ def _metrics_table(judged: Judgement, for_print: bool) -> Table:
 
 def _datasets_table(judged: Judgement, for_print: bool) -> Table:
     result, metric, tests, ranks = judged.result, judged.metric, judged.tests, judged.ranks
-    schemes, (values, is_pooled) = result.schemes, result._figures(metric.name)
+    schemes, (values, is_pooled) = result.schemes, result._values(metric.name)
 
     def cell(key: tuple[str, str]) -> str:
         if key not in tests.index:
@@ -96,7 +98,7 @@ def _datasets_table(judged: Judgement, for_print: bool) -> Table:
     complete = values.dropna()
     best = [_best(list(row), metric) for row in values.to_numpy()]
     if len(complete):
-        rows.append(["Mean", *(figure(metric.name, mean) + "  " for mean in complete.mean())])
+        rows.append(["Mean", *(metric_text(metric.name, mean) + "  " for mean in complete.mean())])
         best.append(_best(list(complete.mean()), metric))
     if ranks is not None:
         rows.append(["Mean rank", *(number(ranks.mean_ranks[s], 2) + "  " for s in schemes)])
@@ -203,7 +205,8 @@ def bases_table(judged: Judgement) -> Table:
     metric, means = judged.metric, judged.result.remedies_by_base(judged.metric.name)
     by_remedy, by_base = judged.ranks_by("remedy"), judged.ranks_by("base")
     rows = [
-        [remedy, *(figure(metric.name, v) for v in values)] for remedy, values in means.iterrows()
+        [remedy, *(metric_text(metric.name, v) for v in values)]
+        for remedy, values in means.iterrows()
     ]
     header = ["Remedy", *means.columns]
     if by_remedy is not None:

@@ -131,22 +131,22 @@ class Ranks:
         return groups
 
 
-def rank(figures: pd.DataFrame, alpha: float) -> Ranks:
-    """``figures`` has a row per data set and a column per scheme; higher is better."""
-    rows_of_values = [without_rounding_noise(row, np.abs(row).max()) for row in figures.to_numpy()]
-    figures = pd.DataFrame(rows_of_values, figures.index, figures.columns)
+def rank(table: pd.DataFrame, alpha: float) -> Ranks:
+    """``table`` has a row per data set and a column per scheme; higher is better."""
+    rows_of_values = [without_rounding_noise(row, np.abs(row).max()) for row in table.to_numpy()]
+    table = pd.DataFrame(rows_of_values, table.index, table.columns)
     mean_ranks = (
-        figures.rank(axis=1, ascending=False).mean().sort_values(kind="stable").rename("mean_rank")
+        table.rank(axis=1, ascending=False).mean().sort_values(kind="stable").rename("mean_rank")
     )
-    friedman, rows = friedman_p(figures.to_numpy()), {}
+    friedman, rows = friedman_p(table.to_numpy()), {}
     for first, second in combinations(mean_ranks.index, 2):
-        lead, p = _wilcoxon(figures, first, second)
+        lead, p = _wilcoxon(table, first, second)
         rows[first, second] = (p, first if lead >= 0 else second)
     index = pd.MultiIndex.from_tuples(rows, names=["first", "second"])
     pairs = pd.DataFrame(rows.values(), index, ["p", "better"])
     pairs.insert(1, "p_holm", holm(pairs.p.to_numpy()))
     pairs["better"] = pairs.better.where((pairs.p_holm <= alpha) & (not friedman > alpha), "")
-    return Ranks(mean_ranks, friedman, pairs, list(figures.index), alpha, figures)
+    return Ranks(mean_ranks, friedman, pairs, list(table.index), alpha, table)
 
 
 def _wilcoxon(values: pd.DataFrame, first: str, second: str) -> tuple[float, float]:

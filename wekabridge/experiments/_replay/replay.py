@@ -230,7 +230,7 @@ def replay(
         and any(
             printed.metric.endswith("_cost")
             for section in text.sections
-            for printed in section.figures
+            for printed in section.printed_values
         )
     ):
         raise InputError("The text has costs but no cost matrix. Give it with --costs.")
@@ -245,7 +245,7 @@ def replay(
     attempts = [*(attempt for attempt, _ in earlier), last]
     notes = [f"{listed(dict.fromkeys(text.unchecked))} is not checked."] if text.unchecked else []
     notes += prepared.notes
-    notes += [figure.note for attempt in attempts for figure in attempt.figures]
+    notes += [value.note for attempt in attempts for value in attempt.checked]
     notes += [*(note for _, own in earlier for note in own), *found]
     evaluation, without_leak = last.evaluation, None
     for remark in [*evaluation._run.remarks, *([] if evaluation.ok else [evaluation.confirmation])]:
@@ -272,7 +272,7 @@ def _table(attempts: list[Attempt]) -> pd.DataFrame:
             matches,
         ]
         for attempt in attempts
-        for printed, value, matches, _ in attempt.figures
+        for printed, value, matches, _ in attempt.checked
     ]
     return pd.DataFrame(rows, columns=["test", "figure", "printed", "replayed", "matches"])
 

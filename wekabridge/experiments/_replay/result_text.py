@@ -94,21 +94,21 @@ class Printed:
 @dataclass
 class Section:
     mode: Mode | None
-    figures: list[Printed] = field(default_factory=list)
+    printed_values: list[Printed] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     #: The heading, if it is not that of a test.
     aside: str = ""
 
     def value(self, metric: str) -> float | None:
-        values = (printed.value for printed in self.figures if printed.metric == metric)
+        values = (printed.value for printed in self.printed_values if printed.metric == metric)
         return next(filter(math.isfinite, values), None)
 
     @property
     def class_sizes(self) -> dict[str, float]:
         """The sums of the confusion matrix's rows."""
         sizes: dict[str, float] = {}
-        for printed in self.figures:
+        for printed in self.printed_values:
             if isinstance(printed.place, tuple):
                 label = self.classes[printed.place[0]]
                 sizes[label] = sizes.get(label, 0) + printed.value
@@ -161,7 +161,7 @@ def parse_result(text: str) -> ResultText:
     for line in lines:
         parser.take(line)
     result = parser.result
-    found = [section for section in result.sections if section.figures]
+    found = [section for section in result.sections if section.printed_values]
     result.sections = [section for section in found if not section.aside] or found
     result.unchecked = [title for section in result.sections for title in section.unchecked]
     result.unchecked += [s.aside for s in found if s not in result.sections]
@@ -204,7 +204,7 @@ class _Parser:
 
     def _heading(self, line: str) -> bool:
         words = line.strip("=* ").casefold()
-        if words == "run information" and any(s.figures for s in self.result.sections):
+        if words == "run information" and any(s.printed_values for s in self.result.sections):
             raise InputError("This text holds several results. Replay them one at a time.")
         if _TEST_HEADING.fullmatch(words):
             self._start(_mode_of(words))
@@ -256,13 +256,13 @@ class _Parser:
             self._start(aside=self._section.aside)  # a further test, without its heading
         for metric, text in zip(_SUMMARY_LINES[title], numbers, strict=False):
             suffix = " (%)" if metric.startswith("percent") else ""
-            self._section.figures.append(Printed(title + suffix, metric, OVERALL, text, 4))
+            self._section.printed_values.append(Printed(title + suffix, metric, OVERALL, text, 4))
         return True
 
     def _continuation(self, line: str) -> None:
         if self._within == "Attributes":
             self.result.attributes.append(line)
-        elif self._within in ("Scheme", "Relation") and not self._section.figures:
+        elif self._within in ("Scheme", "Relation") and not self._section.printed_values:
             # A long line that was wrapped when pasted.
             self.result.fields[self._within] += (" " if self._within == "Scheme" else "") + line
         elif self._within == "costs":
@@ -286,7 +286,7 @@ class _Parser:
         label = "Weighted Avg." if is_average else "".join(cells[len(numbers) :])
         for heading, text in zip(self._columns, numbers, strict=True):
             place = WEIGHTED if is_average else self._row
-            self._section.figures.append(
+            self._section.printed_values.append(
                 Printed(f"{heading} of {label}", CLASS_COLUMNS[heading], place, text, 3)
             )
         if not is_average:
@@ -300,7 +300,9 @@ class _Parser:
             return
         for column, text in enumerate(cells):
             title = f"Confusion matrix, {match.group(2)}, column {column + 1}"
-            self._section.figures.append(Printed(title, "confusion", (self._row, column), text, 2))
+            self._section.printed_values.append(
+                Printed(title, "confusion", (self._row, column), text, 2)
+            )
         self._note_class(match.group(2))
 
     def _note_class(self, label: str) -> None:

@@ -13,7 +13,6 @@ from wekabridge.data import Dataset, partitions_of
 from wekabridge.experiments._evaluate import Trial
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._learners import WekaLearner
-from wekabridge.experiments._replay.figures import Checked, checked_figures
 from wekabridge.experiments._replay.preparation import Prepared, check_shape
 from wekabridge.experiments._replay.result_text import ResultText, Section
 from wekabridge.experiments._replay.settings import (
@@ -22,6 +21,7 @@ from wekabridge.experiments._replay.settings import (
     split_by_totals,
     stated_setting,
 )
+from wekabridge.experiments._replay.values import Checked, checked_values
 from wekabridge.jvm import Scheme
 from wekabridge.schemes import WrittenScheme
 
@@ -45,15 +45,15 @@ class Candidate(NamedTuple):
 class Attempt(NamedTuple):
     candidate: Candidate
     evaluation: Evaluation
-    figures: list[Checked]
+    checked: list[Checked]
 
     @property
     def is_exact(self) -> bool:
-        return all(figure.matches for figure in self.figures)
+        return all(value.matches for value in self.checked)
 
     @property
     def telling(self) -> list[bool]:
-        return [figure.matches for figure in self.figures if figure.printed.metric in _TELLING]
+        return [value.matches for value in self.checked if value.printed.metric in _TELLING]
 
     @property
     def is_same_run(self) -> bool:
@@ -107,7 +107,7 @@ class Search:
         check_shape(data, self.text, section if _tests_each_row(candidate) else None)
         evaluation = self.run(self.scheme, data, candidate.setting)
         costs = self.text.costs if self.costs is None else []
-        return Attempt(candidate, evaluation, checked_figures(section, evaluation, costs))
+        return Attempt(candidate, evaluation, checked_values(section, evaluation, costs))
 
     def _candidates(self, section: Section, tables: Sequence[Prepared]) -> Iterator[Candidate]:
         """The likeliest first."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from wekabridge.experiments._evaluation import Evaluation
 from wekabridge.experiments._replay.result_text import Printed, Section
-from wekabridge.jvm import weka_figures
+from wekabridge.jvm import weka_values
 from wekabridge.metrics import WEIGHTED, measures_of, ratio, weighted_average
 
 _OLD_ZEROS = (
@@ -37,18 +37,20 @@ class Checked(NamedTuple):
     note: str = ""
 
 
-def checked_figures(section: Section, result: Evaluation, costs: list[list[str]]) -> list[Checked]:
+def checked_values(section: Section, result: Evaluation, costs: list[list[str]]) -> list[Checked]:
     """``costs`` is the printed matrix, if the rerun had no better one."""
     is_shortened = all(
         printed.shown_decimals < printed.decimals
-        for printed in section.figures
+        for printed in section.printed_values
         if printed.metric != "confusion"
     )
     slack = _cost_slack(result, costs)
     wekas: dict[Any, Any] = {}
     if (result.predictions.actual < 0).any():
-        wekas = weka_figures(result.predictions, None, None, curves=False)
-    return [_checked(printed, result, slack, wekas, is_shortened) for printed in section.figures]
+        wekas = weka_values(result.predictions, None, None, curves=False)
+    return [
+        _checked(printed, result, slack, wekas, is_shortened) for printed in section.printed_values
+    ]
 
 
 def _checked(
@@ -109,11 +111,11 @@ def _replayed(printed: Printed, result: Evaluation) -> float:
         "incorrect": measures_of(result).confusion.sum() - correct,
         "unclassified": total - measures_of(result).classified_weight,
     }
-    figures = counts | {
+    known = counts | {
         f"percent_{name}": 100 * ratio(count, total) for name, count in counts.items()
     }
-    figures |= {"total": total, "ignored": everything.weights[everything.actual < 0].sum()}
-    figures["relative_mae"], figures["relative_rmse"] = measures_of(result).relative_errors(
+    known |= {"total": total, "ignored": everything.weights[everything.actual < 0].sum()}
+    known["relative_mae"], known["relative_rmse"] = measures_of(result).relative_errors(
         result._run.training_sizes
     )
-    return float(figures[printed.metric])
+    return float(known[printed.metric])

@@ -15,29 +15,31 @@ OVERALL = "overall"
 #: A metric's name, and a class index, WEIGHTED or OVERALL.
 Key = tuple[str, int | str]
 #: Each value is a number, a row of the confusion matrix, or the points of a curve.
-Figures = dict[Key, Any]
+MetricValues = dict[Key, Any]
 
 TOLERANCE = 1e-9
 
 
-def native_figures(measures: Measures, training_sizes: Floats | None, *, curves: bool) -> Figures:
-    figures: Figures = {(name, OVERALL): value for name, value in measures.overall.items()}
+def native_values(
+    measures: Measures, training_sizes: Floats | None, *, curves: bool
+) -> MetricValues:
+    found: MetricValues = {(name, OVERALL): value for name, value in measures.overall.items()}
     if training_sizes is not None:
         relative = measures.relative_errors(training_sizes)
-        figures["relative_mae", OVERALL], figures["relative_rmse", OVERALL] = relative
+        found["relative_mae", OVERALL], found["relative_rmse", OVERALL] = relative
     for name, average in measures.weighted.items():
-        figures |= {
+        found |= {
             (name, label): value for label, value in enumerate(measures.by_class[name].tolist())
         }
-        figures[name, WEIGHTED] = average
-    figures |= {("confusion", label): row for label, row in enumerate(measures.confusion)}
+        found[name, WEIGHTED] = average
+    found |= {("confusion", label): row for label, row in enumerate(measures.confusion)}
     for label in range(len(measures.confusion) * curves):
         ranking = measures.ranking(label)
         fp_rate, tp_rate, _ = ranking.roc_curve()
         precision, recall, thresholds = ranking.precision_recall_curve()
-        figures["roc_curve", label] = np.column_stack([thresholds, fp_rate[1:], tp_rate[1:]])
-        figures["pr_curve", label] = np.column_stack([thresholds, recall, precision])
-    return figures
+        found["roc_curve", label] = np.column_stack([thresholds, fp_rate[1:], tp_rate[1:]])
+        found["pr_curve", label] = np.column_stack([thresholds, recall, precision])
+    return found
 
 
 def difference(first: Any, second: Any) -> float:

@@ -7,24 +7,24 @@ import warnings
 import numpy as np
 from sklearn import metrics
 
-from wekabridge.metrics import OVERALL, WEIGHTED, Figures, Predictions
+from wekabridge.metrics import OVERALL, WEIGHTED, MetricValues, Predictions
 
 #: For more than two classes, the value that each toolkit gives without being asked for an average.
 DEFAULT_AVERAGE = "default average"
 
 
-def sklearn_figures(rows: Predictions) -> Figures:
+def sklearn_values(rows: Predictions) -> MetricValues:
     """``rows`` all have a class and a weight. An unclassified one gets argmax's answer, class 0."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of undefined metrics, which the cross-check explains
-        return _figures(rows)
+        return _values(rows)
 
 
-def _figures(rows: Predictions) -> Figures:
+def _values(rows: Predictions) -> MetricValues:
     size, y, called = len(rows.classes), rows.actual, np.maximum(rows.predicted, 0)
     labels, weights = list(range(size)), {"sample_weight": rows.weights}
     one_hot = y[:, None] == labels
-    figures: Figures = {
+    found: MetricValues = {
         ("accuracy", OVERALL): metrics.accuracy_score(y, called, **weights),
         ("balanced_accuracy", OVERALL): metrics.balanced_accuracy_score(y, called, **weights),
         ("kappa", OVERALL): metrics.cohen_kappa_score(y, called, **weights),
@@ -39,14 +39,14 @@ def _figures(rows: Predictions) -> Figures:
             metrics.brier_score_loss(y == label, probabilities[:, label], pos_label=True, **weights)
             for label in labels
         ]
-        figures["brier", OVERALL] = sum(briers) if size > 2 else np.mean(briers)
-        figures["log_loss", OVERALL] = metrics.log_loss(y, probabilities, labels=labels, **weights)
+        found["brier", OVERALL] = sum(briers) if size > 2 else np.mean(briers)
+        found["log_loss", OVERALL] = metrics.log_loss(y, probabilities, labels=labels, **weights)
     per_class = metrics.precision_recall_fscore_support(y, called, labels=labels, **weights)
     averages = metrics.precision_recall_fscore_support(y, called, average="weighted", **weights)
     for name, values, average in zip(
         ("precision", "recall", "f1"), per_class, averages, strict=False
     ):
-        figures |= {(name, label): values[label] for label in labels} | {(name, WEIGHTED): average}
+        found |= {(name, label): values[label] for label in labels} | {(name, WEIGHTED): average}
     confusion = metrics.confusion_matrix(y, called, labels=labels, **weights)
     for label in labels:
         truth, score = y == label, rows.scores[:, label]
@@ -54,7 +54,7 @@ def _figures(rows: Predictions) -> Figures:
             truth, score, drop_intermediate=False, **weights
         )
         precision, recall, ascending = metrics.precision_recall_curve(truth, score, **weights)
-        figures |= {
+        found |= {
             ("confusion", label): confusion[label],
             ("fp_rate", label): metrics.recall_score(~truth, called == label, **weights),
             ("specificity", label): metrics.recall_score(~truth, called != label, **weights),
@@ -71,9 +71,9 @@ def _figures(rows: Predictions) -> Figures:
         ("prc_auc", metrics.average_precision_score),
     ):
         if occurs.sum() > 1:
-            figures[name, WEIGHTED] = area(
+            found[name, WEIGHTED] = area(
                 one_hot[:, occurs], rows.scores[:, occurs], average="weighted", **weights
             )
         if size > 2:
-            figures[name, DEFAULT_AVERAGE] = area(one_hot, rows.scores, **weights)
-    return figures
+            found[name, DEFAULT_AVERAGE] = area(one_hot, rows.scores, **weights)
+    return found
