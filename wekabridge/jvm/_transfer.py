@@ -51,7 +51,7 @@ def _lent(values: Floats) -> Iterator[tuple[slice, Any]]:
     A buffer keeps its array until Java next collects garbage, which can be many tables later.
     """
     memory = (ctypes.c_double * values.size).from_address(values.ctypes.data)
-    yield from buffers(np.frombuffer(memory).reshape(values.shape))
+    yield from buffers(np.frombuffer(memoryview(memory)).reshape(values.shape))
 
 
 def _header(relation: str, attributes: Sequence[Attribute], capacity: int = 0) -> Any:
