@@ -56,12 +56,10 @@ def _table(table: Table, width: int | None) -> str:
     rest, last = room - sum(size + 2 for size in sizes[:-1]), len(sizes) - 1
     if width is not None and last in table.text_columns and rest >= 30:
         sizes[last] = min(sizes[last], rest)
-        wrapped = [(row, textwrap.wrap(row[last], sizes[last]) or [""]) for row in rows]
-        rows = [
-            [*(row[:last] if at == 0 else [""] * last), line]
-            for row, lines in wrapped
-            for at, line in enumerate(lines)
-        ]
+        rows = _wrapped(rows, last, sizes[last])
+    if 0 in table.text_columns and last and 2 * sizes[0] >= room and sum(sizes) + last > room:
+        sizes[0] = max(1, (room - 1) // 2)  # so that each part of the table can repeat the names
+        rows = [rows[0], *_wrapped(rows[1:], 0, sizes[0])]
     rule = ["-" * size for size in sizes]
     if table.footer:
         rows.insert(-table.footer, rule)
@@ -78,3 +76,13 @@ def _table(table: Table, width: int | None) -> str:
     return "\n".join(
         ["\n\n".join(parts), *([_filled(table.caption, width)] if table.caption else [])]
     )
+
+
+def _wrapped(rows: list[list[str]], column: int, width: int) -> list[list[str]]:
+    """The rest of a long cell goes on further rows, which are otherwise empty."""
+    wrapped = []
+    for row in rows:
+        for at, line in enumerate(textwrap.wrap(row[column], width) or [""]):
+            wrapped.append([""] * len(row) if at else list(row))
+            wrapped[-1][column] = line
+    return wrapped
