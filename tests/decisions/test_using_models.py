@@ -143,3 +143,9 @@ def test_a_page_gives_what_flags_add_a_section_of_its_own(cli, opened, tmp_path)
     section = opened(path).inner_text("body").partition("Further results")[2]
     assert "Lift" in section
     assert "Classifier model" in section
+
+
+def test_the_headline_names_the_top_of_the_table_and_skips_no_column():
+    values = {"importance": [0.16, 0.05, 0.004], "std": [0.01, 0.04, 0.001]}
+    importances = pd.DataFrame(values, ["first", "unsteady", "tiny"])
+    assert "relies most on first." in str(wb.Explanation(None, importances, "ROC area", ""))

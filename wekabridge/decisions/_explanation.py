@@ -116,11 +116,11 @@ class Explanation(Reportable):
             yield Paragraph(self._account)
             return
         shown = self.importances.head(_SHOWN_COLUMNS)
-        sure = list(shown.index[shown.importance > 2 * shown["std"]][:3])
+        sure = list(shown.index[(shown.importance > 2 * shown["std"]).cummin()][:3])
         finding = (
             f"The model relies most on {joined(sure)}."
             if sure
-            else "No column matters beyond the noise of the shuffles."
+            else "The largest importance is within the noise of the shuffles."
         )
         yield Paragraph(finding, "finding")
         rows = [[name, number(value, 4), number(std, 4)] for name, value, std in shown.itertuples()]
@@ -129,7 +129,7 @@ class Explanation(Reportable):
         yield Table(
             ["Column", "Importance", "Std. dev."],
             rows,
-            caption + f" {rest} more columns matter less." * bool(rest),
+            caption + f" {rest} more columns have no larger importance." * bool(rest),
         )
         yield Plot(
             self.plot_importances,
