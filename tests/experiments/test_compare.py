@@ -270,3 +270,10 @@ def test_differing_encodings_are_recorded_said_and_can_be_made_one(screening):
     alike = wb.compare(screening, models, folds=3, encoding="one-hot")
     assert_close(alike["bare"].predictions.scores, alike["idle"].predictions.scores, 0)
     assert (alike["bare"].encoding, "encoded" in " ".join(alike.notes)) == ("one-hot", False)
+
+
+@lenient
+def test_a_best_scheme_that_learned_nothing_is_not_offered_for_training(cli):
+    words = ["compare", "screening", "--scheme=ZeroR", "--metric=accuracy", "--folds=2"]
+    assert "wekabridge train" not in cli(*words, "--scheme=RandomTree").out
+    assert "wekabridge train" in cli(*words[:3], "--scheme=NaiveBayes", "--folds=2").out

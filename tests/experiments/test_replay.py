@@ -173,3 +173,11 @@ def test_an_average_cost_alone_asks_for_the_matrix(credit):
     text = "Correctly Classified Instances 705 70.5 %\nAverage Cost 1.027\n"
     with pytest.raises(wb.InputError, match="Give it with --costs"):
         wb.replay(text, credit, scheme="J48")
+
+
+@lenient
+def test_the_fair_scheme_is_printed_and_can_be_run_as_it_stands(credit):
+    text = explorer_text("weka.classifiers.trees.J48", wb.SMOTE(percentage=200).resample(credit))
+    replayed = wb.replay(text, credit)
+    (line,) = re.findall(r"^\S+FilteredClassifier .*", str(replayed), re.MULTILINE)
+    assert wb.evaluate(line, credit).confusion.equals(replayed.without_leak.confusion)

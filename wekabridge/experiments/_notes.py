@@ -10,7 +10,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import listed
-from wekabridge.metrics import Measures, Ranking, Scores, measures_of
+from wekabridge.metrics import Measures, Predictions, Ranking, Scores, measures_of
 from wekabridge.schemes import grown_class_numbers
 
 _POOLED = (
@@ -91,15 +91,10 @@ def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[No
     rows, index = measures_of(scores).rows, measures_of(scores).positive
     if not len(rows):
         return
-    ranking, folds = measures_of(scores).ranking(index), np.unique(rows.folds)
-    if len(folds) == len(rows):  # leave-one-out has nothing to say of single folds
-        folds = folds[:1]
+    ranking, folds = measures_of(scores).ranking(index), _telling_folds(rows)
     is_positive, own = rows.actual == index, rows.scores[:, index]
-    if (
-        len(folds) < len(rows) / 2
-        and (flat := _flat_folds(rows.scores, rows.folds, folds)) > len(folds) / 2
-    ):
-        yield Note(_NOTHING_LEARNED, f"Here: in {flat} of {len(folds)} folds.")
+    if learned_nothing(scores):
+        yield Note(_NOTHING_LEARNED, f"Here: in {_flat_folds(rows)} of {len(folds)} folds.")
     elif not (rows.predicted == index).any():
         yield Note(_NEVER)
     majority = measures_of(scores).sizes.max() / measures_of(scores).sizes.sum()
@@ -138,8 +133,22 @@ def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[No
         )
 
 
-def _flat_folds(scores: Floats, fold_of_row: Ints, folds: Ints) -> int:
-    parts = [scores] if len(folds) == 1 else (scores[fold_of_row == fold] for fold in folds)
+def learned_nothing(scores: Scores) -> bool:
+    """Whether most folds give all their rows the same score."""
+    rows = measures_of(scores).rows
+    folds = len(_telling_folds(rows))
+    return folds < len(rows) / 2 and _flat_folds(rows) > folds / 2
+
+
+def _telling_folds(rows: Predictions) -> Ints:
+    """Leave-one-out has nothing to say of single folds, so it counts as one."""
+    folds = np.unique(rows.folds)
+    return folds[:1] if len(folds) == len(rows) else folds
+
+
+def _flat_folds(rows: Predictions) -> int:
+    folds, scores = _telling_folds(rows), rows.scores
+    parts = [scores] if len(folds) == 1 else (scores[rows.folds == fold] for fold in folds)
     return sum(not np.ptp(part, axis=0).any() for part in parts)
 
 

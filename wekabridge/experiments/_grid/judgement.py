@@ -12,6 +12,7 @@ from wekabridge.experiments._grid.costing import Costing, Pick
 from wekabridge.experiments._grid.inference import GridTests
 from wekabridge.experiments._grid.significance import Ranks
 from wekabridge.experiments._grid.tables import DEFAULT_METRIC
+from wekabridge.experiments._notes import learned_nothing
 from wekabridge.metrics import Metric
 from wekabridge.report import joined
 from wekabridge.statistics import least_signed_rank_p
@@ -127,13 +128,16 @@ class Judgement:
 
     @property
     def pick(self) -> Pick | None:
-        """The scheme with the best value, on one data set."""
+        """The scheme with the best value, on one data set, unless it has learned nothing."""
         if self.costing is not None and self.goes_by_cost:
             return self.costing.pick
         if len(self.result.datasets) > 1 or self.result._framing.source:
             return None
         values = self.metric.sign * self.result._values(self.metric.name)[0].iloc[0].dropna()
-        return Pick(values.idxmax()) if len(values) else None
+        if not len(values):
+            return None
+        best = self.result._evaluations(None).get(values.idxmax())
+        return None if best is not None and learned_nothing(best) else Pick(values.idxmax())
 
     def finding(self) -> str:
         title = self.metric.title

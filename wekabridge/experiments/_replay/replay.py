@@ -24,6 +24,7 @@ from wekabridge.jvm import Scheme, parse
 from wekabridge.metrics import measures_of, titles_of
 from wekabridge.report import (
     Block,
+    Code,
     Document,
     Medium,
     Paragraph,
@@ -151,8 +152,9 @@ class Replay(Reportable):
             yield Table(
                 ["Run", *titles_of(metrics)],
                 rows,
-                f"For the class {self.without_leak.positive}.",
+                f"For the class {self.without_leak.positive}. The second row's scheme follows.",
             )
+            yield Code(self.without_leak.scheme)
         yield from (Paragraph(note, "note") for note in self.notes)
         yield Plot(partial(report.plot_roc, runs), f"ROC curves of {self.evaluation.positive}.")
         yield from slider_blocks(runs, page=medium == "page")
