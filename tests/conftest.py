@@ -30,8 +30,8 @@ def pytest_runtest_call():
     try:
         return (yield)
     except ImportError as error:
-        if UNDER_WINE and error.name == "_python_calamine":
-            pytest.skip("Wine 8 lacks bcryptprimitives.dll, which the reader of workbooks needs")
+        if UNDER_WINE and error.name in ("_python_calamine", "rpds"):
+            pytest.skip(f"Wine 8 cannot load {error.name}, which workbooks or notebooks need")
         raise
 
 

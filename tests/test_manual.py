@@ -96,7 +96,9 @@ def test_the_keel_tutorial_shows_what_keels_own_sets_give(cli):
     shown = next(code for *_, code in blocks if code.startswith("Data set"))
     for row in shown.split("\n---")[1].splitlines()[1:]:
         name = row.split()[0]
-        shutil.copytree(REFERENCE / "keel-folds" / name, Path("keel", name))
+        shutil.copytree(
+            REFERENCE / "keel-folds" / name, Path("keel", name), copy_function=shutil.copyfile
+        )
     assert_shown(shown, run_commands(command, cli))
     tests = wb.open_store("keel.sqlite").ranks("balanced_accuracy").against("Baseline")
     assert round(tests.p_holm["SMOTE"], 3) == 0.027  # as the text below the diagram says

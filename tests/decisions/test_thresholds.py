@@ -87,8 +87,8 @@ def test_the_sigmoid_is_a_logistic_regression_on_platts_targets():
     own = Calibration.fit(wb.Predictions.from_arrays(y, scores))(np.c_[1 - scores, scores])
     targets = np.where(y, (y.sum() + 1) / (y.sum() + 2), 1 / ((~y).sum() + 2))
     odds = logit((scores + 1 / 400) / (1 + 2 / 400))[:, None]
-    theirs = LogisticRegression(C=1e9, tol=1e-9).fit(
-        np.r_[odds, odds], np.repeat([1, 0], 400), np.r_[targets, 1 - targets]
+    theirs = LogisticRegression(tol=1e-9).fit(  # weights this large outweigh its penalty
+        np.r_[odds, odds], np.repeat([1, 0], 400), 1e9 * np.r_[targets, 1 - targets]
     )
     assert_close(own, theirs.predict_proba(odds), 1e-4)
 

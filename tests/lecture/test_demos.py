@@ -12,11 +12,9 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from nbclient import NotebookClient
 
 import wekabridge as wb
 from support import CLIPPED, assert_close, blobs, java_program, lenient, posix_only
@@ -191,6 +189,9 @@ def test_slides_follow_the_keys_and_read_without_scripts(course, opened, tmp_pat
 
 
 def test_the_notebook_runs_and_every_cell_shows_something(course, tmp_path, monkeypatch):
+    import nbformat
+    from nbclient import NotebookClient
+
     monkeypatch.delenv("MPLBACKEND")
     report.save_notebook(lecture.notebook_of(course), tmp_path / "course.ipynb")
     nbformat.validate(notebook := nbformat.read(tmp_path / "course.ipynb", 4))
@@ -205,6 +206,8 @@ def test_the_notebook_runs_and_every_cell_shows_something(course, tmp_path, monk
 
 
 def test_a_notebook_finds_the_users_file_and_keeps_labels_as_text(cli, tmp_path):
+    import nbformat
+
     X, y = blobs()
     wb.Dataset.from_arrays(X, np.where(y == "c1", "<b>$x$</b>", "other")).save("mine.csv")
     run = cli("demo", "roc", "--data", "mine.csv", "--notebook", "n.ipynb", "--json")
