@@ -111,9 +111,11 @@ def read_target(estimator: Any, y: Any, declared: list[Any] | None) -> Target:
         if pd.api.types.infer_dtype(labels) == "bytes":
             known = labels != MISSING_BYTES
             labels = labels[known]
-        else:
+        elif labels.dtype.kind != "U":
             check_classification_targets(labels)
     values, inverse = np.unique(labels, return_inverse=True)
+    if labels.dtype.kind == "U":
+        check_classification_targets(inverse)  # the same verdict, without a second pass over text
     if len(values) < 2:
         raise InputError(
             f"y has only one class, {listed(values) or 'or none'}. Two or more are needed."
