@@ -332,7 +332,9 @@ def test_a_thread_leaves_java_before_python_lets_it_go():
     code = """
         import threading, jpype
         wb.evaluate("ZeroR", "iris")
-        attached, later = [], threading.local()
+        # Python's versions drop separate locals in different orders, so the witness shares ours.
+        from wekabridge.jvm._exit import _this_thread as later
+        attached = []
         is_attached = jpype.JClass("java.lang.Thread").isAttached
 
         class Witness:
