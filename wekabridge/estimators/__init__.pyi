@@ -1,90 +1,54 @@
-from ._base import WekaEstimator, written_schemes
-from ._classifiers import WekaClassifier, declared_scores
-from ._directed import ADASYN, BorderlineSMOTE, NearMiss, NeighbourhoodCleaning, OneSidedSelection
+from ._base import WekaEstimator as WekaEstimator, written_schemes as written_schemes
+from ._classifiers import WekaClassifier as WekaClassifier, declared_scores as declared_scores
+from ._directed import (
+    ADASYN as ADASYN,
+    BorderlineSMOTE as BorderlineSMOTE,
+    NearMiss as NearMiss,
+    NeighbourhoodCleaning as NeighbourhoodCleaning,
+    OneSidedSelection as OneSidedSelection,
+)
 from ._ensembles import (
-    AdaC2,
-    BalancedRandomForest,
-    EasyEnsemble,
-    RUSBoost,
-    SMOTEBagging,
-    SMOTEBoost,
-    UnderBagging,
+    AdaC2 as AdaC2,
+    BalancedRandomForest as BalancedRandomForest,
+    EasyEnsemble as EasyEnsemble,
+    RUSBoost as RUSBoost,
+    SMOTEBagging as SMOTEBagging,
+    SMOTEBoost as SMOTEBoost,
+    UnderBagging as UnderBagging,
 )
 from ._in_folds import (
-    bound_to_table,
-    copy_for_fold,
-    gives_columns_to_weka,
-    is_search,
-    parts_of,
-    recipe_of,
-    score_only_once,
-    steps_of,
-    weka_classifier_in,
+    bound_to_table as bound_to_table,
+    copy_for_fold as copy_for_fold,
+    gives_columns_to_weka as gives_columns_to_weka,
+    is_search as is_search,
+    parts_of as parts_of,
+    recipe_of as recipe_of,
+    score_only_once as score_only_once,
+    steps_of as steps_of,
+    weka_classifier_in as weka_classifier_in,
 )
-from ._meta import AdaBoostM1, CostSensitiveClassifier, FilteredClassifier, Vote
-from ._positive_only import PositiveOnlyClassifier
-from ._remedy import Remedy
+from ._meta import (
+    AdaBoostM1 as AdaBoostM1,
+    CostSensitiveClassifier as CostSensitiveClassifier,
+    FilteredClassifier as FilteredClassifier,
+    Vote as Vote,
+)
+from ._positive_only import PositiveOnlyClassifier as PositiveOnlyClassifier
+from ._remedy import Remedy as Remedy
 from ._samplers import (
-    ClassBalancer,
-    EditedNeighbours,
-    Resample,
-    SpreadSubsample,
-    TomekLinks,
-    WekaSampler,
+    ClassBalancer as ClassBalancer,
+    EditedNeighbours as EditedNeighbours,
+    Resample as Resample,
+    SpreadSubsample as SpreadSubsample,
+    TomekLinks as TomekLinks,
+    WekaSampler as WekaSampler,
 )
-from ._smote import SMOTE, SMOTEUnderSampler, with_smote_percentage
-from ._splitter import ForwardInTime, WekaKFold
-from ._stored import estimator_of, load_model, model_in
-from ._threshold import ThresholdClassifier
-from ._transformers import InfoGainSelector, WekaFilter
-
-__all__ = [
-    "ADASYN",
-    "SMOTE",
-    "AdaBoostM1",
-    "AdaC2",
-    "BalancedRandomForest",
-    "BorderlineSMOTE",
-    "ClassBalancer",
-    "CostSensitiveClassifier",
-    "EasyEnsemble",
-    "EditedNeighbours",
-    "FilteredClassifier",
-    "ForwardInTime",
-    "InfoGainSelector",
-    "NearMiss",
-    "NeighbourhoodCleaning",
-    "OneSidedSelection",
-    "PositiveOnlyClassifier",
-    "RUSBoost",
-    "Remedy",
-    "Resample",
-    "SMOTEBagging",
-    "SMOTEBoost",
-    "SMOTEUnderSampler",
-    "SpreadSubsample",
-    "ThresholdClassifier",
-    "TomekLinks",
-    "UnderBagging",
-    "Vote",
-    "WekaClassifier",
-    "WekaEstimator",
-    "WekaFilter",
-    "WekaKFold",
-    "WekaSampler",
-    "bound_to_table",
-    "copy_for_fold",
-    "declared_scores",
-    "estimator_of",
-    "gives_columns_to_weka",
-    "is_search",
-    "load_model",
-    "model_in",
-    "parts_of",
-    "recipe_of",
-    "score_only_once",
-    "steps_of",
-    "weka_classifier_in",
-    "with_smote_percentage",
-    "written_schemes",
-]
+from ._smote import (
+    SMOTE as SMOTE,
+    SMOTEUnderSampler as SMOTEUnderSampler,
+    with_smote_percentage as with_smote_percentage,
+)
+from ._splitter import ForwardInTime as ForwardInTime, WekaKFold as WekaKFold
+from ._stored import estimator_of as estimator_of, load_model as load_model, model_in as model_in
+from ._threshold import ThresholdClassifier as ThresholdClassifier
+from ._transformers import InfoGainSelector as InfoGainSelector, WekaFilter as WekaFilter

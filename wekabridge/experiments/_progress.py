@@ -62,8 +62,7 @@ class Progress:
 
     def _draw(self, pause: float) -> None:
         from rich.console import Console
-        from rich.progress import BarColumn, TextColumn
-        from rich.progress import Progress as Bar
+        from rich.progress import BarColumn, Progress as Bar, TextColumn
 
         console = Console(stderr=True, markup=False, highlight=False)
         columns = BarColumn(bar_width=12), TextColumn("{task.description}", markup=False)

@@ -1,3 +1,6 @@
-from ._profile import Profile, map_of, profile, profile_section
-
-__all__ = ["Profile", "map_of", "profile", "profile_section"]
+from ._profile import (
+    Profile as Profile,
+    map_of as map_of,
+    profile as profile,
+    profile_section as profile_section,
+)

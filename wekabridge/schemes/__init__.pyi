@@ -1,88 +1,58 @@
-from ._aims import aim_of, chosen_class, sensible_costs
+from ._aims import aim_of as aim_of, chosen_class as chosen_class, sensible_costs as sensible_costs
 from ._combining import (
-    ADABOOST,
-    COST_SENSITIVE,
-    FILTERED,
-    chained,
-    effort_of,
-    ensemble,
-    filtered,
-    voting,
+    ADABOOST as ADABOOST,
+    COST_SENSITIVE as COST_SENSITIVE,
+    FILTERED as FILTERED,
+    chained as chained,
+    effort_of as effort_of,
+    ensemble as ensemble,
+    filtered as filtered,
+    voting as voting,
 )
-from ._costs import cost_sensitive, has_costs, stated_costs, with_checked_costs, with_costs
+from ._costs import (
+    cost_sensitive as cost_sensitive,
+    has_costs as has_costs,
+    stated_costs as stated_costs,
+    with_checked_costs as with_checked_costs,
+    with_costs as with_costs,
+)
 from ._remedies import (
-    BASELINE,
-    REMEDIES,
-    STANDARD_REMEDIES,
-    Inapplicable,
-    Problem,
-    find_remedy,
-    naming_remedy,
-    remedy_named,
-    remedy_recipe,
+    BASELINE as BASELINE,
+    REMEDIES as REMEDIES,
+    STANDARD_REMEDIES as STANDARD_REMEDIES,
+    Inapplicable as Inapplicable,
+    Problem as Problem,
+    find_remedy as find_remedy,
+    naming_remedy as naming_remedy,
+    remedy_named as remedy_named,
+    remedy_recipe as remedy_recipe,
 )
-from ._rows import Recipe, TrainingRows
+from ._rows import Recipe as Recipe, TrainingRows as TrainingRows
 from ._samplers import (
-    CLASS_BALANCER,
-    RESAMPLE,
-    SPREAD_SUBSAMPLE,
-    effect_of,
-    grown_class_numbers,
-    is_smote,
-    names_a_class,
-    works_on_rows,
+    CLASS_BALANCER as CLASS_BALANCER,
+    RESAMPLE as RESAMPLE,
+    SPREAD_SUBSAMPLE as SPREAD_SUBSAMPLE,
+    effect_of as effect_of,
+    grown_class_numbers as grown_class_numbers,
+    is_smote as is_smote,
+    names_a_class as names_a_class,
+    works_on_rows as works_on_rows,
 )
-from ._sampling import must_count_rows, smote, smote_and_cut, smote_to_ratio, subsample
-from ._text import reads_text
-from ._training import WEIGHTLESS_ROWS, Training, prepare, train_model
-from ._written import WrittenScheme, depends_on_class_order
-
-__all__ = [
-    "ADABOOST",
-    "BASELINE",
-    "CLASS_BALANCER",
-    "COST_SENSITIVE",
-    "FILTERED",
-    "REMEDIES",
-    "RESAMPLE",
-    "SPREAD_SUBSAMPLE",
-    "STANDARD_REMEDIES",
-    "WEIGHTLESS_ROWS",
-    "Inapplicable",
-    "Problem",
-    "Recipe",
-    "Training",
-    "TrainingRows",
-    "WrittenScheme",
-    "aim_of",
-    "chained",
-    "chosen_class",
-    "cost_sensitive",
-    "depends_on_class_order",
-    "effect_of",
-    "effort_of",
-    "ensemble",
-    "filtered",
-    "find_remedy",
-    "grown_class_numbers",
-    "has_costs",
-    "is_smote",
-    "must_count_rows",
-    "names_a_class",
-    "naming_remedy",
-    "prepare",
-    "reads_text",
-    "remedy_named",
-    "remedy_recipe",
-    "sensible_costs",
-    "smote",
-    "smote_and_cut",
-    "smote_to_ratio",
-    "stated_costs",
-    "subsample",
-    "train_model",
-    "voting",
-    "with_checked_costs",
-    "with_costs",
-    "works_on_rows",
-]
+from ._sampling import (
+    must_count_rows as must_count_rows,
+    smote as smote,
+    smote_and_cut as smote_and_cut,
+    smote_to_ratio as smote_to_ratio,
+    subsample as subsample,
+)
+from ._text import reads_text as reads_text
+from ._training import (
+    WEIGHTLESS_ROWS as WEIGHTLESS_ROWS,
+    Training as Training,
+    prepare as prepare,
+    train_model as train_model,
+)
+from ._written import (
+    WrittenScheme as WrittenScheme,
+    depends_on_class_order as depends_on_class_order,
+)
