@@ -182,7 +182,7 @@ def _sampler(text: str, data: "wb.Dataset", positive: str | None) -> Any:
 
     name, *words = text.split() or [""]
     if name == "SMOTEUnderSampler" or (words and all(_PARAMETER.match(word) for word in words)):
-        samplers = [each for each in wb.__all__ if hasattr(getattr(wb, each), "fit_resample")]
+        samplers = [each for each in dir(wb) if hasattr(getattr(wb, each), "fit_resample")]
         if name not in samplers:
             raise unknown("sampler with NAME=VALUE parameters called", name, samplers)
         sampler = getattr(wb, name)()
