@@ -5,6 +5,21 @@ from ._errors import (
     WekaBridgeWarning as WekaBridgeWarning,
 )
 from ._version import __version__ as __version__
+from .checks import (
+    CrossCheck as CrossCheck,
+    Replay as Replay,
+    SideBySide as SideBySide,
+    crosscheck as crosscheck,
+    replay as replay,
+    side_by_side as side_by_side,
+)
+from .comparison import (
+    Comparison as Comparison,
+    compare as compare,
+    open_store as open_store,
+    read_results as read_results,
+    run_study as run_study,
+)
 from .data import Dataset as Dataset, load as load
 from .decisions import (
     Choice as Choice,
@@ -47,23 +62,12 @@ from .estimators import (
     WekaSampler as WekaSampler,
     load_model as load_model,
 )
-from .experiments import (
-    Comparison as Comparison,
-    CrossCheck as CrossCheck,
+from .evaluation import (
     Evaluation as Evaluation,
     LearningCurve as LearningCurve,
-    Replay as Replay,
-    SideBySide as SideBySide,
     Sweep as Sweep,
-    compare as compare,
-    crosscheck as crosscheck,
     evaluate as evaluate,
     learning_curve as learning_curve,
-    open_store as open_store,
-    read_results as read_results,
-    replay as replay,
-    run_study as run_study,
-    side_by_side as side_by_side,
     sweep as sweep,
 )
 from .imbalance import Profile as Profile, profile as profile

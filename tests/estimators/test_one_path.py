@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 
 import wekabridge as wb
 from support import blobs, imbalanced_pipeline, weka_cross_validation, weka_scores
-from wekabridge.experiments._learners import WekaLearner
+from wekabridge.evaluation._learners import WekaLearner
 from wekabridge.jvm._scheme import parse
 from wekabridge.schemes._remedies import Problem, remedy_recipe
 from wekabridge.schemes._written import WrittenScheme

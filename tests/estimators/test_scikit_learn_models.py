@@ -22,8 +22,8 @@ import wekabridge as wb
 from support import blobs, imbalanced_pipeline, imblearn
 from wekabridge.data._dataset import class_codes
 from wekabridge.data._one_hot import one_hot
-from wekabridge.experiments._learners import SharedTables
-from wekabridge.experiments._sklearn_learner import SklearnLearner
+from wekabridge.evaluation._learners import SharedTables
+from wekabridge.evaluation._sklearn_learner import SklearnLearner
 from wekabridge.jvm._calls import ThreadPool
 from wekabridge.jvm._folds import Split
 from wekabridge.splits._weka_modes import training_set

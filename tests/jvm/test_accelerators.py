@@ -24,7 +24,7 @@ from support import (
 )
 from wekabridge.data._attribute import Attribute
 from wekabridge.data._dataset import class_codes
-from wekabridge.experiments._evaluate import Trial
+from wekabridge.evaluation._evaluate import Trial
 from wekabridge.jvm import _accelerators
 from wekabridge.jvm._calls import ThreadPool
 from wekabridge.jvm._runtime import full_class_path, java

@@ -19,9 +19,9 @@ import pytest
 import wekabridge as wb
 from support import CLIPPED, assert_close, blobs, java_program, lenient, posix_only
 from wekabridge import lecture, report
+from wekabridge.checks._replay.result_text import parse_result
+from wekabridge.checks._replay.values import checked_values
 from wekabridge.data._samples import wrapper_jars
-from wekabridge.experiments._replay.result_text import parse_result
-from wekabridge.experiments._replay.values import checked_values
 from wekabridge.jvm._catalogue import OUR_SMOTE, PACKAGE_SMOTE
 from wekabridge.lecture import _course, _lab, _wording
 

@@ -8,7 +8,7 @@ from sklearn import metrics as sk
 
 import wekabridge as wb
 from support import assert_close, lenient, needs_reference, reference, write
-from wekabridge.experiments._checks.weka_conventions import WekaConventions
+from wekabridge.evaluation._weka_conventions import WekaConventions
 from wekabridge.metrics._scores import Scores, measures_of
 from wekabridge.metrics._values import WEIGHTED
 

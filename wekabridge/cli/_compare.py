@@ -20,7 +20,7 @@ from wekabridge.cli._options import Reading, Showing, Splitting
 from wekabridge.cli._printing import picked, tell
 
 if TYPE_CHECKING:
-    from wekabridge.experiments import ComparisonView
+    from wekabridge.comparison import ComparisonView
 
 #: The options that still apply to results which are only shown.
 _OF_SHOWING = "metric baseline table per_fold json report plot".split()
@@ -140,14 +140,14 @@ def compare(
 
     DATA is one data set, several, or a folder of them.
     """
-    from wekabridge.data import column_names
-    from wekabridge.experiments import (
+    from wekabridge.comparison import (
         ComparisonView,
-        name_of,
         named_datasets,
         per_fold_with_fits,
         write_study,
     )
+    from wekabridge.data import column_names
+    from wekabridge.evaluation import name_of
     from wekabridge.metrics import metric_named, names_columns, with_columns_as
 
     endings = [
@@ -249,7 +249,7 @@ def _as_study(reading: Reading, splitting: Splitting, seed: int) -> dict[str, An
 
 
 def _values(result: wb.Comparison, view: ComparisonView) -> dict[str, Any]:
-    from wekabridge.experiments import agreement_values
+    from wekabridge.evaluation import agreement_values
 
     values = picked(result, "ok target positive table pooled per_fold notes") | {
         "test_modes": view.test_modes,
@@ -270,7 +270,7 @@ def _values(result: wb.Comparison, view: ComparisonView) -> dict[str, Any]:
 @contextmanager
 def _showing_what_finished(showing: Showing) -> Iterator[None]:
     """After Ctrl-C. No file is written, as it would pass for the whole result."""
-    from wekabridge.experiments import Interrupted
+    from wekabridge.comparison import Interrupted
 
     try:
         yield
@@ -294,7 +294,7 @@ def study(source: str, fresh: bool, jobs: int, json: bool) -> None:
 
     If the file records an earlier run, the command says what differs from it.
     """
-    from wekabridge.experiments import Study
+    from wekabridge.comparison import Study
 
     plan, showing = Study(source), Showing(json)
     with _showing_what_finished(showing):

@@ -68,7 +68,7 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     ]
     opinions = []
     if verify and arff is not None:
-        from wekabridge.experiments import second_opinions
+        from wekabridge.checks import second_opinions
 
         # The written file is held against what was read; a source file, against its plain reading.
         expected = (
@@ -159,7 +159,7 @@ def resample(
 
 
 def _remedied(remedy: str, data: "wb.Dataset", positive: str | None) -> "wb.Dataset":
-    from wekabridge.experiments import positive_index
+    from wekabridge.evaluation import positive_index
     from wekabridge.jvm import apply_filter
     from wekabridge.schemes import REMEDIES, TrainingRows, naming_remedy, remedy_named
 

@@ -62,7 +62,7 @@ def evaluate(
     showing: Showing,
 ) -> None:
     """Test one Weka classifier, as Weka would."""
-    from wekabridge.experiments import agreement_values, tested_data
+    from wekabridge.evaluation import agreement_values, tested_data
     from wekabridge.metrics import cost_cells, measures_of
 
     for path in filter(None, (predictions, errors)):
@@ -145,7 +145,7 @@ def _with_kept_columns(
 
 def _beside_kept(frame: "pd.DataFrame", kept: "pd.DataFrame | None") -> "pd.DataFrame":
     """The frame begins with the number of each row, and may end with that row's own values."""
-    from wekabridge.experiments import beside
+    from wekabridge.evaluation import beside
 
     if kept is None:
         return frame

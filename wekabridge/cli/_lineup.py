@@ -11,7 +11,7 @@ from wekabridge.cli._options import Reading, Splitting
 from wekabridge.cli._printing import typed_command
 
 if TYPE_CHECKING:
-    from wekabridge.experiments import Pick
+    from wekabridge.comparison import Pick
 
 
 @dataclass
@@ -22,7 +22,8 @@ class Lineup:
 
     @cached_property
     def models(self) -> dict[str, str]:
-        from wekabridge.experiments import distinctly_named, name_of
+        from wekabridge.comparison import distinctly_named
+        from wekabridge.evaluation import name_of
 
         pairs = []
         for text in self.schemes:
@@ -42,7 +43,7 @@ class Lineup:
 
     @cached_property
     def _pairings(self) -> dict[str, Any]:
-        from wekabridge.experiments import pairings
+        from wekabridge.comparison import pairings
 
         has_none = self.schemes and not self.remedies
         return {} if has_none else pairings(list(self.remedies) or None, list(self.bases))
@@ -57,7 +58,7 @@ class Lineup:
         }
 
     def check(self, baseline: str | None) -> None:
-        from wekabridge.experiments import check_baseline
+        from wekabridge.comparison import check_baseline
 
         check_baseline(baseline, self._pairings, self.models)
         if not self._pairings and self.bases == ("J48",):  # any other base is refused

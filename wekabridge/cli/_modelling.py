@@ -78,7 +78,7 @@ class Modelling:
 
     def trained(self, data: Dataset, costs: str | None, positive: Any) -> Model:
         from wekabridge.decisions import train_to_decide
-        from wekabridge.experiments import positive_index
+        from wekabridge.evaluation import positive_index
         from wekabridge.jvm import parse
         from wekabridge.schemes import (
             Problem,

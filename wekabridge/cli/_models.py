@@ -144,7 +144,7 @@ def predict(
     if (lines := reading_of(rows).lines) is not None:
         frame["line"] = lines
     if kept is not None:
-        from wekabridge.experiments import beside
+        from wekabridge.evaluation import beside
 
         frame = beside(frame, kept)
     if json:

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from wekabridge._errors import InputError, listed
+from wekabridge.comparison import pairings
 from wekabridge.data import Dataset, feature_columns, names_of
-from wekabridge.experiments import WekaLearner, as_learner, pairings
+from wekabridge.evaluation import WekaLearner, as_learner
 from wekabridge.jvm import Scheme, our_filter, parse
 from wekabridge.schemes import (
     BASELINE,

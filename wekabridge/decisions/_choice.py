@@ -10,7 +10,7 @@ import numpy as np
 from wekabridge.decisions._candidates import NO_MODEL
 from wekabridge.decisions._goal import Goal
 from wekabridge.estimators import model_in
-from wekabridge.experiments import Evaluation, cautions_of, note_blocks
+from wekabridge.evaluation import Evaluation, cautions_of, note_blocks
 from wekabridge.jvm import Model, Split
 from wekabridge.metrics import METRICS, Metric, Predictions, Rule, measures_of
 from wekabridge.report import (

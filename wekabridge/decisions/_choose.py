@@ -39,7 +39,7 @@ from wekabridge.decisions._contest import Contest
 from wekabridge.decisions._goal import Goal
 from wekabridge.decisions._race import Race
 from wekabridge.estimators import estimator_of
-from wekabridge.experiments import (
+from wekabridge.evaluation import (
     FoldScores,
     Run,
     SharedTables,

@@ -11,7 +11,7 @@ from wekabridge._arrays import Floats, Ints
 from wekabridge.data import class_codes
 from wekabridge.decisions._candidates import NO_MODEL
 from wekabridge.decisions._goal import Goal
-from wekabridge.experiments import SharedTables
+from wekabridge.evaluation import SharedTables
 from wekabridge.jvm import Split
 from wekabridge.metrics import Predictions, Rule, predictions_on
 from wekabridge.schemes import TrainingRows

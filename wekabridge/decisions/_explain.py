@@ -32,7 +32,7 @@ from wekabridge.decisions._explanation import Explanation
 from wekabridge.decisions._importances import fitted_on, permutation_importances, trained_in_folds
 from wekabridge.decisions._trees import tree_of
 from wekabridge.estimators import WekaClassifier, load_model, model_in
-from wekabridge.experiments import positive_index, priced
+from wekabridge.evaluation import positive_index, priced
 from wekabridge.jvm import Model, as_text
 from wekabridge.metrics import as_metric
 from wekabridge.report import class_sentence

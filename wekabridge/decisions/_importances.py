@@ -11,7 +11,7 @@ from sklearn.base import clone
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge.data import Dataset, class_codes, is_weighted, take_rows
-from wekabridge.experiments import answers
+from wekabridge.evaluation import answers
 from wekabridge.jvm import Split
 from wekabridge.metrics import (
     Costs,

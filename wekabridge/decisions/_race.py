@@ -12,7 +12,7 @@ from wekabridge._errors import WekaBridgeError
 from wekabridge.data import mentioning_infinities
 from wekabridge.decisions._candidates import NO_MODEL
 from wekabridge.decisions._contest import Contest
-from wekabridge.experiments import Progress, Task, WekaLearner
+from wekabridge.evaluation import Progress, Task, WekaLearner
 from wekabridge.jvm import ThreadPool
 from wekabridge.schemes import Recipe
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from wekabridge.data import Dataset, class_codes
-from wekabridge.experiments import SharedTables, WekaLearner, run_splits, thread_count
+from wekabridge.evaluation import SharedTables, WekaLearner, run_splits, thread_count
 from wekabridge.jvm import Model, ThreadPool
 from wekabridge.metrics import Aim, cost_columns
 from wekabridge.schemes import Recipe, TrainingRows, train_model

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from wekabridge._arrays import Floats
-from wekabridge.experiments import Evaluation
+from wekabridge.evaluation import Evaluation
 from wekabridge.metrics import METRICS
 from wekabridge.statistics import corrected_t_test
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.data import Dataset, class_index
-from wekabridge.experiments import Evaluation, rounded_as_weka
+from wekabridge.evaluation import Evaluation, rounded_as_weka
 from wekabridge.jvm import OUR_FILTERS, OUR_SMOTE, PACKAGE_SMOTE, Scheme, parse
 from wekabridge.metrics import matrix_text, measures_of
 from wekabridge.report import amount

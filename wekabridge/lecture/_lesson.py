@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wekabridge.data import Dataset
-from wekabridge.experiments import Evaluation
+from wekabridge.evaluation import Evaluation
 from wekabridge.lecture._in_weka import Source, WekaRun, shell_script
 from wekabridge.lecture._wording import Wording
 from wekabridge.metrics import measures_of, titles_of

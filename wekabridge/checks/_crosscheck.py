@@ -1,0 +1,287 @@
+"""crosscheck: Weka, native Python and scikit-learn on the same predictions."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekabridge import report
+from wekabridge._errors import InputError
+from wekabridge._files import PathLike
+from wekabridge._types import CostsLike, Label
+from wekabridge.checks._rerun import Rerun, rerun_of
+from wekabridge.checks._sklearn_conventions import SklearnConventions
+from wekabridge.checks._sklearn_values import DEFAULT_AVERAGE, sklearn_values
+from wekabridge.evaluation import (
+    AGREES,
+    BY_CONVENTION,
+    DISAGREES,
+    Evaluation,
+    WekaConventions,
+    _agreement as verdicts,
+    data_blocks,
+    note_blocks,
+    notes_on,
+    precise,
+    provenance_blocks,
+    slider_blocks,
+    toolkits_in_use,
+)
+from wekabridge.jvm import weka_values
+from wekabridge.metrics import (
+    WEIGHTED,
+    Key,
+    MetricValues,
+    Predictions,
+    Scores,
+    measures_of,
+    native_values,
+)
+from wekabridge.report import (
+    Block,
+    Document,
+    Heading,
+    Medium,
+    Paragraph,
+    Plot,
+    Reportable,
+    Table,
+    class_sentence,
+)
+
+
+class CrossCheck(Reportable):
+    """The result of :func:`crosscheck`: each value from three toolkits, with a verdict.
+
+    Attributes
+    ----------
+    table : DataFrame
+        Columns metric, class, weka, native, sklearn, difference, verdict and explanation. The
+        verdict is "agrees" (within 1e-9), "differs by convention" or "disagrees". A curve is
+        compared point by point and shown as its number of points; a row of the confusion matrix,
+        cell by cell and as its sum. A toolkit that has no such value shows None.
+    notes : list of str
+        What could mislead in these values.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> predictions = wb.Predictions.from_arrays([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
+    >>> "disagrees" in set(wb.crosscheck(predictions).table.verdict)
+    False
+    """
+
+    #: What a rerun did and found; empty without one.
+    _rerun = ""
+
+    def __init__(self, table: pd.DataFrame, scores: Scores, rerun: Rerun | None = None) -> None:
+        if rerun is not None:
+            found = (
+                rerun.fault or f"All {rerun.predictions:,} predictions are the same, row by row."
+            )
+            self._rerun = f"{rerun.account} {found}"
+        self.table = table
+        self.notes = (
+            scores.notes if isinstance(scores, Evaluation) else list(map(str, notes_on(scores)))
+        )
+        self._scores = scores
+
+    @property
+    def target(self) -> str | None:
+        """The name of the class column. It is None for predictions that came without their data."""
+        return self._scores.target if isinstance(self._scores, Evaluation) else None
+
+    @property
+    def ok(self) -> bool:
+        """Whether no row disagrees."""
+        return DISAGREES not in set(self.table.verdict)
+
+    def summary(self) -> str:
+        """Sum up the check.
+
+        Returns
+        -------
+        str
+            What was checked, and how many values got each verdict.
+        """
+        count = Counter(self.table.verdict)
+        largest = max(self.table.difference[self.table.verdict == AGREES], default=0)
+        checked = self._rerun or "All three scored the same predictions; nothing was trained again."
+        return (
+            f"Of {len(self.table)} values from Weka, native Python and scikit-learn, "
+            f"{count[AGREES]} agree (largest difference {largest:.2g}), {count[BY_CONVENTION]} "
+            f"differ by convention and {count[DISAGREES]} disagree. {checked}"
+        )
+
+    def __repr__(self) -> str:
+        return f"<CrossCheck: {self.summary()}>"
+
+    def __document__(self, medium: Medium) -> Document:
+        return Document("Cross-check", list(self._blocks(page=medium == "page")))
+
+    def _blocks(self, *, page: bool) -> Iterator[Block]:
+        scores, verdict = self._scores, Paragraph(self.summary(), "finding" if self.ok else "alert")
+        if page:
+            yield verdict
+            yield Heading("The values")
+        reasons = {
+            text: n for n, text in enumerate(filter(None, self.table.explanation.unique()), 1)
+        }
+        rows = [
+            [
+                metric,
+                label,
+                *map(precise, values),
+                outcome + (f" [{reasons[reason]}]" if reason else ""),
+            ]
+            for metric, label, *values, _, outcome, reason in self.table.itertuples(index=False)
+        ]
+        caption = (
+            "? is undefined. A curve is compared point by point and shown as its number of "
+            "points; a "
+            "row of the confusion matrix, as its sum."
+        ) + class_sentence(self.target)
+        yield Table(
+            ["Metric", "Class", "Weka", "Native", "scikit-learn", "Verdict"],
+            rows,
+            caption,
+            (0, 1, 5),
+        )
+        yield from (Paragraph(f"[{n}] {text}", "note") for text, n in reasons.items())
+        curve = {str(scores.positive): scores}
+        yield Plot(partial(report.plot_roc, curve), f"The ROC curve of {scores.positive}.")
+        yield Plot(
+            partial(report.plot_precision_recall, curve),
+            f"The precision-recall curve of {scores.positive}.",
+        )
+        yield from slider_blocks(curve, page=page)
+        if page and isinstance(scores, Evaluation):
+            yield from data_blocks(scores._data, scores.positive)
+        yield from note_blocks(self.notes, page=page)
+        if page:
+            models = {"The model": scores} if isinstance(scores, Evaluation) else {}
+            yield from provenance_blocks(models, toolkits_in_use())
+        else:
+            yield verdict
+
+
+def crosscheck(
+    result: Scores | Predictions | PathLike,
+    *,
+    costs: CostsLike | None = None,
+    positive: Label | None = None,
+    rerun: bool = False,
+) -> CrossCheck:
+    """Score the same predictions with Weka, native Python and scikit-learn, and compare.
+
+    A difference counts as a convention only if recomputing under that convention gives the other
+    toolkit's value. Anything else disagrees.
+
+    Parameters
+    ----------
+    result : Evaluation, Predictions or path
+        A path is a CSV file, as :meth:`Predictions.from_csv` reads it.
+    costs : dict, str or matrix, optional
+        The cost of each error, as for :func:`evaluate`. An Evaluation brings its own.
+    positive : label, optional
+        The class that the metrics are for, as for :func:`evaluate`. An Evaluation brings its own.
+    rerun : bool, default=False
+        Also check how the predictions came about. Weka reads the data from an ARFF file, divides
+        it if the design is one of its own, trains, and scores with its own Evaluation. Every
+        prediction must then be the same. It needs an Evaluation of a model that runs in Weka.
+
+    Returns
+    -------
+    CrossCheck
+        Each toolkit's value of every metric, with a verdict.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> wb.crosscheck(wb.evaluate("NaiveBayes", "credit-g"), rerun=True).ok
+    True
+    """
+    scores = _as_scores(result, costs, positive)
+    if not len(measures_of(scores).rows):
+        raise InputError(
+            "No prediction has both a class and a weight, so there is nothing to check."
+        )
+    sizes = result._run.training_sizes if isinstance(result, Evaluation) else None
+    native = native_values(measures_of(scores), sizes, curves=True)
+    weka = weka_values(scores.predictions, measures_of(scores).costs, sizes, curves=True)
+    again = rerun_of(scores) if rerun else None
+    weka |= again.values if again else {}
+    sklearn = sklearn_values(measures_of(scores).rows)
+    on_weka = verdicts.judge("Weka", weka, native, WekaConventions(scores.predictions))
+    for name, label in sklearn:
+        if label == DEFAULT_AVERAGE:
+            native[name, label], weka[name, label] = native[name, WEIGHTED], weka[name, WEIGHTED]
+            on_weka[name, label] = on_weka[name, WEIGHTED]
+    on_sklearn = verdicts.judge(
+        "scikit-learn", sklearn, native, SklearnConventions(measures_of(scores).rows)
+    )
+    rows = []
+    for key in native:
+        if found := [side[key] for side in (on_weka, on_sklearn) if key in side]:
+            worst = max((v.outcome for v in found), key=[AGREES, BY_CONVENTION, DISAGREES].index)
+            values = [_shown(side, key) for side in (weka, native, sklearn)]
+            reasons = " ".join(v.reason for v in found if v.outcome == worst and v.reason)
+            rows.append(
+                [
+                    key[0],
+                    verdicts.subject(key, measures_of(scores)),
+                    *values,
+                    max(v.gap for v in found),
+                    worst,
+                    reasons,
+                ]
+            )
+    if again is not None:
+        counts = [float(again.predictions), float(len(scores.predictions)), None]
+        verdict = DISAGREES if again.fault else AGREES
+        rows.append(["predictions", "rerun", *counts, again.gap, verdict, again.fault])
+    columns = [
+        "metric",
+        "class",
+        "weka",
+        "native",
+        "sklearn",
+        "difference",
+        "verdict",
+        "explanation",
+    ]
+    table = pd.DataFrame(rows, columns=columns, dtype=object).astype(
+        {"native": float, "difference": float}
+    )
+    return CrossCheck(table, scores, again)
+
+
+def _as_scores(result: Any, costs: Any, positive: Any) -> Scores:
+    if isinstance(result, Scores):
+        if costs is None and positive is None:
+            return result
+        own_costs = measures_of(result).costs if costs is None else costs
+        label = result.positive if positive is None else positive
+        if isinstance(result, Evaluation):
+            return result._rescored(own_costs, label)
+        return Scores(result.predictions, own_costs, label)
+    if isinstance(result, str | os.PathLike):
+        result = Predictions.from_csv(result, positive=positive)
+    if not isinstance(result, Predictions):
+        raise InputError(
+            f"Cannot cross-check a {type(result).__name__}. Give the result of evaluate, a CSV "
+            "file, or Predictions.from_arrays(actual, scores)."
+        )
+    return Scores(result, costs, positive)
+
+
+def _shown(values: MetricValues, key: Key) -> float | None:
+    if key not in values:
+        return None
+    return float(len(values[key]) if np.ndim(values[key]) == 2 else np.sum(values[key]))

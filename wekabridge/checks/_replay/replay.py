@@ -1,0 +1,298 @@
+"""replay: rerun a printed result, and compare each value at its printed precision."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from wekabridge import report
+from wekabridge._errors import InputError, listed, shown, warn
+from wekabridge._files import PathLike, read_text
+from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label
+from wekabridge.checks._replay.preparation import preparations
+from wekabridge.checks._replay.result_text import ResultText, parse_result
+from wekabridge.checks._replay.search import Attempt, Search
+from wekabridge.checks._replay.settings import Setting
+from wekabridge.evaluation import (
+    Evaluation,
+    leak_message,
+    precise,
+    provenance_blocks,
+    slider_blocks,
+)
+from wekabridge.jvm import Scheme, parse
+from wekabridge.metrics import measures_of, titles_of
+from wekabridge.report import (
+    Block,
+    Code,
+    Document,
+    Medium,
+    Paragraph,
+    Plot,
+    Reportable,
+    Table,
+    class_sentence,
+    number,
+)
+from wekabridge.schemes import filtered
+from wekabridge.splits import DesignRequest
+
+_MODE_NAMES = {
+    "folds": "cross-validation",
+    "split": "split",
+    "training": "training data",
+    "test": "test set",
+}
+
+
+class Replay(Reportable):
+    """The result of :func:`replay`: a printed result against its rerun.
+
+    Attributes
+    ----------
+    table : DataFrame
+        One row for each printed value. The columns are ``test`` (the text may have several),
+        ``figure`` (the name of the value), ``printed``, ``replayed`` and ``matches``.
+    evaluation : Evaluation
+        The rerun of the text's last test.
+    without_leak : Evaluation or None
+        If a supervised filter ran before the split: the same with the filter inside the folds.
+    notes : list of str
+        What was assumed, reapplied or found. A cause is named only if a rerun has shown it.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> text = wb.evaluate("J48", "iris", folds=2).summary()  # or a result saved from Weka
+    >>> bool(wb.replay(text, "iris").table.matches.all())
+    True
+    """
+
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        evaluation: Evaluation,
+        without_leak: Evaluation | None,
+        notes: list[str],
+    ) -> None:
+        self.table, self.evaluation, self.without_leak, self.notes = (
+            table,
+            evaluation,
+            without_leak,
+            notes,
+        )
+
+    @property
+    def ok(self) -> bool:
+        """Whether every printed value was reproduced."""
+        return bool(self.table.matches.all()) and self.evaluation.ok
+
+    def summary(self) -> str:
+        """Sum up the replay.
+
+        Returns
+        -------
+        str
+            The verdict, in a sentence or two.
+        """
+        wrong = self.table.figure[~self.table.matches]
+        text = f"All {len(self.table)} printed values are reproduced."
+        if len(wrong):
+            text = (
+                f"{len(wrong)} of {len(self.table)} printed values are not reproduced: "
+                f"{listed(wrong, most=3)}."
+            )
+        if self.without_leak is not None:
+            leaky, fair = (
+                measures_of(r).for_positive()["roc_auc"]
+                for r in (self.evaluation, self.without_leak)
+            )
+            text += (
+                " A supervised filter ran before the split: the ROC area of "
+                f"{shown(self.evaluation.positive)} is {leaky:.3f} as it was run, and {fair:.3f} "
+                "with the filter inside the folds."
+            )
+        return text
+
+    def __repr__(self) -> str:
+        return f"<Replay: {self.summary()}>"
+
+    def __document__(self, medium: Medium) -> Document:
+        return Document("Replay of a Weka result", list(self._blocks(medium)))
+
+    def _blocks(self, medium: Medium) -> Iterator[Block]:
+        page = medium != "text"
+        verdict = Paragraph(self.summary(), "finding" if self.ok else "alert")
+        if page:
+            yield verdict
+        yield Paragraph(
+            f"Replayed {self.evaluation.scheme} by {self.evaluation.test_mode}."
+            + class_sentence(self.evaluation.target)
+        )
+        shown = self.table if page else self.table[~self.table.matches]
+        if len(shown):
+            rows = [
+                [name, test, text, precise(value), "yes" if same else "NO"]
+                for test, name, text, value, same in shown.itertuples(index=False)
+            ]
+            yield Table(
+                ["Metric", "Test", "Printed", "Replayed", "Matches"], rows, text_columns=(0, 1)
+            )
+        runs = {"The model": self.evaluation}
+        if self.without_leak is not None:
+            metrics = ["roc_auc", "prc_auc", "recall", "precision"]
+            runs = {
+                "Filter before the split": self.evaluation,
+                "Filter inside the folds": self.without_leak,
+            }
+            rows = [
+                [name, *(number(measures_of(run).for_positive()[m]) for m in metrics)]
+                for name, run in runs.items()
+            ]
+            yield Table(
+                ["Run", *titles_of(metrics)],
+                rows,
+                f"For the class {self.without_leak.positive}. The second row's scheme follows.",
+            )
+            yield Code(self.without_leak.scheme)
+        yield from (Paragraph(note, "note") for note in self.notes)
+        yield Plot(partial(report.plot_roc, runs), f"ROC curves of {self.evaluation.positive}.")
+        yield from slider_blocks(runs, page=medium == "page")
+        yield from provenance_blocks({"The model": self.evaluation}) if page else [verdict]
+
+
+def replay(
+    result: PathLike,
+    data: DataLike,
+    *,
+    scheme: str | None = None,
+    seed: int | None = None,
+    folds: FoldsLike | None = None,
+    split: float | None = None,
+    shuffle: bool = True,
+    repeats: int = 1,
+    test: DataLike | None = None,
+    groups: ColumnLike | None = None,
+    time: ColumnLike | None = None,
+    costs: CostsLike | None = None,
+    positive: Label | None = None,
+) -> Replay:
+    """Rerun a result from Weka's Explorer or command line, and check each printed value.
+
+    Parameters
+    ----------
+    result : path or str
+        A file with the result, or the text itself.
+    data : anything that :func:`load` takes
+        The data as it was opened. Filters that the relation name records are applied again.
+    scheme : str, optional
+        The classifier with its options, if the text does not name it.
+    seed : int, optional
+        The seed that divided the rows. Weka never prints it, so if 1 does not reproduce the text,
+        other usual seeds are tried.
+    folds : int, str, splitter, pairs or array-like, optional
+        The number of folds, or the folds themselves, as for :func:`evaluate`. This and the next six
+        arguments are for a text that does not state its test design in full.
+    split : float, optional
+        In place of folds: the percentage of the rows to train on.
+    shuffle : bool, default=True
+        If false, ``split`` trains on the first rows and tests on the last.
+    repeats : int, default=1
+        Repeat the design with one seed after another, and pool all the predictions.
+    test : Dataset or path, optional
+        In place of folds: rows to test on.
+    groups : str or array-like, optional
+        Each row's group, or the column that holds it. A group is never divided.
+    time : str or array-like, optional
+        Each row's time, or the column that holds it. Models train on the past only.
+    costs : dict, str or matrix, optional
+        The cost of each error, if the text lacks it.
+    positive : label, optional
+        The class whose ROC area is shown with and without a leak.
+
+    Returns
+    -------
+    Replay
+        Each printed value beside that of the rerun.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> text = wb.evaluate("J48", "iris", folds=2).summary()  # or a result saved from Weka
+    >>> wb.replay(text, "iris").ok
+    True
+    """
+    is_text = isinstance(result, str) and "\n" in result
+    if not is_text and not isinstance(result, str | os.PathLike):
+        raise InputError(f"Expected a path or the text of a result, not {type(result).__name__}.")
+    text = parse_result(str(result) if is_text else read_text(result))
+    if (
+        costs is None
+        and not text.costs
+        and any(
+            printed.metric.endswith("_cost")
+            for section in text.sections
+            for printed in section.printed_values
+        )
+    ):
+        raise InputError("The text has costs but no cost matrix. Give it with --costs.")
+    folds = list(folds) if isinstance(folds, Iterator) else folds  # it serves several runs
+    given = Setting(folds, split, shuffle, test, groups, time, repeats, seed)
+    search = Search(text, _scheme(text, scheme), given, costs, positive)
+    loaded = DesignRequest(groups=groups, time=time).load(data)
+    # The last section has the test that matters, and settles the class for those before it.
+    last, found = search.best(text.sections[-1], preparations(loaded, text))
+    prepared = last.candidate.prepared
+    earlier = [search.best(section, [prepared]) for section in text.sections[:-1]]
+    attempts = [*(attempt for attempt, _ in earlier), last]
+    notes = [f"{listed(dict.fromkeys(text.unchecked))} is not checked."] if text.unchecked else []
+    notes += prepared.notes
+    notes += [value.note for attempt in attempts for value in attempt.checked]
+    notes += [*(note for _, own in earlier for note in own), *found]
+    evaluation, without_leak = last.evaluation, None
+    for remark in [*evaluation._run.remarks, *([] if evaluation.ok else [evaluation.confirmation])]:
+        warn(remark)
+    notes.append(evaluation._design.caution)
+    if evaluation._design.holds_out and prepared.leaking:
+        fair = filtered(search.scheme, *prepared.leaking)
+        without_leak = search.run(fair, prepared.before_leak, last.candidate.setting)
+        # Resampling may have changed which class is the smallest.
+        evaluation = evaluation._rescored(measures_of(evaluation).costs, without_leak.positive)
+    elif evaluation._design.holds_out and (message := leak_message(prepared.data.relation)):
+        notes.append(f"{message} Replay on the unfiltered data to see the fair value.")
+    notes = list(dict.fromkeys(filter(None, notes)))
+    return Replay(_table(attempts), evaluation, without_leak, notes)
+
+
+def _table(attempts: list[Attempt]) -> pd.DataFrame:
+    rows = [
+        [
+            _MODE_NAMES[attempt.candidate.setting.mode or "folds"],
+            printed.title,
+            printed.text,
+            value,
+            matches,
+        ]
+        for attempt in attempts
+        for printed, value, matches, _ in attempt.checked
+    ]
+    return pd.DataFrame(rows, columns=["test", "figure", "printed", "replayed", "matches"])
+
+
+def _scheme(text: ResultText, given: str | None) -> Scheme:
+    printed = text.fields.get("Scheme") or (text.command.scheme if text.command else None)
+    if given is None and printed is None:
+        raise InputError(
+            "The text does not name its scheme. Give it with --scheme (scheme= in Python)."
+        )
+    if given is not None and len(given.split()) == 1:
+        given += " " + text.fields.get("Options", "")  # all that Weka's command line prints
+        if (
+            text.command
+            and parse(given, "classifier").name == parse(text.command.scheme, "classifier").name
+        ):
+            given = text.command.scheme
+    return parse(given or printed or "", "classifier")

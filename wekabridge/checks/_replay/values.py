@@ -1,0 +1,121 @@
+"""The printed values against their rerun."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wekabridge.checks._replay.result_text import Printed, Section
+from wekabridge.evaluation import Evaluation
+from wekabridge.jvm import weka_values
+from wekabridge.metrics import WEIGHTED, measures_of, ratio, weighted_average
+
+_OLD_ZEROS = (
+    "Older Weka prints 0 for a value that is undefined, and averages it as 0; the text is "
+    "compared under that convention."
+)
+_ROUNDED_COSTS = (
+    "The printed cost matrix is rounded, and the printed costs lie within what that allows. To "
+    "check all their digits, give the exact matrix with --costs."
+)
+_SHORTENED = (
+    "No value has as many decimals as Weka prints, so they are compared at the decimals shown."
+)
+_CLASSLESS = (
+    "Weka's curves count rows without a class as negatives of every class; the text's ROC and PRC "
+    "areas are compared under that convention."
+)
+_COST_DECIMALS = 2
+
+
+class Checked(NamedTuple):
+    printed: Printed
+    value: float
+    matches: bool
+    #: The allowance under which it matches, if it needs one.
+    note: str = ""
+
+
+def checked_values(section: Section, result: Evaluation, costs: list[list[str]]) -> list[Checked]:
+    """``costs`` is the printed matrix, if the rerun had no better one."""
+    is_shortened = all(
+        printed.shown_decimals < printed.decimals
+        for printed in section.printed_values
+        if printed.metric != "confusion"
+    )
+    slack = _cost_slack(result, costs)
+    wekas: dict[Any, Any] = {}
+    if (result.predictions.actual < 0).any():
+        wekas = weka_values(result.predictions, None, None, curves=False)
+    return [
+        _checked(printed, result, slack, wekas, is_shortened) for printed in section.printed_values
+    ]
+
+
+def _checked(
+    printed: Printed, result: Evaluation, slack: float, wekas: dict[Any, Any], is_shortened: bool
+) -> Checked:
+    value, measures = _replayed(printed, result), measures_of(result)
+    tolerance = _half_unit(max(printed.decimals, printed.shown_decimals))
+    ways = [(value, tolerance, "")]
+    if np.isnan(value) and printed.metric in measures.by_counts:
+        zeroed = np.nan_to_num(measures.by_counts[printed.metric])
+        average = weighted_average(zeroed, measures.confusion.sum(axis=1))
+        ways.append((average if printed.place == WEIGHTED else 0.0, tolerance, _OLD_ZEROS))
+    if printed.metric in ("roc_auc", "prc_auc") and (printed.metric, printed.place) in wekas:
+        ways.append((float(wekas[printed.metric, printed.place]), tolerance, _CLASSLESS))
+    if printed.metric in ("total_cost", "average_cost"):
+        rows = measures.total_weight if printed.metric == "average_cost" else 1
+        ways.append((value, tolerance + float(ratio(slack, rows)), _ROUNDED_COSTS))
+    if is_shortened and printed.shown_decimals:
+        ways.append((value, _half_unit(printed.shown_decimals), _SHORTENED))
+    for own, allowed, note in ways:
+        if abs(own - printed.value) <= allowed or (np.isnan(own) and np.isnan(printed.value)):
+            return Checked(printed, own, True, note)
+    return Checked(printed, value, False)
+
+
+def _half_unit(decimals: int) -> float:
+    return 0.5 * 10.0**-decimals + 1e-12
+
+
+def _cost_slack(result: Evaluation, costs: list[list[str]]) -> float:
+    """How far the rounding of the printed matrix can move the total. Whole costs count as exact."""
+    if not costs:
+        return 0.0
+    decimals = np.array([[len(cell.partition(".")[2]) for cell in row] for row in costs])
+    rounded = measures_of(result).confusion[decimals > 0].sum()
+    return float(rounded) * _half_unit(max(_COST_DECIMALS, int(decimals.max())))
+
+
+def _replayed(printed: Printed, result: Evaluation) -> float:
+    place, size = printed.place, len(measures_of(result).confusion)
+    if isinstance(place, tuple):
+        return float(measures_of(result).confusion[place]) if max(place) < size else np.inf
+    if isinstance(place, int):
+        return (
+            float(measures_of(result).by_class[printed.metric][place]) if place < size else np.inf
+        )
+    if place == WEIGHTED:
+        return result.weighted[printed.metric]
+    if printed.metric in measures_of(result).overall:
+        return measures_of(result).overall[printed.metric]
+    total, correct, everything = (
+        measures_of(result).total_weight,
+        np.trace(measures_of(result).confusion),
+        result.predictions,
+    )
+    counts = {
+        "correct": correct,
+        "incorrect": measures_of(result).confusion.sum() - correct,
+        "unclassified": total - measures_of(result).classified_weight,
+    }
+    known = counts | {
+        f"percent_{name}": 100 * ratio(count, total) for name, count in counts.items()
+    }
+    known |= {"total": total, "ignored": everything.weights[everything.actual < 0].sum()}
+    known["relative_mae"], known["relative_rmse"] = measures_of(result).relative_errors(
+        result._run.training_sizes
+    )
+    return float(known[printed.metric])

@@ -1,0 +1,5 @@
+"""Many models on many data sets: compare, its store, and study files."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

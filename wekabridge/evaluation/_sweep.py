@@ -1,0 +1,243 @@
+"""Sweep: a model's settings as points of a ROC curve."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from wekabridge import report
+from wekabridge._types import Label
+from wekabridge.data import Dataset
+from wekabridge.evaluation._agreement import Agreement
+from wekabridge.evaluation._blocks import (
+    agreement_blocks,
+    data_blocks,
+    leak_blocks,
+    note_blocks,
+    slider_blocks,
+)
+from wekabridge.evaluation._evaluation import Evaluation
+from wekabridge.evaluation._notes import gathered
+from wekabridge.evaluation._provenance import provenance_blocks
+from wekabridge.metrics import area_under, measures_of, titles_of
+from wekabridge.report import (
+    Block,
+    Document,
+    Heading,
+    Medium,
+    Paragraph,
+    Plot,
+    Reportable,
+    Table,
+    amount,
+    class_sentence,
+    metric_text,
+    number,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+OPTIMISM = (
+    "A setting picked on these folds looks better on them than it will on new data. For a fair "
+    "estimate, tune it inside the folds: "
+    "evaluate(GridSearchCV(model, grid, cv=WekaKFold(5)), data), "
+    "or TunedThresholdClassifierCV for a threshold."
+)
+
+
+class Sweep(Reportable):
+    """The result of :func:`sweep`: a model's operating points, one for each setting.
+
+    Attributes
+    ----------
+    parameter : str
+        The name of what was varied.
+    points : DataFrame
+        By value: the positive class's pooled fp_rate, recall, precision and f1, then accuracy,
+        roc_auc, total_cost (the number of errors, without costs) and on_hull.
+    curve, hull : DataFrame
+        fp_rate and recall of the ROC curve through the points, from (0, 0) to (1, 1), and of its
+        convex hull.
+    roc_auc, hull_auc : float
+        The areas under those two, by trapezoids.
+    evaluations : dict
+        The :class:`Evaluation` at each value.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> wb.sweep("J48", "iris", "M", [2, 20], folds=2).points.index.tolist()
+    [2, 20]
+    """
+
+    def __init__(
+        self, parameter: str, evaluations: dict[Hashable, Evaluation], data: Dataset
+    ) -> None:
+        self.parameter, self.evaluations, self._data = parameter, evaluations, data
+        self._first = next(iter(evaluations.values()))
+        rows = [
+            {
+                "total_cost": (1 - r.accuracy) * measures_of(r).total_weight,
+                **measures_of(r).for_positive(),
+            }
+            for r in evaluations.values()
+        ]
+        columns = ["fp_rate", "recall", "precision", "f1", "accuracy", "roc_auc", "total_cost"]
+        self.points = pd.DataFrame(
+            rows, pd.Index(list(evaluations), name=parameter, tupleize_cols=False), columns
+        )
+        if measures_of(self._first).costs is None:
+            self.points["total_cost"] = self.points.total_cost.round(9)
+        operating = list(zip(self.points.fp_rate, self.points.recall, strict=True))
+        curve = sorted({(0.0, 0.0), (1.0, 1.0), *(p for p in operating if not np.isnan(p).any())})
+        hull = _upper_hull(curve)
+        self.points["on_hull"] = [point in hull for point in operating]
+        self.curve, self.hull = (
+            pd.DataFrame(points, columns=["fp_rate", "recall"]) for points in (curve, hull)
+        )
+        self.roc_auc, self.hull_auc = (area_under(*np.array(points).T) for points in (curve, hull))
+
+    def __repr__(self) -> str:
+        return (
+            f"<Sweep of {self.parameter}: {len(self.points)} points, ROC area {self.roc_auc:.4f}>"
+        )
+
+    @property
+    def target(self) -> str:
+        """The name of the class column."""
+        return self._data.target
+
+    @property
+    def positive(self) -> Label:
+        """The label of the positive class."""
+        return self._first.positive
+
+    @property
+    def cheapest(self) -> Hashable:
+        """The value with the least total cost on these folds. See ``notes``."""
+        return list(self.evaluations)[int(self.points.total_cost.argmin())]
+
+    @property
+    def breakeven(self) -> float:
+        """The recall at which the curve through the points has the same precision."""
+        sizes = measures_of(self._first).sizes
+        negatives_per_positive = sizes.sum() / sizes[measures_of(self._first).positive] - 1
+        recall = self.curve.recall.to_numpy()
+        # They are equal where as many rows are called positive as there are positives.
+        called = recall + self.curve.fp_rate.to_numpy() * negatives_per_positive
+        after = int(np.argmax(called >= 1))
+        return float(np.interp(1, called[after - 1 : after + 1], recall[after - 1 : after + 1]))
+
+    @property
+    def _agreement(self) -> Agreement:
+        return Agreement.total(result._agreement for result in self.evaluations.values())
+
+    @property
+    def ok(self) -> bool:
+        """Whether Weka and native Python scored the predictions of every setting alike."""
+        return self._agreement.ok
+
+    @property
+    def notes(self) -> list[str]:
+        """What could mislead, such as that the cheapest setting looks better than it is."""
+        by_setting = ((f"{self.parameter} = {v}", r._notes()) for v, r in self.evaluations.items())
+        return [*gathered(by_setting), OPTIMISM]
+
+    def plot_roc(self, ax: Axes | None = None) -> Axes:
+        """Draw the operating points, the curve through them and its convex hull.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The axes that were drawn on.
+        """
+        return report.plot_sweep_roc(self.points, self.curve.to_numpy(), self.hull.to_numpy(), ax)
+
+    def plot_metrics(self, ax: Axes | None = None) -> Axes:
+        """Draw precision, recall and F1 at each setting, and mark the cheapest.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The axes that were drawn on.
+        """
+        return report.plot_sweep_metrics(self.points, ax)
+
+    def __document__(self, medium: Medium) -> Document:
+        return Document(f"Sweep of {self.parameter}", list(self._blocks(page=medium == "page")))
+
+    def _blocks(self, *, page: bool) -> Iterator[Block]:
+        least = amount(self.points.total_cost.min())
+        price = (
+            f"{least} errors"
+            if measures_of(self._first).costs is None
+            else f"a total cost of {least}"
+        )
+        yield Paragraph(
+            f"The cheapest setting on these folds is {self.parameter} = {self.cheapest}, with "
+            f"{price}. The ROC curve through the points has an area of {number(self.roc_auc)}, and "
+            f"its convex hull {number(self.hull_auc)}. Precision and recall break even at "
+            f"{number(self.breakeven)}.",
+            "finding",
+        )
+        if page:
+            yield from leak_blocks([self._first._leak])
+            yield Heading("Operating points")
+        yield self._table()
+        yield Plot(self.plot_roc, f"Each value of {self.parameter} as a point of a ROC curve.")
+        yield Plot(self.plot_metrics, f"The metrics of {self.positive} at each value.")
+        settings = {f"{self.parameter} = {value}": r for value, r in self.evaluations.items()}
+        # A threshold changes no score, so all its settings have the same curves.
+        scored = {"The model": self._first} if self.parameter == "threshold" else settings
+        yield from slider_blocks(scored, page=page)
+        yield from note_blocks(self.notes, page=page)
+        if page:
+            yield from data_blocks(self._data, self.positive)
+        yield from agreement_blocks(self._agreement, page=page)
+        if page:
+            yield from provenance_blocks(settings)
+
+    def _table(self) -> Table:
+        metrics = list(self.points.columns.drop("on_hull"))
+        titles = dict(zip(metrics, titles_of(metrics), strict=True))
+        if self._first.costs is None:
+            titles["total_cost"] = "Errors"
+        rows = [
+            [
+                f"{value:g}" if isinstance(value, float) else str(value),
+                *(metric_text(m, row[m]) for m in metrics),
+                ("yes" if row.on_hull else ""),
+            ]
+            for value, row in self.points.iterrows()
+        ]
+        mode = self._first.test_mode
+        caption = f"For the class {self.positive}, from the pooled predictions of {mode}."
+        caption += class_sentence(self.target)
+        return Table([self.parameter, *(titles[m] for m in metrics), "On hull"], rows, caption)
+
+
+def _upper_hull(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    """Of points sorted by x, then y."""
+    hull: list[tuple[float, float]] = []
+    for x, y in points:
+        while len(hull) > 1:
+            (x0, y0), (x1, y1) = hull[-2:]
+            if (x1 - x0) * (y - y0) <= (y1 - y0) * (x - x0):
+                break
+            hull.pop()
+        hull.append((x, y))
+    return hull

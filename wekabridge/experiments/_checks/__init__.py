@@ -1,1 +1,0 @@
-"""Setting the native metrics beside those of Weka and scikit-learn."""

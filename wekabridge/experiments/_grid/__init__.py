@@ -1,1 +1,0 @@
-"""Data sets × schemes × repeats: running the cells, storing them, and judging the results."""
