@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import wekabridge as wb
-from wekabridge.data._arff import reader
+from wekabridge.io._arff import reader
 from wekabridge.jvm._scheme import build, parse
 from wekabridge.metrics._costs import cost_matrix
 from wekabridge.schemes._costs import with_checked_costs

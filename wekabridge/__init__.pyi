@@ -20,7 +20,7 @@ from .comparison import (
     read_results as read_results,
     run_study as run_study,
 )
-from .data import Dataset as Dataset, load as load
+from .data import Dataset as Dataset
 from .decisions import (
     Choice as Choice,
     Explanation as Explanation,
@@ -71,5 +71,6 @@ from .evaluation import (
     sweep as sweep,
 )
 from .imbalance import Profile as Profile, profile as profile
+from .io import load as load
 from .jvm import class_path as class_path, configure as configure
 from .metrics import Predictions as Predictions

@@ -55,6 +55,10 @@ class HeapError(WekaBridgeError):
     """Java ran out of memory."""
 
 
+class Malformed(Exception):
+    """A fault in a piece of text. Its reader adds the file and the line number."""
+
+
 class WekaBridgeWarning(UserWarning):
     """Something was changed, left out or guessed, and the result may depend on it.
 

@@ -5,7 +5,7 @@ from scipy import sparse
 
 import wekabridge as wb
 from support import assert_close, blobs
-from wekabridge.data._synthetic import VEHICLE_KINDS
+from wekabridge.io._synthetic import VEHICLE_KINDS
 
 
 def test_degree_of_imbalance(screening):

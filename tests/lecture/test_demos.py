@@ -21,7 +21,7 @@ from support import CLIPPED, assert_close, blobs, java_program, lenient, posix_o
 from wekabridge import lecture, report
 from wekabridge.checks._replay.result_text import parse_result
 from wekabridge.checks._replay.values import checked_values
-from wekabridge.data._samples import wrapper_jars
+from wekabridge.io._samples import wrapper_jars
 from wekabridge.jvm._catalogue import OUR_SMOTE, PACKAGE_SMOTE
 from wekabridge.lecture import _course, _lab, _wording
 

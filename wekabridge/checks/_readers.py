@@ -9,14 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekabridge._errors import shown
-from wekabridge.data import (
-    Dataset,
-    column_cells,
-    content_digest,
-    from_liac,
-    is_weighted,
-    open_inflated,
-)
+from wekabridge.data import Dataset, column_cells, content_digest, from_liac, is_weighted
+from wekabridge.io import open_inflated
 from wekabridge.jvm import read_as_weka
 
 

@@ -77,7 +77,7 @@ def _paths(value: str | tuple[str, ...] | None) -> list[str]:
 
 
 def _check_apart(output: str, inputs: list[str]) -> None:
-    from wekabridge.data import format_of
+    from wekabridge.io import format_of
 
     folder = Path(output).parent
     for source in filter(os.path.exists, inputs):

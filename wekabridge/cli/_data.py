@@ -49,7 +49,7 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     It also reads XRFF, Weka's JSON, libsvm and C4.5's .names.
     OUT is an .arff, .csv, .tsv or .parquet file.
     """
-    from wekabridge.data import check_destination, format_of
+    from wekabridge.io import check_destination, format_of
 
     check_destination(destination)
     arff = next(
@@ -120,7 +120,8 @@ def resample(
 
     OUT is an .arff, .csv, .tsv or .parquet file.
     """
-    from wekabridge.data import check_destination, format_of, is_weighted
+    from wekabridge.data import is_weighted
+    from wekabridge.io import check_destination, format_of
     from wekabridge.schemes import TrainingRows
 
     check_destination(destination)

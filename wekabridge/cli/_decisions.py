@@ -131,8 +131,9 @@ def explain(
     MODEL is a model file. Importances need DATA, and are measured on held-out rows: if the model
     may have been trained on DATA, copies of it are trained and tested in five folds.
     """
-    from wekabridge.data import load_like, with_target
+    from wekabridge.data import with_target
     from wekabridge.estimators import estimator_of
+    from wekabridge.io import load_like
     from wekabridge.jvm import read_model
 
     rows = None

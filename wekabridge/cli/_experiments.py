@@ -123,13 +123,8 @@ def _with_kept_columns(
     data = reading.load(source, splitting, also=keep)
     if not keep:
         return data, None
-    from wekabridge.data import (  # only now, as these bring pandas
-        columns_as_typed,
-        identifier_names,
-        load_like,
-        partitions_of,
-        without_columns,
-    )
+    from wekabridge.data import identifier_names, partitions_of, without_columns
+    from wekabridge.io import columns_as_typed, load_like
 
     if partitions_of(data) is not None:
         raise InputError(

@@ -118,14 +118,8 @@ def predict(
     import numpy as np
     import pandas as pd
 
-    from wekabridge.data import (
-        column_cells,
-        columns_as_typed,
-        load_like,
-        reading_of,
-        to_series,
-        warn_of_idle_options,
-    )
+    from wekabridge.data import column_cells, origin_of, to_series
+    from wekabridge.io import columns_as_typed, load_like, warn_of_idle_options
     from wekabridge.report import check_ending, frame_as_csv, save_frame
 
     if out is not None:
@@ -134,14 +128,14 @@ def predict(
     fitted = model_for(model, data, reading)
     rows = load_like(data, fitted.header, reading.options)
     warn_of_idle_options(data, rows, reading.options)
-    kept = columns_as_typed(data, keep, reading_of(rows).stated, len(rows)) if keep else None
+    kept = columns_as_typed(data, keep, origin_of(rows).stated, len(rows)) if keep else None
     (scores, decisions), classes = fitted.answers(rows), fitted.header.classes
     frame = pd.DataFrame(scores, columns=[f"p_{label}" for label in classes])
     frame.insert(0, "predicted", np.array([*classes, None], dtype=object)[decisions])
     if (column := _actual_column(rows, fitted.header.target, reading.target)) is not None:
         frame.insert(0, "actual", to_series(rows.attributes[column], column_cells(rows, column)))
     frame.insert(0, "row", range(len(frame)))
-    if (lines := reading_of(rows).lines) is not None:
+    if (lines := origin_of(rows).lines) is not None:
         frame["line"] = lines
     if kept is not None:
         from wekabridge.evaluation import beside

@@ -145,7 +145,7 @@ class Reading:
         drops_identifiers: bool = False,
         also: Sequence[str] = (),
     ) -> "Dataset":
-        from wekabridge.data import load_with
+        from wekabridge.io import load_with
 
         aside = [] if splitting is None else splitting.columns
         return load_with(

@@ -123,7 +123,7 @@ def replay(
     """
     from pathlib import Path
 
-    from wekabridge.data import format_of
+    from wekabridge.io import format_of
     from wekabridge.metrics import measures_of
 
     if format_of(result) in ("arff", "keel", "xlsx", "parquet"):

@@ -19,8 +19,9 @@ from wekabridge.comparison._cells import Subject
 from wekabridge.comparison._comparison import Comparison
 from wekabridge.comparison._entries import COLUMNS, Entry
 from wekabridge.comparison._framing import Framing, recorded_metric
-from wekabridge.data import ReadOptions, as_pandas, read_frame
+from wekabridge.data import ReadOptions, as_pandas
 from wekabridge.evaluation import Agreement, name_of
+from wekabridge.io import read_frame
 from wekabridge.metrics import METRICS, find_metric
 from wekabridge.splits import DesignSummary
 

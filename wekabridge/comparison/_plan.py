@@ -12,14 +12,7 @@ from wekabridge._errors import InputError, warn
 from wekabridge.comparison._cells import Cell, Subject
 from wekabridge.comparison._framing import Framing
 from wekabridge.comparison._lineup import Pairing, distinctly_named
-from wekabridge.data import (
-    Dataset,
-    class_counts,
-    content_digest,
-    data_sources,
-    display_name,
-    holds_data_sets,
-)
+from wekabridge.data import Dataset, class_counts, content_digest
 from wekabridge.evaluation import (
     Learner,
     Priced,
@@ -31,6 +24,7 @@ from wekabridge.evaluation import (
     priced,
     warn_of_leak,
 )
+from wekabridge.io import data_sources, display_name, holds_data_sets
 from wekabridge.jvm import build
 from wekabridge.metrics import Costs, Metric, costs_as_json, why_senseless
 from wekabridge.schemes import (

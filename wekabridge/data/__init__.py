@@ -1,4 +1,4 @@
-"""Dataset, its file formats and the samples. No Java."""
+"""Dataset, Attribute and their conversions in memory."""
 
 import lazy_loader
 

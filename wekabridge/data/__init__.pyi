@@ -1,6 +1,12 @@
-from ._align import align as align, with_blank_class as with_blank_class
-from ._arff.tokens import format_number as format_number
+from ._align import (
+    align as align,
+    check_columns as check_columns,
+    with_blank_class as with_blank_class,
+)
 from ._attribute import (
+    DEFAULT_DATE_FORMAT as DEFAULT_DATE_FORMAT,
+    EXACT_DATE_FORMAT as EXACT_DATE_FORMAT,
+    LARGEST_EXACT_INTEGER as LARGEST_EXACT_INTEGER,
     MISSING_BYTES as MISSING_BYTES,
     Attribute as Attribute,
     Kind as Kind,
@@ -11,6 +17,7 @@ from ._attribute import (
 from ._containers import as_pandas as as_pandas, like as like
 from ._dataset import (
     Dataset as Dataset,
+    Partitions as Partitions,
     class_attribute as class_attribute,
     class_codes as class_codes,
     class_counts as class_counts,
@@ -22,59 +29,70 @@ from ._dataset import (
     feature_columns as feature_columns,
     find_column as find_column,
     is_weighted as is_weighted,
-    reading_of as reading_of,
+    origin_of as origin_of,
     with_columns as with_columns,
+    with_origin as with_origin,
     with_target as with_target,
 )
-from ._doubts import (
-    advice_on_infinities as advice_on_infinities,
-    identifier_names as identifier_names,
-    infinite_columns as infinite_columns,
-    mentioning_infinities as mentioning_infinities,
-    standing_findings as standing_findings,
-    without_columns as without_columns,
-    without_findings as without_findings,
-    without_identifiers as without_identifiers,
-)
-from ._findings import announce as announce, findings_text as findings_text
-from ._formats import check_destination as check_destination, format_of as format_of, read as read
+from ._date_patterns import DatePattern as DatePattern
 from ._frames import (
     features_from as features_from,
+    table_from_frame as table_from_frame,
     to_frame as to_frame,
     to_series as to_series,
     with_weights as with_weights,
 )
 from ._kinds import (
     check_classifiable as check_classifiable,
+    chosen_kinds as chosen_kinds,
+    looks_like_prose as looks_like_prose,
     retyped as retyped,
     with_nominal_class as with_nominal_class,
 )
 from ._liac import from_liac as from_liac
-from ._limits import check_inflation as check_inflation, open_inflated as open_inflated
-from ._loading import (
-    display_name as display_name,
-    load as load,
-    load_like as load_like,
-    load_with as load_with,
-    warn_of_idle_options as warn_of_idle_options,
+from ._losses import (
+    names_of as names_of,
+    refuse_relational as refuse_relational,
+    warn_of_losses as warn_of_losses,
 )
-from ._losses import guard_formula as guard_formula, names_of as names_of
-from ._memory import memory_of as memory_of, with_memory as with_memory
+from ._memory import (
+    OF_CELLS as OF_CELLS,
+    OF_LAYOUT as OF_LAYOUT,
+    memory_of as memory_of,
+    with_memory as with_memory,
+)
+from ._notes import (
+    advice_on_infinities as advice_on_infinities,
+    column_notes as column_notes,
+    identifier_names as identifier_names,
+    identifiers as identifiers,
+    infinite_columns as infinite_columns,
+    infinities as infinities,
+    mentioning_infinities as mentioning_infinities,
+    note_on_class as note_on_class,
+    notes_text as notes_text,
+    type_flag as type_flag,
+    warn_or_refuse as warn_or_refuse,
+    without_columns as without_columns,
+    without_identifiers as without_identifiers,
+    without_notes as without_notes,
+)
 from ._one_hot import one_hot as one_hot
+from ._origin import ColumnNote as ColumnNote
 from ._partitions import (
-    Partitions as Partitions,
     changed_with_partitions as changed_with_partitions,
     partitions_of as partitions_of,
+    stacked_rows as stacked_rows,
+    with_partitions as with_partitions,
 )
-from ._plain_frames import columns_as_typed as columns_as_typed, read_frame as read_frame
-from ._rendering import Texts as Texts, dense_lines as dense_lines
-from ._resampled import remember_resampled as remember_resampled
-from ._samples import SAMPLE_NAMES as SAMPLE_NAMES, wrapper_jars as wrapper_jars
-from ._sources import data_sources as data_sources, holds_data_sets as holds_data_sets
+from ._read_options import ReadOptions as ReadOptions
+from ._resampled import (
+    remember_resampled as remember_resampled,
+    with_resampling_recorded as with_resampling_recorded,
+)
 from ._subsets import (
     select_columns as select_columns,
+    stack_rows as stack_rows,
     take_rows as take_rows,
     with_class_column as with_class_column,
 )
-from ._tables.options import ReadOptions as ReadOptions
-from ._tables.writer import field as field

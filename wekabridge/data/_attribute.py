@@ -18,6 +18,7 @@ Kind = Literal["numeric", "nominal", "string", "date", "relational"]
 DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 EXACT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss.SSSXXX"
 LARGEST_EXACT_INTEGER = 2**53
+MOST_CLASSES = 1000
 #: scipy's loadarff gives labels as bytes, and leaves ARFF's mark of a missing one among them.
 MISSING_BYTES = b"?"
 

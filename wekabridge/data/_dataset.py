@@ -16,14 +16,11 @@ from wekabridge._arrays import Bools, Floats, Ints
 from wekabridge._errors import InputError, listed, shown, unknown
 from wekabridge._files import PathLike
 from wekabridge._types import Features, Frame, Wrapped
-from wekabridge.data._attribute import Attribute
-from wekabridge.data._findings import Reading
-from wekabridge.data._limits import MOST_CLASSES
+from wekabridge.data._attribute import MOST_CLASSES, Attribute
+from wekabridge.data._origin import Origin
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from wekabridge.data._partitions import Partitions
 
 
 def find_column(name: str | int, names: list[str]) -> int:
@@ -83,7 +80,7 @@ class Dataset:
     #: In a sparse table, the rows that Weka holds dense. Some of its seeds depend on that.
     _dense_rows: Bools | None = field(default=None, kw_only=True)
     #: What the reader learned. Its lines follow the rows through `take_rows`.
-    _reading: Reading | None = field(default=None, kw_only=True)
+    _origin: Origin | None = field(default=None, kw_only=True)
     #: KEEL's folds. `replace` drops a field that is no argument, so none can go stale.
     _partitions: Partitions | None = field(default=None, init=False)
 
@@ -141,9 +138,9 @@ class Dataset:
         target = class_attribute(self)
         if target.kind == "nominal" and len(target.labels) <= MOST_CLASSES:
             return list(target.choices)
-        advice, doubt = "Name another column with --target", reading_of(self).class_doubt
-        if doubt is not None and doubt.column == target.name:
-            advice = f"It {doubt.problem}. Name another column with {doubt.flag}"
+        advice, class_note = "Name another column with --target", origin_of(self).class_note
+        if class_note is not None and class_note.column == target.name:
+            advice = f"It {class_note.problem}. Name another column with {class_note.flag}"
         if target.kind == "nominal":
             raise InputError(
                 f"The class column {shown(target.name)} has {len(target.labels)} labels; the limit "
@@ -299,12 +296,6 @@ class Dataset:
 
         return unwrap_instances(instances)
 
-    @staticmethod
-    def _from_loader(format: str, *texts: str) -> Dataset:
-        from wekabridge.jvm import run_loader
-
-        return run_loader(format, *texts)
-
     def to_frame(self) -> pd.DataFrame:
         """Convert all columns, the class included, to a pandas DataFrame.
 
@@ -434,7 +425,7 @@ class Dataset:
         >>> wb.load("iris.arff.gz") == data
         True
         """
-        from wekabridge.data._formats import write
+        from wekabridge.io import write
 
         write(self, path)
 
@@ -470,6 +461,20 @@ class Dataset:
         return digest.hexdigest()
 
 
+@dataclass(frozen=True, eq=False)
+class Partitions:
+    """The folds that came with a data set.
+
+    Each pair indexes ``training`` and ``test``, and gives the rows of one fold's two files in
+    their order. ``name`` is the partitioning as the files spell it, such as "5" or "5x2".
+    """
+
+    name: str
+    training: Dataset
+    test: Dataset
+    pairs: list[tuple[Ints, Ints]]
+
+
 # What the other packages need of a Dataset is in functions, which keeps its public members few.
 
 
@@ -483,12 +488,12 @@ def content_digest(data: Dataset) -> str:
     return data._digest
 
 
-def reading_of(data: Dataset) -> Reading:
-    return data._reading or Reading()
+def origin_of(data: Dataset) -> Origin:
+    return data._origin or Origin()
 
 
-def with_reading(data: Dataset, **changes: Any) -> Dataset:
-    return replace(data, _reading=replace(reading_of(data), **changes))
+def with_origin(data: Dataset, **changes: Any) -> Dataset:
+    return replace(data, _origin=replace(origin_of(data), **changes))
 
 
 def column_names(data: Dataset) -> list[str]:

@@ -30,13 +30,12 @@ from wekabridge.data._dataset import (
     class_attribute,
     column_cells,
     feature_columns,
-    with_reading,
+    with_origin,
     with_target,
 )
-from wekabridge.data._doubts import doubt_of_class, standing_findings
-from wekabridge.data._findings import announce
 from wekabridge.data._kinds import looks_like_prose, with_nominal_class
 from wekabridge.data._losses import names_of, warn_of_losses
+from wekabridge.data._notes import column_notes, note_on_class, warn_or_refuse
 from wekabridge.data._resampled import with_resampling_recorded
 from wekabridge.data._subsets import copied_cells, select_columns, with_class_column
 
@@ -67,8 +66,8 @@ def from_frame(frame: Any, target: str | int, weights: ArrayLike | None, relatio
     data = replace(table_from_frame(frame), relation=relation)
     data = with_nominal_class(with_target(with_weights(data, weights), target))
     if target == "last" and class_attribute(data).kind == "nominal":
-        data = with_reading(data, class_doubt=doubt_of_class(data, (), by_name_only=True))
-        announce(standing_findings(data))
+        data = with_origin(data, class_note=note_on_class(data, (), by_name_only=True))
+        warn_or_refuse(column_notes(data))
     return with_resampling_recorded(data)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed, shown, unknown
-from wekabridge.data._attribute import Attribute, nominal
+from wekabridge.data._attribute import MOST_CLASSES, Attribute, nominal
 from wekabridge.data._dataset import (
     Dataset,
     class_attribute,
@@ -20,7 +20,6 @@ from wekabridge.data._dataset import (
     find_column,
     with_columns,
 )
-from wekabridge.data._limits import MOST_CLASSES
 from wekabridge.data._subsets import select_columns
 
 _CHOOSABLE = ("numeric", "finite", "nominal", "string", "date", "ignore")

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from wekabridge._errors import InputError, listed, shown
-from wekabridge.data._arff.dates import DatePattern
 from wekabridge.data._attribute import EXACT_DATE_FORMAT, Attribute
 from wekabridge.data._dataset import Dataset
+from wekabridge.data._date_patterns import DatePattern
 from wekabridge.data._losses import names_of, refuse_relational, warn_of_losses
 
 

@@ -1,14 +1,11 @@
-"""Saying what a target format cannot hold, and keeping text from becoming a formula."""
+"""Saying what a target format cannot hold."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 from wekabridge._errors import InputError, listed, warn
 from wekabridge.data._dataset import Dataset, is_weighted
-
-_FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-](?![\d.,]*(?:[eE][+-]?\d+)?\Z))")
 
 
 def warn_of_losses(data: Dataset, target: str, others: Iterable[str] = ()) -> None:
@@ -29,12 +26,3 @@ def names_of(data: Dataset, *kinds: str) -> list[str]:
 def refuse_relational(data: Dataset, target: str) -> None:
     if names := names_of(data, "relational"):
         raise InputError(f"{target} cannot hold the relational column {listed(names)}. Use ARFF.")
-
-
-def guard_formula(text: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run."""
-    return "'" + text if _FORMULA.match(text) else text
-
-
-def unguard_formula(text: str) -> str:
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

@@ -1,37 +1,16 @@
-"""KEEL's official folds, read as one data set that remembers them."""
+"""The folds that a Dataset was loaded with."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from math import prod
 
 import numpy as np
 
 from wekabridge._arrays import Ints
-from wekabridge._errors import InputError, listed, shown, warn
-from wekabridge.data._align import align
-from wekabridge.data._dataset import Dataset, column_names, with_target
-from wekabridge.data._sources import DataFile, FoldFiles, PartitionedSet
+from wekabridge.data._dataset import Dataset, Partitions
 from wekabridge.data._subsets import stack_rows, take_rows
-from wekabridge.data._tables.options import ReadOptions
-
-
-@dataclass(frozen=True, eq=False)
-class Partitions:
-    """The folds that came with a data set. Pickles of a Dataset hold this class.
-
-    Each pair indexes ``training`` and ``test``, and gives the rows of one fold's two files in
-    their order. ``name`` is the partitioning as the files spell it, such as "5" or "5x2".
-    """
-
-    name: str
-    training: Dataset
-    test: Dataset
-    pairs: list[tuple[Ints, Ints]]
 
 
 def partitions_of(data: Dataset) -> Partitions | None:
@@ -46,132 +25,17 @@ def changed_with_partitions(data: Dataset, change: Callable[[Dataset], Dataset])
         return change(data)
     parts = [data, partitions.training, partitions.test]
     changed = change(stack_rows(parts))
-    whole, training, test = (take_rows(changed, rows) for rows in _places(parts))
-    return _with_partitions(whole, replace(partitions, training=training, test=test))
+    whole, training, test = (take_rows(changed, rows) for rows in stacked_rows(parts))
+    return with_partitions(whole, replace(partitions, training=training, test=test))
 
 
-def read_partitions(source: PartitionedSet, wanted: str | None, options: ReadOptions) -> Dataset:
-    """The whole data set, with the folds of one partitioning."""
-    name = _chosen(source, wanted)
-    files = _in_fold_order(source.name, name, source.partitionings[name])
-    tables = _read_alike(files, options)
-    # Stacked, the files share their pools of strings, so equal rows have equal cells.
-    stacked = replace(stack_rows(tables), relation=source.name)
-    tables = [take_rows(stacked, rows) for rows in _places(tables)]
-    trainings, tests = tables[::2], tables[1::2]
-    whole = stack_rows(tables[:2] if _is_repeated(name) else tests)
-    _check_overlap(files, tables, len(whole))
-    pairs = list(zip(_places(trainings), _places(tests), strict=True))
-    return _with_partitions(
-        whole, Partitions(name, stack_rows(trainings), stack_rows(tests), pairs)
-    )
-
-
-def _with_partitions(data: Dataset, partitions: Partitions) -> Dataset:
+def with_partitions(data: Dataset, partitions: Partitions) -> Dataset:
     data = replace(data)
     object.__setattr__(data, "_partitions", partitions)
     return data
 
 
-def _places(parts: Sequence[Dataset]) -> list[Ints]:
+def stacked_rows(parts: Sequence[Dataset]) -> list[Ints]:
     """The rows that each part has once they are stacked."""
     ends = np.cumsum([0, *map(len, parts)])
     return [np.arange(start, end) for start, end in pairwise(ends)]
-
-
-def _fold_count(partitioning: str) -> int:
-    return prod(map(int, re.findall(r"\d+", partitioning)))
-
-
-def _is_repeated(partitioning: str) -> bool:
-    return re.fullmatch(r"\d+x\d+", partitioning) is not None
-
-
-def _chosen(source: PartitionedSet, wanted: str | None) -> str:
-    names = sorted(source.partitionings, key=lambda n: (not n.isdigit(), _fold_count(n), n))
-    if wanted is None:
-        if len(names) > 1:
-            warn(
-                f"{source} has several partitionings, and {shown(names[0])} is used. To use "
-                f"{listed(names[1:])}, give --partitioning (partitioning= in Python)."
-            )
-        return names[0]
-    if wanted.lower() not in names:
-        raise InputError(f"{source} has no partitioning {shown(wanted)}, only {listed(names)}.")
-    return wanted.lower()
-
-
-def _in_fold_order(data_set: str, partitioning: str, files: FoldFiles) -> list[DataFile]:
-    """The training file and then the test file of each fold."""
-    count = _fold_count(partitioning)
-    for (fold, role), file in files.items():
-        other, what = ("tst", "test") if role == "tra" else ("tra", "training")
-        if not 1 <= fold <= count:
-            raise InputError(f"{file} is fold {fold}, but its partitioning has folds 1 to {count}.")
-        if (fold, other) not in files:
-            raise InputError(
-                f"{file} lacks its {what} file, {data_set}-{partitioning}-{fold}{other}.dat."
-            )
-    for fold in range(1, count + 1):
-        if (fold, "tra") not in files:
-            raise InputError(
-                f"Fold {fold} of {count} is missing from {next(iter(files.values())).path.parent}: "
-                f"there is no {data_set}-{partitioning}-{fold}tra.dat, nor its test file."
-            )
-    return [files[key] for key in sorted(files)]
-
-
-def _read_alike(files: list[DataFile], options: ReadOptions) -> list[Dataset]:
-    """The files' tables, with the first one's order of columns and labels."""
-    tables: list[Dataset] = []
-    for file in files:
-        table = file.read(options)
-        if table.target_index is None:
-            table = with_target(table, -1)
-        if not len(table):
-            raise InputError(f"{file} has no rows.")
-        if table.is_sparse or any(column.kind == "relational" for column in table.attributes):
-            raise InputError(
-                f"{file} has sparse rows or bags, which KEEL's partitions cannot have."
-            )
-        if tables and (difference := _difference(tables[0], table)):
-            raise InputError(f"The headers of {files[0]} and {file} disagree: {difference}.")
-        tables.append(align(table, tables[0], with_class=True) if tables else table)
-    return tables
-
-
-def _difference(first: Dataset, second: Dataset) -> str | None:
-    if strangers := set(column_names(first)) ^ set(column_names(second)):
-        return f"only one has the column {listed(sorted(strangers))}"
-    if first.target != second.target:
-        return f"the class is {shown(first.target)} in one and {shown(second.target)} in the other"
-    by_name = {column.name: column for column in second.attributes}
-    for one in first.attributes:
-        other = by_name[one.name]
-        if one.kind != other.kind:
-            return f"column {shown(one.name)} is {one.kind} in one and {other.kind} in the other"
-        if one.kind == "nominal" and (strangers := set(one.labels) ^ set(other.labels)):
-            return f"only one has the label {listed(sorted(strangers))} in column {shown(one.name)}"
-    return None
-
-
-def _check_overlap(files: list[DataFile], tables: list[Dataset], size: int) -> None:
-    """Find test rows in their own training file that are not duplicates in the data itself.
-
-    A duplicate is in every fold's pair of files twice, so a row that some pair holds once is none.
-    """
-    rows = [Counter(row.tobytes() for row in table.values) for table in tables]
-    folds = list(zip(rows[::2], rows[1::2], strict=True))
-    for at, (training, test) in enumerate(folds):
-        shared = training.keys() & test.keys()
-        leaked = sum(test[row] for row in shared if any(a[row] + b[row] < 2 for a, b in folds))
-        if not leaked:
-            continue
-        finding = (
-            f"{leaked} of the {test.total()} rows of {files[2 * at + 1]} are also in its training "
-            "file, though the other folds show that they are not duplicates."
-        )
-        if len(shared) == len(test) or training.total() + test.total() > size:
-            raise InputError(f"{finding} A model would be tested on rows that it has learned.")
-        # Published partitions have this flaw, and their published results rest on it.
-        warn(f"{finding} The files are used as they are, so this fold may flatter a model.")

@@ -11,17 +11,17 @@ import numpy as np
 from wekabridge._arrays import Bools, Floats, Ints
 from wekabridge._errors import InputError
 from wekabridge.data._attribute import Attribute
-from wekabridge.data._dataset import Dataset, column_names, with_reading
+from wekabridge.data._dataset import Dataset, column_names, with_origin
 
 
 def take_rows(data: Dataset, rows: Ints | Bools | slice) -> Dataset:
     dense = None if data._dense_rows is None else data._dense_rows[rows]
-    reading = data._reading
-    if reading is not None and reading.lines is not None:
-        reading = replace(reading, lines=reading.lines[rows])
+    origin = data._origin
+    if origin is not None and origin.lines is not None:
+        origin = replace(origin, lines=origin.lines[rows])
     return replace(
         data,
-        _reading=reading,
+        _origin=origin,
         values=data.values[rows],
         weights=data.weights[rows],
         _dense_rows=dense,
@@ -44,7 +44,7 @@ def stack_rows(parts: Sequence[Dataset]) -> Dataset:
         values[:, index] = np.concatenate(cells)
         attributes[index] = replace(attribute, labels=tuple(pool))
     weights = np.concatenate([part.weights for part in parts])
-    first = with_reading(parts[0], lines=None)
+    first = with_origin(parts[0], lines=None)
     return replace(first, attributes=tuple(attributes), values=values, weights=weights)
 
 

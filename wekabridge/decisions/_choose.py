@@ -29,9 +29,8 @@ from wekabridge.data import (
     changed_with_partitions,
     feature_columns,
     identifier_names,
-    load_with,
     without_columns,
-    without_findings,
+    without_notes,
 )
 from wekabridge.decisions._candidates import account_of_columns, candidates, on_usable_columns
 from wekabridge.decisions._choice import Choice, Verdict
@@ -49,6 +48,7 @@ from wekabridge.evaluation import (
     run_splits,
     thread_count,
 )
+from wekabridge.io import load_with
 from wekabridge.jvm import Split, ThreadPool
 from wekabridge.metrics import METRICS, Metric, as_metric, check_worth_seeking, take_predictions
 from wekabridge.schemes import Recipe, TrainingRows, train_model
@@ -125,7 +125,7 @@ def choose(
     request = DesignRequest(folds, split, shuffle, test, groups, time)
     loaded = load_with(data, ReadOptions(), aside=request.columns, drops_identifiers=True)
     quiet = changed_with_partitions(
-        loaded, lambda table: without_findings(table, identifier_names(table))
+        loaded, lambda table: without_notes(table, identifier_names(table))
     )
     trial = Trial.planned(quiet, request, seed, repeats, costs, positive, strict=True)
     if trial.design.test is trial.design.training and not trial.design.summary.holds_out:

@@ -21,7 +21,6 @@ from wekabridge.data import (
     column_cells,
     column_names,
     find_column,
-    load_like,
     select_columns,
     with_class_column,
     with_nominal_class,
@@ -33,6 +32,7 @@ from wekabridge.decisions._importances import fitted_on, permutation_importances
 from wekabridge.decisions._trees import tree_of
 from wekabridge.estimators import WekaClassifier, load_model, model_in
 from wekabridge.evaluation import positive_index, priced
+from wekabridge.io import load_like
 from wekabridge.jvm import Model, as_text
 from wekabridge.metrics import as_metric
 from wekabridge.report import class_sentence

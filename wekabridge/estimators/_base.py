@@ -12,7 +12,8 @@ from sklearn.utils import check_random_state
 
 from wekabridge._errors import InputError, listed, unknown, whole_number
 from wekabridge._types import DataLike
-from wekabridge.data import class_attribute, label_text, load
+from wekabridge.data import class_attribute, label_text
+from wekabridge.io import load
 from wekabridge.jvm import Role, Scheme, as_text, build, command_line, parse
 from wekabridge.schemes import (
     TrainingRows,

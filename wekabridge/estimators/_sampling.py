@@ -16,12 +16,12 @@ from wekabridge.data import (
     class_codes,
     class_counts,
     is_weighted,
-    load,
     remember_resampled,
     with_class_column,
 )
 from wekabridge.estimators._base import WekaEstimator
 from wekabridge.estimators._inputs import like_X, like_y, read_target, training_features
+from wekabridge.io import load
 from wekabridge.jvm import FittedFilter, Role, Scheme
 from wekabridge.schemes import TrainingRows
 

@@ -9,9 +9,10 @@ from sklearn.base import clone
 
 from wekabridge._files import PathLike
 from wekabridge._types import DataLike
-from wekabridge.data import class_attribute, feature_columns, load
+from wekabridge.data import class_attribute, feature_columns
 from wekabridge.estimators._classifiers import BaseWekaClassifier, WekaClassifier
 from wekabridge.estimators._threshold import ThresholdClassifier
+from wekabridge.io import load
 from wekabridge.jvm import Model, read_model
 from wekabridge.metrics import cost_cells
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wekabridge.data import Dataset, reading_of, take_rows
+from wekabridge.data import Dataset, origin_of, take_rows
 from wekabridge.metrics import Predictions, take_predictions
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def misclassified(predictions: Predictions, table: Dataset | None) -> pd.DataFra
     if table is None:
         return frame
     rows = take_rows(table, predictions.rows[wrong])
-    if (lines := reading_of(rows).lines) is not None:
+    if (lines := origin_of(rows).lines) is not None:
         frame.insert(1, "line", lines)
     return beside(frame, rows.X)
 

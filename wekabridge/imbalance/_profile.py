@@ -19,12 +19,11 @@ from wekabridge.data import (
     class_counts,
     class_index,
     column_names,
+    column_notes,
     feature_columns,
     find_label,
-    findings_text,
-    load,
+    notes_text,
     select_columns,
-    standing_findings,
     take_rows,
     without_identifiers,
 )
@@ -32,6 +31,7 @@ from wekabridge.imbalance._advice import advice_for
 from wekabridge.imbalance._disjuncts import disjuncts_of
 from wekabridge.imbalance._overlap import KINDS, NEIGHBOURS, kinds_of
 from wekabridge.imbalance._space import Space, embed, principal_directions
+from wekabridge.io import load
 from wekabridge.metrics import default_positive
 from wekabridge.report import (
     Block,
@@ -106,9 +106,9 @@ class Profile(Reportable):
 
     @property
     def notes(self) -> list[str]:
-        """What was doubtful about the columns when the data was loaded."""
-        findings = standing_findings(self._data)
-        return [findings_text(findings)] if findings else []
+        """The notes on the columns, from when the data was loaded."""
+        notes = column_notes(self._data)
+        return [notes_text(notes)] if notes else []
 
     @cached_property
     def missing(self) -> pd.Series:

@@ -16,14 +16,8 @@ import numpy as np
 from wekabridge._errors import HeapError, InputError, WekaBridgeError, listed, warn
 from wekabridge._files import PathLike, check_writable, replacing
 from wekabridge._version import __version__
-from wekabridge.data import (
-    Attribute,
-    Dataset,
-    check_inflation,
-    class_attribute,
-    feature_columns,
-    open_inflated,
-)
+from wekabridge.data import Attribute, Dataset, class_attribute, feature_columns
+from wekabridge.io import check_inflation, open_inflated
 from wekabridge.jvm._calls import calls_java
 from wekabridge.jvm._catalogue import OUR_CLASSIFIERS, OUR_FILTERS
 from wekabridge.jvm._model import Model

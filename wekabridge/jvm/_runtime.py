@@ -18,7 +18,7 @@ import jpype
 import jpype.config
 
 from wekabridge._errors import WekaBridgeError
-from wekabridge.data import wrapper_jars
+from wekabridge.io import wrapper_jars
 from wekabridge.jvm import _settings
 
 _FLAGS = [

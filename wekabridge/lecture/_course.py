@@ -9,8 +9,8 @@ from functools import cache
 from typing import Any
 
 from wekabridge._errors import InputError, unknown
-from wekabridge.data import load
 from wekabridge.evaluation import positive_index, toolkits_in_use, version_list
+from wekabridge.io import load
 from wekabridge.lecture import _measures, _problems, _remedies, _sampling
 from wekabridge.lecture._in_weka import Source
 from wekabridge.lecture._lesson import Lesson

@@ -13,7 +13,8 @@ import numpy as np
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed, shown, suggestion
 from wekabridge._files import read_text
-from wekabridge.data import Dataset, find_label, format_number
+from wekabridge.data import Dataset, find_label
+from wekabridge.io import format_number
 from wekabridge.metrics._row_costs import (
     Costs,
     RowCosts,

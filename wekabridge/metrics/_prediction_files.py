@@ -13,16 +13,13 @@ from wekabridge._files import PathLike, read_text, replacing
 from wekabridge.data import (
     Dataset,
     ReadOptions,
-    Texts,
-    announce,
-    dense_lines,
-    format_of,
     label_text,
-    read,
-    reading_of,
+    origin_of,
     retyped,
+    warn_or_refuse,
     with_target,
 )
+from wekabridge.io import Texts, dense_lines, format_of, read
 from wekabridge.metrics._prediction_layouts import printed_rows
 from wekabridge.metrics._prediction_tables import LABEL_COLUMNS, from_table
 from wekabridge.metrics._predictions import Predictions
@@ -30,7 +27,7 @@ from wekabridge.metrics._printed_predictions import from_printed
 
 
 def write_predictions(predictions: Predictions, path: PathLike) -> None:
-    from wekabridge.data import field
+    from wekabridge.io import field
 
     labels = [label_text(label) for label in predictions.classes]
     names = ["row", "fold", "actual", "predicted", "weight", *(f"p_{label}" for label in labels)]
@@ -79,8 +76,8 @@ def read_predictions(
 def _table(path: PathLike, options: ReadOptions, *label_columns: str) -> Dataset:
     as_labels = {name.casefold(): "nominal" for name in (*LABEL_COLUMNS, *label_columns)}
     table = read(Path(path), replace(options, trained_types=as_labels))
-    announce(
-        [found for found in reading_of(table).findings if found.refuses or found.column != "x0"]
+    warn_or_refuse(
+        [found for found in origin_of(table).notes if found.refuses or found.column != "x0"]
     )
     numbered = {a.name: "nominal" for a in table.attributes if a.name.casefold() in as_labels}
     return retyped(table, numbered | dict(options.types))

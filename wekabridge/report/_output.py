@@ -76,7 +76,7 @@ def save_plots(result: Described, path: PathLike) -> None:
 
 
 def frame_as_csv(frame: Any) -> str:
-    from wekabridge.data import guard_formula
+    from wekabridge.io import guard_formula
 
     guarded = frame.copy()
     for name in frame.columns.difference(frame.select_dtypes("number").columns):

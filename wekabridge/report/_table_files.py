@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from wekabridge._errors import listed, warn
-from wekabridge.data import field
+from wekabridge.io import field
 from wekabridge.report._document import Table
 from wekabridge.report._narrow import in_parts
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wekabridge.data import format_number
+from wekabridge.io import format_number
 from wekabridge.jvm import Scheme, our_filter
 from wekabridge.schemes._percentages import rows_added
 from wekabridge.schemes._rows import TrainingRows

@@ -21,7 +21,7 @@ from wekabridge.data import (
     select_columns,
     with_nominal_class,
     with_target,
-    without_findings,
+    without_notes,
 )
 
 Purpose = Literal["group", "time", "fold"]
@@ -73,7 +73,7 @@ def set_aside(
             values[purpose] = row_values(source, len(data), purpose)
     if not used:
         return data, values
-    data = without_findings(data, [data.attributes[index].name for index in used])
+    data = without_notes(data, [data.attributes[index].name for index in used])
     kept = [index for index in range(len(data.attributes)) if index not in used]
     if class_index(data) not in used:
         return select_columns(data, kept), values

@@ -14,12 +14,11 @@ from wekabridge.data import (
     ReadOptions,
     align,
     check_classifiable,
-    findings_text,
-    load_like,
-    load_with,
+    column_notes,
+    notes_text,
     partitions_of,
-    standing_findings,
 )
+from wekabridge.io import load_like, load_with
 from wekabridge.jvm import Split
 from wekabridge.splits._columns import Column, Purpose, RowValues, column_named, set_aside
 from wekabridge.splits._design import Design
@@ -86,8 +85,8 @@ class DesignRequest:
     def design_for(self, data: Dataset, seed: int = 1) -> Design:
         """Everything that cannot work is refused here, before any training."""
         design = self._design(data, seed)
-        findings = standing_findings(design.data)
-        return design.cautioning(findings_text(findings)) if findings else design
+        findings = column_notes(design.data)
+        return design.cautioning(notes_text(findings)) if findings else design
 
     def _design(self, data: Dataset, seed: int) -> Design:
         partitions = partitions_of(data)

@@ -19,7 +19,8 @@ from wekabridge.comparison._study.record import differences, record_of_study
 from wekabridge.comparison._study.schema import StudyFile
 from wekabridge.comparison._tables import per_fold_with_fits
 from wekabridge.comparison._view import ComparisonView
-from wekabridge.data import SAMPLE_NAMES, ReadOptions, format_of, load_with
+from wekabridge.data import ReadOptions
+from wekabridge.io import SAMPLE_NAMES, format_of, load_with
 from wekabridge.jvm import OUR_CLASSES, build, parse
 from wekabridge.metrics import metric_named
 from wekabridge.report import (

@@ -1,0 +1,189 @@
+"""The class column is named, and the notes on the columns come together."""
+
+import pickle
+import shlex
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wekabridge as wb
+from support import lenient, write
+
+ROWS = 40
+
+
+def table(**columns):
+    draw = np.random.default_rng(3)
+    return pd.DataFrame(
+        {"size": draw.normal(size=ROWS).round(4), "hue": draw.choice(["red", "tan", "sky"], ROWS)}
+        | columns
+    )
+
+
+def saved(folder, frame, name="rows.csv"):
+    frame.to_csv(folder / name, index=False)
+    return folder / name
+
+
+def warnings_of(call, *arguments, **keywords):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        call(*arguments, **keywords)
+    return [str(warning.message) for warning in caught]
+
+
+def flags_in(message):
+    return shlex.split(message.partition(" Add ")[2].partition(" (in Python")[0])
+
+
+SICK = ["no", "no", "no", "yes"] * 10
+PORT = ["S", "C", "Q", "S", "S"] * 8
+
+
+@pytest.mark.parametrize("name", ["class", "Target", "LABEL", "Survived", "is_fraud", "classLabel"])
+@pytest.mark.parametrize("ending", ["csv", "arff"])
+def test_a_column_that_is_named_like_a_class_gets_the_guess_a_note(tmp_path, name, ending):
+    path = tmp_path / f"rows.{ending}"
+    wb.load(table(**{name: [0, 0, 0, 1] * 10}, port=PORT), "port").save(path)
+    (message,) = warnings_of(wb.load, path)
+    assert "'port' is taken as the class" in message
+    assert flags_in(message) == ["--target", name]
+    assert wb.load(path, name).target == name
+    assert wb.load(path, "port").target == "port"
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Class": PORT, "Survived": SICK},
+        {"workclass": PORT, "Pclass": PORT, "sick": SICK},
+        {"y": np.linspace(0, 1, ROWS), "sick": SICK},
+        {"smokes": SICK[::-1], "class": [None, *SICK[1:]]},
+    ],
+)
+def test_a_sound_guess_gets_no_note(tmp_path, columns):
+    assert warnings_of(wb.load, saved(tmp_path, table(**columns))) == []
+
+
+def test_gaps_in_the_last_column_get_a_note_whatever_the_names(tmp_path):
+    (message,) = warnings_of(wb.load, saved(tmp_path, table(lebt=SICK, hafen=[None, *PORT[1:]])))
+    assert "missing in 1 row(s)" in message
+    assert flags_in(message) == ["--target", "lebt"]
+
+
+def test_a_numeric_last_column_is_refused_with_the_likely_class(cli, tmp_path):
+    run = cli("compare", saved(tmp_path, table(sick=SICK, share=np.linspace(0, 1, ROWS))))
+    assert run.code == 2
+    assert len(run.err.splitlines()) == 1
+    assert "--target 'sick'" in run.err
+
+
+def messy():
+    return table(
+        **{"Unnamed: 0": np.random.default_rng(0).permutation(500)[:ROWS]},
+        order=np.random.default_rng(0).permutation(ROWS),
+        who=[f"Doe{i}, Mr. John Paul" for i in range(ROWS)],
+        code=[f"k{i}" for i in range(ROWS)],
+        rate=[np.inf, *np.linspace(0, 1, ROWS - 1)],
+        survived=SICK,
+        port=PORT,
+    )
+
+
+def test_one_message_has_every_column_and_flags_that_settle_it(cli, tmp_path):
+    path = saved(tmp_path, messy())
+    run = cli("evaluate", path, "--folds", 2, "--report", "page.html")
+    (message,) = [line for line in run.err.splitlines() if line.startswith("warning")]
+    flags = flags_in(message)
+    ignored = {f"{name}=ignore" for name in ("Unnamed: 0", "order", "who", "code")}
+    assert set(flags[1::2]) == {*ignored, "rate=finite", "survived"}
+    assert "code=ignore" in (tmp_path / "page.html").read_text(encoding="utf-8")
+    settled = cli("evaluate", path, "--folds", 2, *flags, "--json")
+    assert (settled.code, settled.err, settled.json["target"]) == (0, "", "survived")
+
+
+def test_text_among_numbers_is_refused_together_with_the_rest(tmp_path):
+    strays = {name: ["n.d. 4", *np.linspace(0, 1, ROWS - 1)] for name in ("dose", "mass")}
+    path = saved(tmp_path, table(id=range(ROWS), **strays, sick=SICK))
+    with pytest.raises(wb.InputError, match=r"(?s)dose=nominal.*mass=nominal.*id=ignore"):
+        wb.load(path)
+
+
+@pytest.mark.parametrize(("flag", "keyword"), [("--groups", "groups"), ("--time", "time")])
+def test_a_column_that_divides_the_rows_is_not_reported(cli, tmp_path, flag, keyword):
+    path = saved(tmp_path, table(visit_id=range(ROWS), sick=SICK))
+    assert "visit_id=ignore" in cli("evaluate", path, "--folds", 2).err
+    run = cli("compare", path, "--scheme", "J48", "--folds", 2, flag, "visit_id")
+    assert (run.code, run.err) == (0, "")
+    assert "identifier" not in run.out
+    assert warnings_of(wb.evaluate, "J48", path, 2, **{keyword: "VISIT_ID"}) == []
+    assert warnings_of(wb.compare, path, ["J48"], folds=2, **{keyword: "visit_id"}) == []
+
+
+@lenient
+def test_notes_are_kept_but_change_no_equality(tmp_path):
+    path = saved(tmp_path, table(id=range(ROWS), sick=SICK))
+    noted, stated = wb.load(path), wb.load(path, types={"id": "numeric"})
+    assert noted == stated
+    assert "id=ignore" in wb.profile(pickle.loads(pickle.dumps(noted))).notes[0]
+    assert wb.profile(stated).notes == []
+    assert wb.profile(wb.load(noted, types={"id": "ignore"})).notes == []
+
+
+@lenient
+def test_infinite_values_are_kept_until_the_user_says(cli, tmp_path):
+    rates = [np.inf, -np.inf] * 3 + list(np.linspace(0, 1, ROWS - 6))
+    path = saved(tmp_path, table(rate=rates, sick=SICK))
+    run = cli("compare", path, "--folds", 2)
+    assert run.code == 0
+    assert "rate=finite" in run.err
+    assert "Vote skipped: its NaiveBayes needs finite numbers" in run.out
+    failed = cli("evaluate", path, "--scheme", "NaiveBayes", "--folds", 2)
+    assert failed.code != 0
+    assert "rate=finite" in failed.err.splitlines()[-1]
+    finite = wb.load(path, types={"rate": "finite"})
+    np.testing.assert_array_equal(finite.X.rate.isna(), np.isinf(rates))
+    assert set(wb.compare(finite, folds=2).table.status) == {"done"}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "evaluate rows.csv --folds 2",
+        "compare rows.csv --scheme J48 --folds 2",
+        "compare rows.csv other.csv --scheme J48 --folds 2",
+        "compare --store kept.sqlite",
+        "sweep rows.csv --vary C=0.1,0.2 --folds 2",
+        "crosscheck rows.csv --folds 2 --no-rerun",
+        "crosscheck rows.csv --methods --folds 2",
+        "replay result.txt rows.csv",
+        "profile rows.csv",
+        "train rows.csv --out new.wbm",
+        "predict model.wbm rows.csv",
+        "convert rows.csv out.arff",
+        "resample rows.csv out.arff --filter SpreadSubsample",
+    ],
+)
+def test_every_command_names_the_class_column(cli, tmp_path, words):
+    data = wb.load(saved(tmp_path, table(relapse=SICK)))
+    data.save("other.csv")
+    write(tmp_path, "result.txt", wb.evaluate("J48", data, 2).summary())
+    wb.compare(data, ["J48"], folds=2, store="kept.sqlite")
+    wb.WekaClassifier().fit(data.X, data.y).save("model.wbm")
+    run = cli(*words.split())
+    assert run.code == 0
+    assert "relapse" in run.out + run.err
+    assert "relapse" in cli(*words.split(), "--json").out
+
+
+def test_pages_and_notebooks_name_the_class_column(tmp_path):
+    data = wb.load(table(relapse=SICK))
+    result = wb.evaluate("J48", data, 2)
+    wb.compare(data, ["J48"], folds=2, store=tmp_path / "kept")
+    stored = wb.open_store(tmp_path / "kept")
+    for shown in (result, stored, stored["J48"], wb.crosscheck(result), wb.profile(data)):
+        assert "relapse" in shown._repr_html_()
+    stored["J48"].save_report(tmp_path / "page.html")
+    assert "relapse" in (tmp_path / "page.html").read_text(encoding="utf-8")

@@ -1,0 +1,49 @@
+"""What was learned while a table was read, which its cells do not show.
+
+A reader neither warns of a suspect column nor stops at one. It reads the column as best it can,
+and leaves a note in the table's :class:`Origin`. ``load`` adds its own notes (indexes, identifiers,
+infinite values) and gives them all in one message. An Origin is no part of a Dataset's digest or
+equality.
+
+A model keeps ``settled`` and ``date_formats``. They come back to the reader of the rows to predict
+as ``ReadOptions.trained_decimal`` and ``trained_date_formats``, to decide what that file leaves
+open.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from wekabridge._arrays import Ints
+from wekabridge.data._read_options import ReadOptions
+
+
+@dataclass(frozen=True)
+class ColumnNote:
+    """Something that the user should know about one column."""
+
+    column: str
+    #: Follows "Column 'dose' ", without a full stop: "has '5 mg' on line 3, which is no number".
+    problem: str
+    #: What to add to the command, such as ``type_flag("dose", "nominal")``. It may be empty.
+    flag: str
+    #: Whether any reading would be a guess, so that the table is refused until the user says.
+    refuses: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """How a table was read."""
+
+    notes: tuple[ColumnNote, ...] = ()
+    #: The line (or the sheet's row) on which each row starts, counting from 1.
+    lines: Ints | None = None
+    #: The separator, decimal mark and header that the reader settled on. It leaves as None what
+    #: the file did not show, such as the decimal mark of whole numbers.
+    settled: ReadOptions = field(default_factory=ReadOptions)
+    #: The pattern that each date column was read with, by name, as ``date_format`` takes it.
+    date_formats: Mapping[str, str] = field(default_factory=dict)
+    #: The next two are set by ``load``: the user's options, and what speaks against the class.
+    stated: ReadOptions = field(default_factory=ReadOptions)
+    class_note: ColumnNote | None = None

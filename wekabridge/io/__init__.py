@@ -1,0 +1,5 @@
+"""load, every file format and the samples. Only Weka's rarer formats need Java."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,44 @@
+"""Reading later files the way that the training file was read."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from wekabridge.data import OF_CELLS, OF_LAYOUT, Dataset, ReadOptions, class_attribute, origin_of
+from wekabridge.io._limits import open_inflated
+
+
+def ways_to_read(path: Path | None, header: Dataset, given: ReadOptions) -> list[ReadOptions]:
+    """The options to try in turn on later rows. What the user gives now comes before all else.
+
+    Cells mean what they meant in training. The training file's layout is used only if guessing
+    fails, since skipping its title in a file that has none would lose rows.
+    """
+    origin = origin_of(header)
+    trained = {a.name.casefold(): a.kind for a in header.attributes if a.kind != "relational"}
+    if all(isinstance(choice, int) for choice in class_attribute(header).choices):
+        del trained[header.target.casefold()]  # as numbers, 1 and 1.0 are the same class
+    base = ReadOptions(
+        missing=origin.stated.missing,
+        trained_types=trained,
+        trained_decimal=origin.stated.decimal or origin.settled.decimal,
+        trained_date_formats={n.casefold(): form for n, form in origin.date_formats.items()},
+    )
+    cells = origin.stated.given(*OF_CELLS)
+    if "encoding" in cells and path is not None and _is_utf8(path):
+        del cells["encoding"]
+    layout = origin.settled.given(*OF_LAYOUT) | origin.stated.given(*OF_LAYOUT)
+    now = given.given(*OF_CELLS, *OF_LAYOUT)
+    ways = [replace(base, **(remembered | now)) for remembered in (cells, cells | layout, {})]
+    return [way for position, way in enumerate(ways) if way not in ways[:position]]
+
+
+def _is_utf8(path: Path) -> bool:
+    with open_inflated(path) as stream:
+        content = stream.read()
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        return False
+    return b"\0" not in content  # UTF-16 without a byte order mark would pass too

@@ -1,0 +1,340 @@
+"""One way in for paths, samples and tables."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wekabridge._errors import InputError, listed, shown, suggestion, warn
+from wekabridge._files import PathLike
+from wekabridge._types import DataLike
+from wekabridge.data import (
+    Dataset,
+    ReadOptions,
+    changed_with_partitions,
+    check_columns,
+    class_attribute,
+    column_names,
+    column_notes,
+    find_column,
+    identifier_names,
+    identifiers,
+    infinite_columns,
+    infinities,
+    note_on_class,
+    origin_of,
+    partitions_of,
+    retyped,
+    warn_or_refuse,
+    with_nominal_class,
+    with_origin,
+    with_resampling_recorded,
+    with_target,
+    without_notes,
+)
+from wekabridge.io._formats import format_of, is_typed_format, read
+from wekabridge.io._like_training import ways_to_read
+from wekabridge.io._partitions import read_partitions
+from wekabridge.io._samples import SAMPLE_NAMES, load_sample
+from wekabridge.io._sources import (
+    DataFile,
+    PartitionedSet,
+    data_sources,
+    file_title,
+    holds_data_sets,
+)
+
+_OF_TABLES = ("decimal", "header", "skip_rows", "date_format", "missing")
+#: The options that each format has a use for. The other formats have only an encoding.
+_OPTIONS_BY_FORMAT = {
+    "csv": ("encoding", "separator", *_OF_TABLES),
+    "tsv": ("encoding", "separator", *_OF_TABLES),
+    "xlsx": ("sheet", *_OF_TABLES),
+    "parquet": (),
+}
+
+
+def load(
+    source: DataLike,
+    target: str | int | None = None,
+    *,
+    types: Mapping[str, str] | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    skip_rows: int | None = None,
+    sheet: str | None = None,
+    date_format: str | None = None,
+    missing: Collection[str] | None = None,
+    partitioning: str | int | None = None,
+) -> Dataset:
+    """Load a file, a sample or a table as a Dataset.
+
+    The layout of a CSV file or a workbook is guessed, and each keyword overrides one guess.
+    All notes on the columns, such as on an identifier among them, come in one warning.
+
+    Parameters
+    ----------
+    source : path, str, DataFrame, Instances or Dataset
+        An ARFF, KEEL, CSV, TSV, xlsx or Parquet file, where a text format may end in a further
+        ``.gz``. A folder or zip of KEEL's ``*tra.dat`` and ``*tst.dat`` files is one data set that
+        keeps its folds. The samples are "credit-g" and "iris", and the synthetic "screening",
+        "vehicles" and "mail". A DataFrame may come from any library that narwhals knows.
+    target : str or int, optional
+        The class column, by name or position. By default it is the last, or KEEL's ``@outputs``.
+    types : dict, optional
+        The type of each named column: "numeric", "nominal", "string", "date" or "ignore".
+        The type "finite" is numeric, with infinite values read as missing.
+    format : str, optional
+        One of "arff", "keel", "csv", "tsv", "xlsx", "parquet", "xrff", "json", "libsvm" and "c45".
+        By default the file's ending gives the format.
+    encoding : str, optional
+        The encoding of a text file. By default it is UTF-8 for ARFF and KEEL, and UTF-8, UTF-16
+        or Windows-1252 for CSV.
+    separator : str, optional
+        The character between the fields of a CSV file.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    header : bool, optional
+        Whether the first row holds names. Unnamed columns are called x0, x1 and so on.
+    skip_rows : int, optional
+        The number of lines above the table.
+    sheet : str, optional
+        The sheet of a workbook. By default the largest sheet is read.
+    date_format : str, optional
+        The pattern of the dates, as in ARFF, such as "dd/MM/yyyy".
+    missing : list of str, optional
+        The texts that stand for a missing value, besides the empty cell.
+    partitioning : str or int, optional
+        Which of KEEL's partitionings to read, as its files spell it: 5, 10, "5x2" or "5dobscv".
+        By default the plain partitioning with the fewest folds is read.
+
+    Returns
+    -------
+    Dataset
+        The table, with its column types and its class column.
+
+    Raises
+    ------
+    InputError
+        If the source cannot be read, or could be read in two ways. The message names the line
+        and the keyword that settles it.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> wb.load("credit-g").classes
+    ['good', 'bad']
+    >>> wb.load("credit-g", target="housing", types={"age": "ignore"}).classes
+    ['rent', 'own', 'for free']
+    """
+    options = ReadOptions(
+        format,
+        encoding,
+        separator,
+        decimal,
+        header,
+        skip_rows,
+        sheet,
+        date_format,
+        None if missing is None else [missing] if isinstance(missing, str) else list(missing),
+        dict(types or {}),
+    )
+    return load_with(source, options, target, partitioning)
+
+
+def load_with(
+    source: Any,
+    options: ReadOptions,
+    target: str | int | None = None,
+    partitioning: str | int | None = None,
+    aside: Collection[str | int] = (),
+    *,
+    drops_identifiers: bool = False,
+) -> Dataset:
+    """As :func:`load`. The columns ``aside`` will divide the rows, so they are not reported.
+
+    Nor are identifiers, to a caller that drops them.
+    """
+    data, declares_types = read_source(
+        source, options, None if partitioning is None else str(partitioning)
+    )
+    warn_of_idle_options(source, data, options)
+
+    def prepared(table: Dataset) -> Dataset:
+        is_guess = target is None and table.target_index is None
+        names = column_names(table)
+        typed = {names[find_column(name, names)]: kind for name, kind in options.types.items()}
+        unused = {names[find_column(name, names)] for name in aside}
+        table = _as_asked(table, target, typed, declares_types=declares_types)
+        if isinstance(source, Dataset):  # its notes were given when it was loaded
+            class_note = origin_of(table).class_note if target is None else None
+            return with_origin(without_notes(table, typed), class_note=class_note)
+        table = without_notes(table, [name for name in typed if typed[name] == "ignore"])
+        table = with_origin(table, stated=replace(options, types=typed))
+        unused |= set(identifier_names(table)) if drops_identifiers else set()
+        return _examined(table, unused, is_guess=is_guess, declares_types=declares_types)
+
+    return changed_with_partitions(data, prepared)
+
+
+def _as_asked(
+    data: Dataset, target: str | int | None, types: Mapping[str, str], *, declares_types: bool
+) -> Dataset:
+    if target is not None:
+        data = with_target(data, target)
+    named_class = None if data.target_index is None else data.target
+    data = retyped(data, types)
+    data = with_target(data, "last" if named_class is None else named_class)
+    if declares_types:
+        return data
+    data = data if data.target in types else with_nominal_class(data)
+    return with_resampling_recorded(data)
+
+
+def _examined(data: Dataset, aside: set[str], *, is_guess: bool, declares_types: bool) -> Dataset:
+    """Add our notes to the reader's, and give them all in one message."""
+    notes = list(origin_of(data).notes)
+    if not declares_types:
+        judged = {*origin_of(data).stated.types, *(note.column for note in notes)}
+        notes += [*identifiers(data, judged), *infinities(data)]
+    is_open = is_guess and data.target not in aside
+    class_note = note_on_class(data, aside, by_name_only=declares_types) if is_open else None
+    data = with_origin(data, notes=tuple(notes), class_note=class_note)
+    notes = [note for note in column_notes(data) if note.column not in aside]
+    # A class that has no labels harms no conversion, and is refused where labels are needed.
+    if notes != [class_note] or class_attribute(data).kind == "nominal":
+        warn_or_refuse(notes)
+    return data
+
+
+def warn_of_idle_options(source: Any, data: Dataset, options: ReadOptions) -> None:
+    if not (given := options.given("format", *_OPTIONS_BY_FORMAT["csv"], "sheet")):
+        return
+    if (path := source.path if isinstance(source, DataFile) else _file_of(source)) is not None:
+        format = (options.format or format_of(path) or "").lower()
+        used = ("format", *_OPTIONS_BY_FORMAT.get(format, ("encoding",)))
+    else:
+        used = ("format", "encoding") if _is_collection(source) else ()
+    if idle := [f"--{name.replace('_', '-')}" for name in given if name not in used]:
+        warn(
+            f"{', '.join(idle)} {'have' if idle[1:] else 'has'} no effect on "
+            f"{shown(display_name(source, data))}, whose format leaves no such choice."
+        )
+
+
+def _is_collection(source: Any) -> bool:
+    return isinstance(source, PartitionedSet) or holds_data_sets(source)
+
+
+def _file_of(source: Any) -> Path | None:
+    if not isinstance(source, str | os.PathLike) or _is_collection(source):
+        return None
+    path = Path(source).expanduser()
+    return path if os.path.isfile(path) else None
+
+
+def load_like(source: Any, header: Dataset, options: ReadOptions | None = None) -> Dataset:
+    """Load rows to test or predict, with the types and the meanings that training had."""
+    errors = []
+    for way in ways_to_read(_file_of(source), header, options or ReadOptions()):
+        with warnings.catch_warnings(record=True) as warned:  # only one way's warnings count
+            warnings.simplefilter("always")
+            try:
+                data = read_source(source, way)[0]
+                trained = {name.casefold() for name in column_names(header)}
+                notes = () if isinstance(source, Dataset) else origin_of(data).notes
+                warn_or_refuse([f for f in notes if f.refuses and f.column.casefold() in trained])
+                check_columns(data, header)
+            except InputError as error:
+                errors.append(error)
+                continue
+        for warning in warned:
+            warn(str(warning.message), warning.category)
+        data = data if isinstance(source, Dataset) else with_origin(data, stated=way)
+        return retyped(data, _finite_columns(data, header))
+    raise errors[0]
+
+
+def _finite_columns(data: Dataset, header: Dataset) -> dict[str, str]:
+    types = origin_of(header).stated.types
+    finite = {name.casefold() for name, kind in types.items() if kind == "finite"}
+    return (
+        {name: "finite" for name in infinite_columns(data) if name.casefold() in finite}
+        if finite
+        else {}
+    )
+
+
+def read_source(
+    source: Any, options: ReadOptions, partitioning: str | None = None
+) -> tuple[Dataset, bool]:
+    """The table, and whether its source declares column types as ARFF does."""
+    if holds_data_sets(source) and str(source) not in SAMPLE_NAMES:
+        source = _only_data_set(source)
+    if isinstance(source, PartitionedSet):
+        return read_partitions(source, partitioning, options), True
+    data, declares_types = _read_table(source, options)
+    if partitioning is None:
+        return data, declares_types
+    partitions = partitions_of(data)
+    if partitions is None:
+        raise InputError(
+            f"{display_name(source, data)} has no partitionings to choose from. --partitioning "
+            "(partitioning= in Python) is for a folder or zip of KEEL's tra.dat and tst.dat files."
+        )
+    if partitions.name != partitioning.lower():
+        raise InputError(
+            f"{data.relation} was loaded with the partitioning {shown(partitions.name)}. "
+            f"For {shown(partitioning)}, load its folder or zip again."
+        )
+    return data, declares_types
+
+
+def _read_table(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
+    if isinstance(source, Dataset):
+        return source, True
+    if isinstance(source, DataFile):
+        return source.read(options), is_typed_format(source.path, options)
+    if hasattr(source, "jobject"):
+        return Dataset.from_instances(source), True
+    if not isinstance(source, str | os.PathLike):
+        from wekabridge.data import table_from_frame
+
+        return table_from_frame(source), False
+    path = Path(source).expanduser()
+    if str(source) in SAMPLE_NAMES and not path.is_file():
+        return load_sample(str(source)), True
+    if not os.path.exists(path):
+        beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
+        advice = suggestion(path.name, [*beside, *SAMPLE_NAMES])
+        samples = "" if path.suffix else f" The samples are {', '.join(SAMPLE_NAMES)}."
+        raise InputError(f"There is no file {source}.{advice or samples}")
+    return read(path, options), is_typed_format(path, options)
+
+
+def _only_data_set(place: PathLike) -> Path | DataFile | PartitionedSet:
+    sources = data_sources(place)
+    if all(isinstance(source, Path) for source in sources):
+        raise InputError(f"{place} is a folder. Name a file in it.")
+    if len(sources) > 1:
+        raise InputError(
+            f"{place} holds {len(sources)} data sets: {listed(s.name for s in sources)}. "
+            "Name the folder, zip or file of one, or give them all to compare."
+        )
+    return sources[0]
+
+
+def display_name(source: Any, data: Dataset) -> str:
+    """What tables call a data set: its file's name, or else its relation."""
+    if isinstance(source, DataFile):
+        return source.name
+    if isinstance(source, str | os.PathLike) and partitions_of(data) is None:
+        return file_title(source)
+    return data.relation

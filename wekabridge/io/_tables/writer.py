@@ -1,0 +1,91 @@
+"""Writing CSV that spreadsheets, pandas and Weka's CSV loader all read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import numpy as np
+
+from wekabridge._errors import listed, shown, warn
+from wekabridge.data import (
+    EXACT_DATE_FORMAT,
+    Attribute,
+    Dataset,
+    DatePattern,
+    column_cells,
+    column_names,
+    refuse_relational,
+    warn_of_losses,
+)
+from wekabridge.io._formulas import guard_formula
+from wekabridge.io._rendering import Texts, dense_lines
+from wekabridge.io._tables.texts import LABEL_GAPS, is_number, plain_text
+
+#: To Weka, a bare apostrophe opens a quote, and a bare % a comment.
+_NEEDS_QUOTES = re.compile(r"""["'%,;|\t\r\n]|^\s|\s$""")
+#: Inside quotes, Weka wants these escaped with a backslash, which no other program would undo.
+_BEYOND_WEKA = re.compile(r'["\\\r\n]')
+
+
+def field(text: str) -> str:
+    """Text as a CSV field that a spreadsheet will not run."""
+    text = guard_formula(text)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def write_delimited(data: Dataset, stream: BinaryIO, separator: str) -> None:
+    refuse_relational(data, "CSV")
+    warn_of_losses(data, "CSV", _losses(data))
+    if risky := [
+        a.name for a in data.attributes if any(guard_formula(t) != t for t in (a.name, *a.labels))
+    ]:
+        warn(
+            f"Text in {listed(risky)} that a spreadsheet would run as a formula got an apostrophe "
+            "in front. wekabridge removes it on reading; other programs do not."
+        )
+    stream.write((separator.join(map(field, column_names(data))) + "\n").encode())
+    texts = [_texts(attribute) for attribute in data.attributes]
+    stream.writelines(dense_lines(data.values, texts, separator=separator, missing="?"))
+
+
+def _texts(attribute: Attribute) -> Texts | None:
+    if attribute.kind == "date":
+        return DatePattern(EXACT_DATE_FORMAT).format
+    return None if attribute.kind == "numeric" else lambda cell: field(attribute.labels[int(cell)])
+
+
+def _losses(data: Dataset) -> Iterator[str]:
+    reordered, blurred, numeric, beyond_weka = [], [], [], []
+    for index, attribute in enumerate(data.attributes):
+        if not attribute.labels:
+            continue
+        cells = column_cells(data, index)
+        used = [attribute.labels[int(code)] for code in np.unique(cells[~np.isnan(cells)])]
+        all_numbers = all(map(is_number, used))
+        on_reading = sorted(used, key=float) if all_numbers else sorted(used)
+        if attribute.kind == "nominal" and on_reading != list(attribute.labels):
+            reordered.append(attribute.name)
+        if any(plain_text(guard_formula(t)) != t or t.casefold() in LABEL_GAPS for t in used):
+            blurred.append(attribute.name)
+        if used and all_numbers and index != data.target_index:
+            numeric.append(attribute.name)
+        if any(_BEYOND_WEKA.search(text) and _NEEDS_QUOTES.search(text) for text in used):
+            beyond_weka.append(attribute.name)
+    if beyond_weka:
+        yield (
+            f"the double quotes, backslashes or line breaks in {listed(beyond_weka, most=4)} so "
+            "that Weka's own CSV loader reads them"
+        )
+    if reordered:
+        yield f"the order of the labels, or the unused ones, of {listed(reordered, most=4)}"
+    if blurred:
+        yield (
+            "outer blanks or quotes, or text that looks like a missing value, in "
+            f"{listed(blurred, most=4)}"
+        )
+    if numeric:
+        yield f"that the numbers in {listed(numeric, most=4)} are labels"
+    if data.target_index not in (None, len(data.attributes) - 1):
+        yield f"that {shown(data.target)} is the class"
