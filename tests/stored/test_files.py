@@ -1,0 +1,39 @@
+"""A model and a study that were made from a CSV file, whose labels are not in sorted order."""
+
+import shutil
+
+import pandas as pd
+import pytest
+
+import wekabridge as wb
+from support import FIXTURES, assert_close
+
+MODEL, PATIENTS = FIXTURES / "model-3-csv.wbm", FIXTURES / "patients.csv"
+PREDICTED = pd.read_csv(FIXTURES / "model-3-csv.predictions.csv")
+
+
+def test_the_model_predicts_its_file_as_it_did(cli):
+    assert cli("predict", MODEL, PATIENTS, "--out", "now.csv").code == 0
+    pd.testing.assert_frame_equal(pd.read_csv("now.csv")[list(PREDICTED)], PREDICTED)
+
+
+def test_the_model_predicts_a_frame_as_it_did():
+    model, rows = wb.load_model(MODEL), pd.read_csv(PATIENTS).drop(columns="result")
+    assert model.predict(rows).tolist() == PREDICTED.predicted.tolist()
+    assert_close(model.predict_proba(rows), PREDICTED[["p_negative", "p_positive"]])
+
+
+@pytest.mark.filterwarnings("ignore:.* was .*, and is now")
+@pytest.mark.parametrize("endings", [["toml"], ["toml", "sqlite"]])
+def test_the_study_gives_its_recorded_results(endings, tmp_path):
+    for path in (PATIENTS, *(FIXTURES / f"study-1-csv.{ending}" for ending in endings)):
+        shutil.copy(path, tmp_path)
+    result = wb.run_study(tmp_path / "study-1-csv.toml")
+    assert result.pooled.total_cost.tolist() == [37, 25]
+    assert not [note for note in result.notes if "from the record" in note]
+
+
+def test_the_store_of_the_study_opens(tmp_path):
+    result = wb.open_store(shutil.copy(FIXTURES / "study-1-csv.sqlite", tmp_path))
+    assert result.schemes == ["Baseline", "RUSBoost"]
+    assert result.pooled.total_cost.tolist() == [37, 25]
