@@ -5,6 +5,8 @@ import runpy
 import zipfile
 from collections import defaultdict
 
+import pytest
+
 import wekabridge as wb
 from support import ROOT
 
@@ -39,14 +41,82 @@ def test_no_package_uses_the_private_names_of_another():
     assert [(p, name) for p, name in used if defined[name] and p not in defined[name]] == []
 
 
-def test_no_modules_import_one_another_in_a_circle():
-    """Lazy imports and those for typing count too, but for the conveniences of two values."""
-    imports = {
-        ".".join(path.relative_to(ROOT).with_suffix("").parts): {
-            node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)
-        }
-        for path, tree in TREES.items()
+#: The only imports that close a circle. Each is lazy, or is read only by a type checker.
+UPWARD_IMPORTS = {
+    ("data._dataset", "data._frames"): "Dataset.X, from_frame, to_numpy and their like",
+    ("data._dataset", "data._liac"): "Dataset.from_liac and to_liac",
+    ("data._dataset", "io._formats"): "Dataset.save",
+    ("data._dataset", "jvm._wrapper"): "Dataset.from_instances and to_instances",
+    ("data._dataset", "report._data_blocks"): "a Dataset in a notebook",
+    ("data._dataset", "report._output"): "a Dataset in a notebook",
+    ("data._attribute", "data._dataset"): "the type of a relational column's bags",
+    ("_types", "data._dataset"): "the type DataLike",
+}
+
+
+def dotted(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+@pytest.fixture(scope="module")
+def imports():
+    """Each (importer, imported) among our modules, be the import lazy or for typing.
+
+    A name that is taken from a package, as in ``from wekabridge.io import load`` or
+    ``report.Table``, counts for the module that the package's stub takes it from.
+    """
+    trees = {dotted(p): ast.parse(p.read_text("utf-8")) for p in ROOT.glob("wekabridge/**/*.py")}
+    homes = {
+        f"{dotted(stub)}.{name.name}": ".".join(
+            filter(None, [dotted(stub), node.module, name.name])
+        )
+        for stub in ROOT.glob("wekabridge/**/__init__.pyi")
+        for node in ast.parse(stub.read_text("utf-8")).body
+        if isinstance(node, ast.ImportFrom)
+        for name in node.names
     }
-    imports["wekabridge.data._dataset"] = set()
-    imports["wekabridge.metrics._predictions"].remove("wekabridge.metrics._prediction_files")
-    assert len(list(graphlib.TopologicalSorter(imports).static_order())) > len(imports)
+
+    def module_of(name):
+        while name and name not in trees:
+            name = homes.get(name, name.rpartition(".")[0])
+        return name
+
+    def used_names(tree):
+        nodes, bound = list(ast.walk(tree)), {}
+        for node in nodes:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                assert not getattr(node, "level", 0), "a relative import would be overlooked"
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                for name in node.names:
+                    bound[name.asname or name.name] = prefix + name.name
+                    yield prefix + name.name
+        for node in nodes:
+            if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in bound:
+                yield f"{bound[node.value.id]}.{node.attr}"
+
+    return {
+        (importer.removeprefix("wekabridge."), imported.removeprefix("wekabridge."))
+        for importer, tree in trees.items()
+        for imported in filter(None, map(module_of, used_names(tree)))
+    }
+
+
+def circle_in(imports):
+    sorter = graphlib.TopologicalSorter()
+    for importer, imported in imports:
+        sorter.add(imported, importer)
+    try:
+        sorter.prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return None
+
+
+def test_only_the_listed_imports_close_a_circle(imports):
+    assert circle_in(imports - UPWARD_IMPORTS.keys()) is None
+
+
+@pytest.mark.parametrize("upward", UPWARD_IMPORTS, ids=" -> ".join)
+def test_each_listed_import_exists_and_closes_a_circle(imports, upward):
+    assert upward in imports
+    assert circle_in(imports - UPWARD_IMPORTS.keys() | {upward}) is not None

@@ -56,10 +56,10 @@ def crosscheck(
     if predictions is not None:
         if methods or splitting.is_given or data is not None or scheme is not None:
             raise InputError("--predictions needs no data, scheme or folds. Give one or the other.")
-        from wekabridge.metrics import read_predictions
-
         warn_of_idle(["seed", "repeats", "partitioning"], "the predictions are already made")
-        made = read_predictions(predictions, reading.positive, reading.target, reading.options)
+        made = wb.Predictions.from_csv(
+            predictions, positive=reading.positive, target=reading.target, **vars(reading.options)
+        )
         check = wb.crosscheck(made, costs=costs, positive=reading.positive)
     elif data is None:
         raise InputError("Give DATA and --scheme, or --predictions FILE.")

@@ -28,7 +28,6 @@ from ._curves import (
 )
 from ._expressions import column_numbers as column_numbers, with_columns_as as with_columns_as
 from ._own import as_metric as as_metric, make_metric as make_metric
-from ._prediction_files import read_predictions as read_predictions
 from ._predictions import (
     ARRAYS as ARRAYS,
     Predictions as Predictions,

@@ -2,82 +2,76 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, warn
 from wekabridge._files import PathLike, read_text, replacing
-from wekabridge.data import (
-    Dataset,
-    ReadOptions,
-    label_text,
-    origin_of,
-    retyped,
-    warn_or_refuse,
-    with_target,
-)
-from wekabridge.io import Texts, dense_lines, format_of, read
+from wekabridge.data import Dataset, ReadOptions, origin_of, retyped, warn_or_refuse, with_target
+from wekabridge.io import Texts, dense_lines, field, format_of, read
 from wekabridge.metrics._prediction_layouts import printed_rows
-from wekabridge.metrics._prediction_tables import LABEL_COLUMNS, from_table
-from wekabridge.metrics._predictions import Predictions
-from wekabridge.metrics._printed_predictions import from_printed
+from wekabridge.metrics._prediction_tables import LABEL_COLUMNS
+from wekabridge.metrics._printed_predictions import printed_fields
 
 
-def write_predictions(predictions: Predictions, path: PathLike) -> None:
-    from wekabridge.io import field
-
-    labels = [label_text(label) for label in predictions.classes]
+def write_table(path: PathLike, labels: Sequence[str], cells: Floats) -> None:
+    """``cells`` has the columns of ``Predictions.to_frame``, with each label as its position."""
     names = ["row", "fold", "actual", "predicted", "weight", *(f"p_{label}" for label in labels)]
-    codes = [np.where(c < 0, np.nan, c) for c in (predictions.actual, predictions.predicted)]
-    cells = [predictions.rows, predictions.folds, *codes, predictions.weights, predictions.scores]
     texts: list[Texts | None] = [None] * len(names)
     texts[2] = texts[3] = lambda code: field(labels[int(code)])
     with replacing(path) as stream:
         stream.write((",".join(map(field, names)) + "\n").encode())
-        stream.writelines(dense_lines(np.column_stack(cells), texts, separator=",", missing=""))
+        stream.writelines(dense_lines(cells, texts, separator=",", missing=""))
 
 
-def read_predictions(
-    path: PathLike,
-    positive: Any = None,
-    target: str | int | None = None,
-    options: ReadOptions | None = None,
-) -> Predictions:
+@contextmanager
+def naming_file(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+class PredictionFile:
     """``target`` and ``options`` are as for ``load``, and describe a plain table."""
-    options = options or ReadOptions()
-    format = options.format or format_of(path)
-    is_binary = format in ("xlsx", "parquet")
-    text = "" if is_binary else read_text(path, options.encoding)
-    try:
-        if (rows := printed_rows(text)) is not None:
-            if target is not None or replace(options, encoding=None) != ReadOptions():
-                warn(
-                    f"{path} is Weka's own output, whose layout is fixed, so --target and every "
-                    "reading option but the encoding have no effect."
-                )
-            return from_printed(rows)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    if options.missing is None:
-        has_class_na = "p_NA" in text.partition("\n")[0]
-        options = replace(options, missing=["?"] if has_class_na else ["?", "NA"])
-    options = replace(options, format=options.format or (format if is_binary else "csv"))
-    name = None if target is None else with_target(_table(path, options), target).target
-    table = _table(path, options, *filter(None, [name]))
-    try:
-        return from_table(table, positive, name)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+
+    def __init__(self, path: PathLike, target: str | int | None, options: ReadOptions) -> None:
+        self._path, self._target, self._options = path, target, options
+        format = options.format or format_of(path)
+        is_binary = format in ("xlsx", "parquet")
+        self._format = options.format or (format if is_binary else "csv")
+        self._text = "" if is_binary else read_text(path, options.encoding)
+
+    def as_printed(self) -> dict[str, Any] | None:
+        """The fields of Predictions, or None if Weka did not print this file."""
+        if (rows := printed_rows(self._text)) is None:
+            return None
+        if self._target is not None or replace(self._options, encoding=None) != ReadOptions():
+            warn(
+                f"{self._path} is Weka's own output, whose layout is fixed, so --target and every "
+                "reading option but the encoding have no effect."
+            )
+        return printed_fields(rows)
+
+    def as_table(self) -> tuple[Dataset, str | None]:
+        """The table, and the name of its column of true classes if the user gave one."""
+        options = replace(self._options, format=self._format)
+        if options.missing is None:
+            has_class_na = "p_NA" in self._text.partition("\n")[0]
+            options = replace(options, missing=["?"] if has_class_na else ["?", "NA"])
+        if self._target is None:
+            return _table(self._path, options), None
+        name = with_target(_table(self._path, options), self._target).target
+        return _table(self._path, options, name), name
 
 
 def _table(path: PathLike, options: ReadOptions, *label_columns: str) -> Dataset:
     as_labels = {name.casefold(): "nominal" for name in (*LABEL_COLUMNS, *label_columns)}
     table = read(Path(path), replace(options, trained_types=as_labels))
-    warn_or_refuse(
-        [found for found in origin_of(table).notes if found.refuses or found.column != "x0"]
-    )
+    warn_or_refuse([note for note in origin_of(table).notes if note.refuses or note.column != "x0"])
     numbered = {a.name: "nominal" for a in table.attributes if a.name.casefold() in as_labels}
     return retyped(table, numbered | dict(options.types))

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge.data import Dataset, column_cells, column_names
-from wekabridge.metrics._predictions import Predictions
 
 _ROLES = {
     "actual": ("actual", "class", "label", "y", "y_true", "truth", "true", "target", "obs"),
@@ -26,8 +25,13 @@ _SCORE_PREFIX = re.compile(r"^(?:p|prob|proba|probability|score|\.pred)[_. ]", r
 LABEL_COLUMNS = _ROLES["actual"] + _ROLES["predicted"]
 
 
-def from_table(table: Dataset, positive: Any, target: str | None) -> Predictions:
-    """``target`` is the column of true classes, if the user named it."""
+def table_arguments(
+    table: Dataset, positive: Any, target: str | None
+) -> tuple[dict[str, Any], Ints | None]:
+    """The arguments of ``Predictions.from_arrays``, and the row numbers if the table has them.
+
+    ``target`` is the column of true classes, if the user named it.
+    """
     folded = [name.casefold() for name in column_names(table)]
     roles = {
         role: next(folded.index(name) for name in names if name in folded)
@@ -78,18 +82,18 @@ def from_table(table: Dataset, positive: Any, target: str | None) -> Predictions
             f"Expected a column of scores for each of the classes {listed(actual)}, named like "
             f"'p_{actual[0]}', but the numeric columns are {listed(names) or 'none'}."
         )
-    result = Predictions.from_arrays(
-        column("actual"),
-        scores,
-        classes,
-        positive=positive,
-        predicted=column("predicted"),
-        weights=column("weight"),
-        folds=column("fold"),
-    )
+    arguments = {
+        "actual": column("actual"),
+        "scores": scores,
+        "classes": classes,
+        "positive": positive,
+        "predicted": column("predicted"),
+        "weights": column("weight"),
+        "folds": column("fold"),
+    }
     rows = column("row")
     is_numbered = rows is not None and rows.dtype == float and (np.abs(rows) < 2**53).all()
-    return replace(result, rows=rows.astype(np.int64)) if is_numbered else result
+    return arguments, rows.astype(np.int64) if is_numbered else None
 
 
 def _stray_columns(table: Dataset, numeric: list[int], actual: tuple[str, ...]) -> list[int]:

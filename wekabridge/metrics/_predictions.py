@@ -244,9 +244,18 @@ class Predictions:
             The predictions, for :class:`wekabridge.metrics.Scores` or
             :func:`wekabridge.crosscheck`.
         """
-        from wekabridge.metrics._prediction_files import read_predictions
+        from wekabridge.metrics._prediction_files import PredictionFile, naming_file
+        from wekabridge.metrics._prediction_tables import table_arguments
 
-        return read_predictions(path, positive, target, ReadOptions(**options))
+        file = PredictionFile(path, target, ReadOptions(**options))
+        with naming_file(path):
+            if (fields := file.as_printed()) is not None:
+                return cls(**fields)
+        table, target_name = file.as_table()
+        with naming_file(path):
+            arguments, rows = table_arguments(table, positive, target_name)
+            predictions = cls.from_arrays(**arguments)
+        return predictions if rows is None else replace(predictions, rows=rows)
 
     def to_frame(self) -> pd.DataFrame:
         """Give the predictions as a table.
@@ -273,9 +282,11 @@ class Predictions:
         path : path
             The file to write.
         """
-        from wekabridge.metrics._prediction_files import write_predictions
+        from wekabridge.metrics._prediction_files import write_table
 
-        write_predictions(self, path)
+        codes = [np.where(c < 0, np.nan, c) for c in (self.actual, self.predicted)]
+        cells = np.column_stack([self.rows, self.folds, *codes, self.weights, self.scores])
+        write_table(path, [label_text(label) for label in self.classes], cells)
 
 
 def _both_columns(scores: Floats, classes: Sequence[Any], positive: Any) -> Floats:

@@ -1,21 +1,21 @@
-"""From the rows that Weka printed, in any layout, to Predictions."""
+"""From the rows that Weka printed, in any layout, to the fields of Predictions."""
 
 from __future__ import annotations
 
 import re
+from typing import Any
 
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, shown, warn
 from wekabridge.metrics._prediction_layouts import PrintedRow
-from wekabridge.metrics._predictions import Predictions
 
 _CLASS = re.compile(r"([1-9][0-9]{0,2}):(.*)", re.DOTALL)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-def from_printed(rows: list[PrintedRow]) -> Predictions:
+def printed_fields(rows: list[PrintedRow]) -> dict[str, Any]:
     labels: dict[int, str] = {}
     predicted = _codes([row.predicted for row in rows], labels, quoted=False)
     actual = _codes([row.actual for row in rows], labels, quoted=True)
@@ -29,16 +29,16 @@ def from_printed(rows: list[PrintedRow]) -> Predictions:
     steps = np.diff(numbers, prepend=0)
     if len(gaps := numbers[(steps != 1) & (numbers != 1)]):
         warn(f"The numbering of the predictions jumps at {gaps[0]}, so some may be missing.")
-    return Predictions(
-        tuple(labels.get(i, f"class {i + 1}") for i in range(scores.shape[1])),
-        actual,
-        scores,
-        predicted,
-        np.ones(len(rows)),
-        np.cumsum(steps <= 0).astype(np.int32),
-        np.arange(len(rows)),
-        decimals=max(decimals, 3),  # Weka prints three by default, and drops trailing zeros
-    )
+    return {
+        "classes": tuple(labels.get(i, f"class {i + 1}") for i in range(scores.shape[1])),
+        "actual": actual,
+        "scores": scores,
+        "predicted": predicted,
+        "weights": np.ones(len(rows)),
+        "folds": np.cumsum(steps <= 0).astype(np.int32),
+        "rows": np.arange(len(rows)),
+        "decimals": max(decimals, 3),  # Weka prints three by default, and drops trailing zeros
+    }
 
 
 def _codes(cells: list[str], labels: dict[int, str], *, quoted: bool) -> Ints:
