@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 import wekabridge as wb
 from storable import behaviour, member, text_of
 from support import FIXTURES, lenient
+from wekabridge.data import content_digest
 
 pytestmark = [
     lenient,
@@ -158,3 +159,16 @@ def test_a_data_set_keeps_its_partitions(number):
     expected = unpickled(number, "partitions").predictions
     np.testing.assert_array_equal(result.predictions.folds, expected.folds)
     np.testing.assert_array_equal(result.predictions.scores, expected.scores)
+
+
+@pytest.mark.parametrize(
+    ("name", "released"),
+    [
+        ("data", "9f280d5ef5ffb1da"),
+        ("data from arrays", "52624c421bb9e846"),
+        ("data of every kind", "5c61700a2acd1853"),
+        ("sparse data", "6e0860788d6d8748"),
+    ],
+)
+def test_a_data_set_has_the_digest_that_stores_and_studies_hold(name, released):
+    assert content_digest(unpickled(2, name)).startswith(released)

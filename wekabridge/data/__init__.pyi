@@ -56,8 +56,6 @@ from ._losses import (
     warn_of_losses as warn_of_losses,
 )
 from ._memory import (
-    OF_CELLS as OF_CELLS,
-    OF_LAYOUT as OF_LAYOUT,
     memory_of as memory_of,
     with_memory as with_memory,
 )

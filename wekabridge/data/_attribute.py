@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from wekabridge._errors import unknown
+from wekabridge._pickling import pickled
 
 if TYPE_CHECKING:
     from wekabridge.data._dataset import Dataset
@@ -23,6 +24,7 @@ MOST_CLASSES = 1000
 MISSING_BYTES = b"?"
 
 
+@pickled
 @dataclass(frozen=True)
 class Attribute:
     """A column as Weka sees it.

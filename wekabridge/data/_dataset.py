@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from wekabridge._arrays import Bools, Floats, Ints
 from wekabridge._errors import InputError, listed, shown, unknown
 from wekabridge._files import PathLike
+from wekabridge._pickling import pickled
 from wekabridge._types import Features, Frame, Wrapped
 from wekabridge.data._attribute import MOST_CLASSES, Attribute
 from wekabridge.data._origin import Origin
@@ -37,6 +38,7 @@ def find_column(name: str | int, names: list[str]) -> int:
     raise unknown("column", name, names)
 
 
+@pickled
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """A typed table with a class column and row weights.
@@ -449,7 +451,7 @@ class Dataset:
                 digest.update(ascii(cells).encode())
                 attribute = replace(attribute, labels=())
                 pooled[index] = (attribute, np.zeros(len(self)))
-            digest.update(ascii(attribute).encode())
+            digest.update(_hashed_text(attribute).encode())
         values = with_columns(self, pooled).values
         if self.is_sparse:
             values = values.sorted_indices()
@@ -461,6 +463,18 @@ class Dataset:
         return digest.hexdigest()
 
 
+def _hashed_text(column: Attribute) -> str:
+    """Stores and studies hold digests of this text, so no character of it may change."""
+    children = ", ".join(map(_hashed_text, column.children))
+    if len(column.children) == 1:
+        children += ","
+    return (
+        f"Attribute(name={column.name!a}, kind={column.kind!a}, labels={column.labels!a}, "
+        f"weight={column.weight!a}, date_format={column.date_format!a}, children=({children}))"
+    )
+
+
+@pickled
 @dataclass(frozen=True, eq=False)
 class Partitions:
     """The folds that came with a data set.

@@ -8,17 +8,13 @@ from typing import Any
 from wekabridge.data._dataset import Dataset, origin_of, with_origin
 from wekabridge.data._read_options import ReadOptions
 
-#: The options that say what a cell means, and those that say where the table is.
-OF_CELLS = ("missing", "decimal", "date_format", "encoding", "sheet")
-OF_LAYOUT = ("format", "separator", "header", "skip_rows")
-
 
 def memory_of(data: Dataset) -> dict[str, Any]:
     """How it was read, in JSON values."""
     origin = origin_of(data)
     return {
-        "stated": origin.stated.given(*OF_CELLS, *OF_LAYOUT),
-        "settled": origin.settled.given("decimal", *OF_LAYOUT),
+        "stated": _as_json(origin.stated),
+        "settled": _as_json(origin.settled),
         "date_formats": dict(origin.date_formats),
         "finite": [name for name, kind in origin.stated.types.items() if kind == "finite"],
     }
@@ -27,7 +23,38 @@ def memory_of(data: Dataset) -> dict[str, Any]:
 def with_memory(header: Dataset, memory: Mapping[str, Any]) -> Dataset:
     return with_origin(
         header,
-        stated=ReadOptions(**memory["stated"], types=dict.fromkeys(memory["finite"], "finite")),
-        settled=ReadOptions(**memory["settled"]),
+        stated=_from_json(memory["stated"], dict.fromkeys(memory["finite"], "finite")),
+        settled=_from_json(memory["settled"], {}),
         date_formats=memory["date_formats"],
+    )
+
+
+def _as_json(options: ReadOptions) -> dict[str, Any]:
+    """The keys are part of the format of model files, whatever the fields are called."""
+    values = {
+        "missing": None if options.missing is None else list(options.missing),
+        "decimal": options.decimal,
+        "date_format": options.date_format,
+        "encoding": options.encoding,
+        "sheet": options.sheet,
+        "format": options.format,
+        "separator": options.separator,
+        "header": options.header,
+        "skip_rows": options.skip_rows,
+    }
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _from_json(values: Mapping[str, Any], types: Mapping[str, str]) -> ReadOptions:
+    return ReadOptions(
+        missing=values.get("missing"),
+        decimal=values.get("decimal"),
+        date_format=values.get("date_format"),
+        encoding=values.get("encoding"),
+        sheet=values.get("sheet"),
+        format=values.get("format"),
+        separator=values.get("separator"),
+        header=values.get("header"),
+        skip_rows=values.get("skip_rows"),
+        types=types,
     )

@@ -16,9 +16,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from wekabridge._arrays import Ints
+from wekabridge._pickling import pickled
 from wekabridge.data._read_options import ReadOptions
 
 
+@pickled
 @dataclass(frozen=True)
 class ColumnNote:
     """Something that the user should know about one column."""
@@ -32,6 +34,7 @@ class ColumnNote:
     refuses: bool = False
 
 
+@pickled
 @dataclass(frozen=True, eq=False)
 class Origin:
     """How a table was read."""

@@ -6,7 +6,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from wekabridge._pickling import pickled
 
+
+@pickled
 @dataclass(frozen=True)
 class ReadOptions:
     """The keyword arguments of :func:`wekabridge.load`, which documents them."""

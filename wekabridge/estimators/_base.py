@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 from wekabridge._errors import InputError, listed, unknown, whole_number
+from wekabridge._pickling import pickled
 from wekabridge._types import DataLike
 from wekabridge.data import class_attribute, label_text
 from wekabridge.io import load
@@ -27,6 +28,7 @@ from wekabridge.schemes import (
 FROM_TEXT: dict[Role, type[WekaEstimator]] = {}
 
 
+@pickled
 class WekaEstimator(BaseEstimator):
     """Subclasses say in ``_describe`` which scheme their named parameters stand for."""
 

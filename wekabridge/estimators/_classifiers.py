@@ -208,8 +208,6 @@ class WekaClassifier(BaseWekaClassifier):
     'weka.classifiers.trees.J48 -C 0.1 -M 2'
     """
 
-    scale_weights = False  # for pickles that were made before the parameter
-
     def __init__(
         self,
         scheme: str = "J48",

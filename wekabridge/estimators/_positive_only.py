@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed
+from wekabridge._pickling import pickled
 from wekabridge._types import Features, Label, Seed
 from wekabridge.data import (
     Dataset,
@@ -30,6 +31,7 @@ from wekabridge.data import (
 from wekabridge.estimators._inputs import Target, new_features, read_target
 
 
+@pickled
 class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
     """A two-class classifier from a one-class model that sees only the positive rows.
 

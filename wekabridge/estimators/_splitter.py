@@ -12,11 +12,13 @@ from sklearn.model_selection import BaseCrossValidator
 
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, whole_number
+from wekabridge._pickling import pickled
 from wekabridge._types import Features
 from wekabridge.jvm import WekaFolds
 from wekabridge.splits import checked_folds, forward_folds, group_folds, row_values
 
 
+@pickled
 class _Splitter(BaseCrossValidator):
     #: With metadata routing on, this asks scikit-learn for the groups.
     __metadata_request__split: ClassVar[dict[str, bool]] = {"groups": True}

@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError
 from wekabridge._files import PathLike
+from wekabridge._pickling import pickled
 from wekabridge._types import CostsLike, Features, Label, MetricLike, ModelLike, Splitter
 from wekabridge.data import Dataset, as_pandas, class_codes, with_class_column, with_weights
 from wekabridge.estimators._classifiers import (
@@ -31,6 +32,7 @@ from wekabridge.schemes import aim_of
 from wekabridge.splits import INNER_FOLDS, checked_folds, inner_splits, row_values
 
 
+@pickled
 class ThresholdClassifier(ClassifierMixin, BaseEstimator):
     """A classifier that decides at a threshold, and keeps its real scores for ranking.
 

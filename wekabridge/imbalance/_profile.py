@@ -12,6 +12,7 @@ import pandas as pd
 from wekabridge import report
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, shown
+from wekabridge._pickling import pickled
 from wekabridge._types import DataLike, Label
 from wekabridge.data import (
     Dataset,
@@ -52,6 +53,7 @@ _MOST_NEIGHBOUR_ROWS = 50_000
 _MOST_ROWS_PER_CLASS = 2000
 
 
+@pickled
 class Profile(Reportable):
     """How imbalanced a data set is. Sizes count rows, and empty classes are left out of them.
 

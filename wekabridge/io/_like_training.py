@@ -5,8 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from wekabridge.data import OF_CELLS, OF_LAYOUT, Dataset, ReadOptions, class_attribute, origin_of
+from wekabridge.data import Dataset, ReadOptions, class_attribute, origin_of
 from wekabridge.io._limits import open_inflated
+
+#: The options that say what a cell means, and those that say where the table is.
+_OF_CELLS = ("missing", "decimal", "date_format", "encoding", "sheet")
+_OF_LAYOUT = ("format", "separator", "header", "skip_rows")
 
 
 def ways_to_read(path: Path | None, header: Dataset, given: ReadOptions) -> list[ReadOptions]:
@@ -25,11 +29,11 @@ def ways_to_read(path: Path | None, header: Dataset, given: ReadOptions) -> list
         trained_decimal=origin.stated.decimal or origin.settled.decimal,
         trained_date_formats={n.casefold(): form for n, form in origin.date_formats.items()},
     )
-    cells = origin.stated.given(*OF_CELLS)
+    cells = origin.stated.given(*_OF_CELLS)
     if "encoding" in cells and path is not None and _is_utf8(path):
         del cells["encoding"]
-    layout = origin.settled.given(*OF_LAYOUT) | origin.stated.given(*OF_LAYOUT)
-    now = given.given(*OF_CELLS, *OF_LAYOUT)
+    layout = origin.settled.given(*_OF_LAYOUT) | origin.stated.given(*_OF_LAYOUT)
+    now = given.given(*_OF_CELLS, *_OF_LAYOUT)
     ways = [replace(base, **(remembered | now)) for remembered in (cells, cells | layout, {})]
     return [way for position, way in enumerate(ways) if way not in ways[:position]]
 

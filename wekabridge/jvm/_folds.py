@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
+from wekabridge._pickling import pickled
 from wekabridge.data import Dataset
 from wekabridge.jvm._calls import ThreadPool, calls_java, run
 from wekabridge.jvm._runtime import java
@@ -52,8 +53,9 @@ def weka_shuffle(size: int, seed: int) -> Ints:
     return order
 
 
+@pickled
 class FitRecord(NamedTuple):
-    """What is known of one training. Pickles and stores of results hold this class."""
+    """What is known of one training."""
 
     seconds: float = math.nan
     #: The nodes of its trees, and its rules.

@@ -8,6 +8,7 @@ import jpype
 import numpy as np
 
 from wekabridge._errors import InputError, WekaBridgeError
+from wekabridge._pickling import pickled
 from wekabridge.data import Attribute, Dataset
 from wekabridge.jvm._calls import calls_java, reworded, run, translate
 from wekabridge.jvm._runtime import describe_runtime, java
@@ -68,6 +69,7 @@ def check_format(version: Any, what: str) -> None:
         )
 
 
+@pickled
 class Fitted:
     """A trained Java object, the header of its training data, and its command line."""
 

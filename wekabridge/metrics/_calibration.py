@@ -9,6 +9,7 @@ import numpy as np
 
 from wekabridge._arrays import Bools, Floats
 from wekabridge._errors import InputError, whole_number
+from wekabridge._pickling import pickled
 from wekabridge.metrics._predictions import Predictions, scorable
 
 #: Any slope above 0 keeps the order of the rows.
@@ -17,9 +18,10 @@ _LEAST_SLOPE = 1e-3
 _NEVER = -1000.0
 
 
+@pickled
 @dataclass(frozen=True)
 class Calibration:
-    """Platt's sigmoid on the log odds of each class's score. Pickles of estimators hold it."""
+    """Platt's sigmoid on the log odds of each class's score."""
 
     #: A slope and an intercept for each class; with two classes, only for the second.
     lines: tuple[tuple[float, float], ...]

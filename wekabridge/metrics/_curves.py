@@ -9,10 +9,12 @@ from numpy.typing import ArrayLike
 
 from wekabridge._arrays import Bools, Floats
 from wekabridge._errors import InputError
+from wekabridge._pickling import pickled
 from wekabridge.metrics._counts import ratio, running_sum
 from wekabridge.metrics._predictions import checked_weights
 
 
+@pickled
 class RocCurve(NamedTuple):
     """Points from (0, 0), whose threshold is infinite, to (1, 1)."""
 
@@ -21,6 +23,7 @@ class RocCurve(NamedTuple):
     thresholds: Floats
 
 
+@pickled
 class PrecisionRecallCurve(NamedTuple):
     """One point per distinct score, from the highest down."""
 
@@ -29,6 +32,7 @@ class PrecisionRecallCurve(NamedTuple):
     thresholds: Floats
 
 
+@pickled
 class Breakeven(NamedTuple):
     """Where precision equals recall, and the threshold that reaches it."""
 

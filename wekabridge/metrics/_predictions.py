@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from wekabridge._arrays import Bools, Floats, Ints
 from wekabridge._errors import InputError, listed, warn
 from wekabridge._files import PathLike
+from wekabridge._pickling import pickled
 from wekabridge._types import Label
 from wekabridge.data import (
     Dataset,
@@ -85,6 +86,7 @@ def checked_weights(weights: ArrayLike | None, size: int) -> Floats:
     return result
 
 
+@pickled
 @dataclass(frozen=True, eq=False, repr=False)
 class Predictions:
     """One score per class for each tested row.

@@ -10,6 +10,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed, shown, suggestion
+from wekabridge._pickling import pickled
 from wekabridge.data import Dataset, column_cells, column_names, find_column
 from wekabridge.metrics._expressions import (
     GRAMMAR,
@@ -21,9 +22,10 @@ from wekabridge.metrics._expressions import (
 )
 
 
+@pickled
 @dataclass(frozen=True)
 class RowCosts:
-    """A matrix with rows actual. Pickles of results and estimators hold this class."""
+    """A matrix with rows actual."""
 
     #: Weka's expressions, in which a1 is the first of ``columns``.
     cells: tuple[tuple[str, ...], ...]

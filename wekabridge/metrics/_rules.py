@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError
+from wekabridge._pickling import pickled
 from wekabridge.metrics._calibration import Calibration
 from wekabridge.metrics._counts import ratio
 from wekabridge.metrics._predictions import (
@@ -34,9 +35,10 @@ from wekabridge.metrics._table import Measures, Metric
 _CUTS_AT_ONCE = 48
 
 
+@pickled
 @dataclass(frozen=True)
 class Rule:
-    """Without a threshold or costs, the largest score decides. Pickles of estimators hold this."""
+    """Without a threshold or costs, the largest score decides."""
 
     positive: int = 0
     threshold: float | None = None
@@ -75,8 +77,13 @@ class Rule:
         return f"Each row gets the class of least expected cost, by its {score}{columns}."
 
     def as_json(self) -> dict[str, Any]:
-        calibration = self.calibration and asdict(self.calibration)
-        return vars(self) | {"costs": costs_as_json(self.costs), "calibration": calibration}
+        sigmoid = self.calibration
+        return {
+            "positive": self.positive,
+            "threshold": self.threshold,
+            "costs": costs_as_json(self.costs),
+            "calibration": sigmoid and {"lines": sigmoid.lines, "smoothing": sigmoid.smoothing},
+        }
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Rule:

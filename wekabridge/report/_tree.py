@@ -8,12 +8,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+from wekabridge._pickling import pickled
+
 _MOST_BRANCHES = 6
 
 
+@pickled
 @dataclass
 class TreeNode:
-    """A test of a column, or a leaf. Pickles of an Explanation hold this class."""
+    """A test of a column, or a leaf."""
 
     text: str
     #: The weight of the training rows that end below it, by the class that they are given.

@@ -11,10 +11,12 @@ from numpy.typing import ArrayLike
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError
+from wekabridge._pickling import pickled
 from wekabridge.metrics import checked_ranking
 from wekabridge.statistics._tests import normal_p
 
 
+@pickled
 class DeLong(NamedTuple):
     """Two ROC areas, the confidence interval of the first less the second, and its test."""
 

@@ -1,0 +1,18 @@
+"""The classes that pickles of formats 1 and 2 name, in modules that are gone."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wekabridge._pickle_format import KINDS
+
+#: What each class has become: a kind of today, or a stand-in.
+MOVED: dict[str, dict[str, Any]] = {
+    "data._findings": {"ColumnFinding": "column note", "Reading": "origin"},
+    "data._tables.options": {"ReadOptions": "read options"},
+}
+
+
+def classes_in(module: str) -> dict[str, Any]:
+    moved = MOVED.get(module, {})
+    return {name: KINDS[new].cls if isinstance(new, str) else new for name, new in moved.items()}

@@ -1,0 +1,120 @@
+"""The format of our pickles: each kind of value, the class that it is today, and its keys.
+
+A pickle holds only the kinds and the keys. If a class moves or a field is renamed, change its row
+here, and no pickle notices. If a key is added or dropped, or its value changes, raise ``FORMAT``
+and add an upgrade to ``wekabridge._migrations``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from pkgutil import resolve_name
+from typing import Any
+
+#: Formats 1 and 2 had no number, and held each class's path and fields as they were.
+FORMAT = 3
+
+
+class Kind:
+    """``keys`` are fields of the same name, and ``fields`` gives the field of each other key.
+
+    The fields in ``left_out`` hold what a pickle must not, such as the rows of the data. They are
+    None once it is loaded.
+    """
+
+    def __init__(self, path: str, keys: str, /, left_out: str = "", **fields: str) -> None:
+        self.path, self.left_out = f"wekabridge.{path}", left_out.split()
+        self.fields = {key: key for key in keys.split()} | fields
+        self.keys = {field: key for key, field in self.fields.items()}
+
+    @cached_property
+    def cls(self) -> Any:
+        return resolve_name(self.path)
+
+    @cached_property
+    def unstored(self) -> set[str]:
+        owners = self.cls.__mro__
+        cached = {n for c in owners for n, v in vars(c).items() if isinstance(v, cached_property)}
+        return cached | set(self.left_out)
+
+    def state_of(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """A field that the table lacks, such as one that the user set, keeps its own name."""
+        keys, unstored = self.keys, self.unstored
+        return {keys.get(name, name): item for name, item in fields.items() if name not in unstored}
+
+    def fields_of(self, state: Mapping[str, Any]) -> dict[str, Any]:
+        fields = {self.fields.get(key, key): item for key, item in state.items()}
+        return dict.fromkeys(self.left_out) | fields
+
+
+#: Their parameters and their fitted attributes are public, and so are keys as they are.
+_ESTIMATORS = """
+    ADASYN AdaBoostM1 AdaC2 BalancedRandomForest BorderlineSMOTE ClassBalancer
+    CostSensitiveClassifier EasyEnsemble EditedNeighbours FilteredClassifier ForwardInTime
+    InfoGainSelector NearMiss NeighbourhoodCleaning OneSidedSelection PositiveOnlyClassifier
+    RUSBoost Remedy Resample SMOTE SMOTEBagging SMOTEBoost SMOTEUnderSampler SpreadSubsample
+    ThresholdClassifier TomekLinks UnderBagging Vote WekaClassifier WekaFilter WekaKFold WekaSampler
+""".split()
+_LEARNED = (
+    "_attribute _column _command_line _filter _header _model _names_out _positions _rule _scale"
+)
+
+KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
+    # These two have the keys and the number of a model file.
+    "model": Kind("jvm._model.Model", ""),
+    "fitted filter": Kind("jvm._filters.FittedFilter", ""),
+    "rule": Kind("metrics._rules.Rule", "positive threshold costs calibration"),
+    "calibration": Kind("metrics._calibration.Calibration", "lines smoothing"),
+    "row costs": Kind("metrics._row_costs.RowCosts", "cells columns"),
+    # Data
+    "dataset": Kind(
+        "data._dataset.Dataset",
+        "attributes values weights target_index relation description",
+        dense_rows="_dense_rows",
+        origin="_origin",
+        partitions="_partitions",
+    ),
+    "attribute": Kind(
+        "data._attribute.Attribute",
+        "name kind labels weight date_format children bags originals dtype",
+    ),
+    "partitions": Kind("data._dataset.Partitions", "name training test pairs"),
+    "origin": Kind("data._origin.Origin", "notes lines settled date_formats stated class_note"),
+    "column note": Kind("data._origin.ColumnNote", "column problem flag refuses"),
+    "read options": Kind(
+        "data._read_options.ReadOptions",
+        "format encoding separator decimal header skip_rows sheet date_format missing types "
+        "trained_types trained_decimal trained_date_formats",
+    ),
+    # Results
+    "profile": Kind(
+        "imbalance._profile.Profile",
+        "counts base peak ratio mean std majority_baseline positive",
+        data="_data",
+        positive_index="_positive",
+    ),
+    "predictions": Kind(
+        "metrics._predictions.Predictions",
+        "classes actual scores predicted weights folds rows decimals",
+        cost_values="_cost_values",
+    ),
+    "roc curve": Kind("metrics._curves.RocCurve", "fp_rate tp_rate thresholds"),
+    "precision-recall curve": Kind(
+        "metrics._curves.PrecisionRecallCurve", "precision recall thresholds"
+    ),
+    "breakeven": Kind("metrics._curves.Breakeven", "value threshold"),
+    "delong test": Kind("statistics._delong.DeLong", "first second low high z p"),
+    "tree node": Kind("report._tree.TreeNode", "text outcomes leaves branches is_folded"),
+    "fit": Kind("jvm._folds.FitRecord", "seconds size class_counts tuned"),
+}
+
+
+def build(kind: str, /, **state: Any) -> Any:
+    """The value that a state of today's format stands for."""
+    row = KINDS[kind]
+    if issubclass(row.cls, tuple):
+        return row.cls(**row.fields_of(state))
+    value = object.__new__(row.cls)
+    vars(value).update(row.fields_of(state))
+    return value
