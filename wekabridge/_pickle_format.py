@@ -98,6 +98,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         "metrics._predictions.Predictions",
         "classes actual scores predicted weights folds rows decimals",
         cost_values="_cost_values",
+        repeats="_repeats",
     ),
     "roc curve": Kind("metrics._curves.RocCurve", "fp_rate tp_rate thresholds"),
     "precision-recall curve": Kind(

@@ -77,7 +77,7 @@ def test_transposed_costs_fail_it(model, costs, where, monkeypatch):
             return honest(np.transpose(*arguments))
         return np.transpose(honest(*arguments))
 
-    for name in ("wekabridge.schemes._costs", "wekabridge.evaluation._runs"):
+    for name in ("wekabridge.schemes._costs", "wekabridge.evaluation._task"):
         monkeypatch.setattr(sys.modules[name], where, faulty, raising=False)
     is_reached = where != "matrix_text" or costs is None  # scoring writes no command line
     assert verdicts(model, costs=costs) == (True, not is_reached)

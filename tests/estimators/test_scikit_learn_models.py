@@ -17,13 +17,13 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
+from wekabridge.evaluation._sklearn_learner import SklearnLearner
 
 import wekabridge as wb
 from support import blobs, imbalanced_pipeline, imblearn
 from wekabridge.data._dataset import class_codes
 from wekabridge.data._one_hot import one_hot
 from wekabridge.evaluation._learners import SharedTables
-from wekabridge.evaluation._sklearn_learner import SklearnLearner
 from wekabridge.jvm._calls import ThreadPool
 from wekabridge.jvm._folds import Split
 from wekabridge.splits._weka_modes import training_set

@@ -8,7 +8,7 @@ import pytest
 import wekabridge as wb
 from support import posix_only, python_command
 from wekabridge.evaluation import _progress
-from wekabridge.evaluation._forecast import Task, seconds_left
+from wekabridge.evaluation._progress import ProgressItem, seconds_left
 
 ENDLESS = "MultilayerPerceptron -N 100000000"
 
@@ -18,7 +18,7 @@ ENDLESS = "MultilayerPerceptron -N 100000000"
 def test_the_time_left_is_within_a_factor_of_two_after_the_first_tenth(paces, threads):
     """A pool is played through, with folds that take the given seconds."""
     efforts = [1, 20, 1, 3, 1, 1]
-    tasks = [Task(str(i), "data", 10, effort, i) for i, effort in enumerate(efforts)]
+    tasks = [ProgressItem(str(i), "data", 10, effort, i) for i, effort in enumerate(efforts)]
     turns = sorted((task.rank(fold), i) for i, task in enumerate(tasks) for fold in range(10))
     free, ends = [0.0] * threads, []
     for _, i in turns:

@@ -11,6 +11,7 @@ from hypothesis import given, strategies as st
 import wekabridge as wb
 from support import CLIPPED, assert_close, blobs
 from wekabridge import report
+from wekabridge.metrics import measures_of
 from wekabridge.report._document import Document, Sliders, amount, number
 from wekabridge.report._output import save_report
 from wekabridge.report._thresholds import plainest
@@ -34,7 +35,10 @@ def scored(size, classes=("no", "yes"), decimals=17, weighted=False, seed=0):
 
 
 def page_of(results, folder):
-    save_report(Document("Sliders", [Sliders(results)]), path := folder / "page.html")
+    save_report(
+        Document("Sliders", [Sliders({n: measures_of(r) for n, r in results.items()})]),
+        path := folder / "page.html",
+    )
     return path
 
 
@@ -200,7 +204,10 @@ def test_300000_rows_make_a_small_page_with_exact_values(opened, tmp_path):
     draws = (report.plot_roc, report.plot_precision_recall, report.plot_cost)
     plots = [report.Plot(partial(draw, results), "") for draw in draws]
     plots.append(report.Plot(partial(report.plot_thresholds, results["a"]), ""))
-    save_report(Document("Large", [*plots, Sliders(results)]), path := tmp_path / "page.html")
+    save_report(
+        Document("Large", [*plots, Sliders({n: measures_of(r) for n, r in results.items()})]),
+        path := tmp_path / "page.html",
+    )
     assert path.stat().st_size < 1_500_000
     page = opened(path)
     for place in (1, 222, 444):

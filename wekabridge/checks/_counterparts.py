@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from types import MappingProxyType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -33,17 +31,17 @@ from wekabridge.data import (
 )
 from wekabridge.estimators import SMOTE, CostSensitiveClassifier, FilteredClassifier
 from wekabridge.evaluation import (
-    SharedTables,
-    Trial,
+    Task,
+    evaluate_each,
     provenance_blocks,
     slider_blocks,
     toolkits_in_use,
 )
 from wekabridge.metrics import (
     TOLERANCE,
+    Costs,
     RowCosts,
     Scores,
-    cost_matrix,
     difference,
     measures_of,
     titles_of,
@@ -56,9 +54,9 @@ from wekabridge.report import (
     Reportable,
     Table,
     class_sentence,
+    members,
     number,
 )
-from wekabridge.schemes import TrainingRows
 from wekabridge.splits import DesignRequest
 
 _METRICS = ("accuracy", "recall", "precision", "roc_auc")
@@ -110,11 +108,6 @@ class SideBySide(Reportable):
     'Iris-setosa'
     """
 
-    #: Results from before it was recorded are all cross-validations.
-    test_mode = "cross-validation"
-    target: str | None = None
-    _results: Mapping[str, Scores] = MappingProxyType({})
-
     def __init__(
         self,
         table: pd.DataFrame,
@@ -138,6 +131,9 @@ class SideBySide(Reportable):
 
     def __repr__(self) -> str:
         return f"<SideBySide: {', '.join(self.table.index)}; ok={self.ok}>"
+
+    def __json__(self) -> dict[str, Any]:
+        return members(self, "ok test_mode target positive table recomputed")
 
     def __document__(self, medium: Medium) -> Document:
         return Document("Weka beside scikit-learn", list(self._blocks(page=medium == "page")))
@@ -171,7 +167,7 @@ class SideBySide(Reportable):
             for name, gap, equal in self.recomputed.itertuples()
         ]
         yield Table(["Recomputed from its members", "Largest difference", "Equal"], rows)
-        yield from slider_blocks(self._results, page=page)
+        yield from slider_blocks({n: measures_of(r) for n, r in self._results.items()}, page=page)
         yield from provenance_blocks({}, toolkits_in_use()) if page else [verdict]
 
 
@@ -197,22 +193,8 @@ def side_by_side(
     ----------
     data : Dataset, or anything that :func:`load` takes
         The rows to train and test on.
-    folds : int, str, splitter, pairs or array-like, optional
-        The number of folds, or the folds themselves, as for :func:`evaluate`.
-    seed : int, default=1
-        The seed that divides the rows.
-    split : float, optional
-        In place of folds: the percentage of the rows to train on.
-    shuffle : bool, default=True
-        If false, ``split`` trains on the first rows and tests on the last.
-    repeats : int, default=1
-        Repeat the design with one seed after another, and pool all the predictions.
-    test : Dataset or path, optional
-        In place of folds: rows to test on.
-    groups : str or array-like, optional
-        Each row's group, or the column that holds it. A group is never divided.
-    time : str or array-like, optional
-        Each row's time, or the column that holds it. Models train on the past only.
+    folds, seed, split, shuffle, repeats, test, groups, time : optional
+        The test design, as for :func:`evaluate`.
     costs : dict, str or matrix, default="balanced"
         The costs that both toolkits reweight by, as for :class:`CostSensitiveClassifier`. They
         cannot differ by row.
@@ -229,24 +211,23 @@ def side_by_side(
     >>> side_by_side("iris", split=50).ok
     True
     """
-    request = DesignRequest(folds, split, shuffle, test, groups, time)
-    trial = _with_dates_as_numbers(Trial.planned(data, request, seed, repeats, None, positive))
-    design, label = trial.design, trial.positive
-    matrix = cost_matrix(costs, design.data.classes, TrainingRows(design.data).sizes, design.data)
+    request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
+    task = Task.of(data, request, costs, positive).with_tables(_with_dates_as_numbers)
+    design, label, matrix = task.design, task.label, cast(Costs, task.costs)
     if isinstance(matrix, RowCosts):
         raise InputError(
             "scikit-learn's class weights cannot come from a column. Give fixed costs."
         )
     if names_of(design.data, "string", "relational"):
         raise InputError("The toolkits tokenize text differently. Turn it into numbers first.")
-    trial.warn_of_leak()
+    unpriced = task.with_costs(None)  # the costs are for training here, and not for scoring
     rows: dict[str, dict[str, Any]] = {}
     scored: dict[str, Scores] = {}
     for name, weka_model, counterpart in _pairs(design.data, matrix, label):
         try:
             if counterpart is None:
                 raise InputError("install an imbalanced-learn that works with your scikit-learn.")
-            results = [trial.evaluate(model) for model in (weka_model, counterpart)]
+            results = evaluate_each(unpriced, [(name, weka_model), (name, counterpart)])
         except InputError as error:
             rows[name] = {"reason": f"Skipped: {error}"}
             continue
@@ -264,7 +245,7 @@ def side_by_side(
     ]
     table = pd.DataFrame(rows.values(), pd.Index(rows, name="method"), columns)
     gaps: dict[str, float] = {}
-    for train, tested in design.splits(seed):
+    for train, tested in design.all_splits():
         for name, weka_scores, ours in recomputed(
             take_rows(design.training, train), take_rows(design.test, tested), matrix
         ):
@@ -274,24 +255,18 @@ def side_by_side(
         table,
         pd.DataFrame({"difference": largest, "equal": largest <= TOLERANCE}),
         label,
-        design.summary.describe(seed),
+        design.summary.describe(*design.seeds),
         design.data.target,
         scored,
     )
 
 
-def _with_dates_as_numbers(trial: Trial) -> Trial:
+def _with_dates_as_numbers(data: Dataset) -> Dataset:
     """So that both toolkits get the same columns."""
-
-    def converted(data: Dataset) -> Dataset:
-        dates = {i: a for i, a in enumerate(data.attributes) if a.kind == "date"}
-        return with_columns(
-            data, {i: (Attribute(a.name), column_cells(data, i)) for i, a in dates.items()}
-        )
-
-    design = trial.design
-    design = replace(design, training=converted(design.training), test=converted(design.test))
-    return replace(trial, design=design, tables=SharedTables(design))
+    dates = {i: a for i, a in enumerate(data.attributes) if a.kind == "date"}
+    return with_columns(
+        data, {i: (Attribute(a.name), column_cells(data, i)) for i, a in dates.items()}
+    )
 
 
 def _pairs(data: Dataset, costs: Any, positive: Any) -> Iterator[tuple[str, Any, Any]]:

@@ -24,13 +24,17 @@ from wekabridge.evaluation import (
     DISAGREES,
     Evaluation,
     WekaConventions,
-    _agreement as verdicts,
+    class_of,
     data_blocks,
+    judge,
     note_blocks,
     notes_on,
     precise,
     provenance_blocks,
+    rescored,
+    run_of,
     slider_blocks,
+    task_of,
     toolkits_in_use,
 )
 from wekabridge.jvm import weka_values
@@ -53,6 +57,7 @@ from wekabridge.report import (
     Reportable,
     Table,
     class_sentence,
+    members,
 )
 
 
@@ -77,18 +82,17 @@ class CrossCheck(Reportable):
     False
     """
 
-    #: What a rerun did and found; empty without one.
-    _rerun = ""
-
     def __init__(self, table: pd.DataFrame, scores: Scores, rerun: Rerun | None = None) -> None:
+        #: What a rerun did and found; empty without one.
+        self._rerun = ""
         if rerun is not None:
-            found = (
-                rerun.fault or f"All {rerun.predictions:,} predictions are the same, row by row."
-            )
-            self._rerun = f"{rerun.account} {found}"
+            same = f"All {rerun.predictions:,} predictions are the same, row by row."
+            self._rerun = f"{rerun.account} {rerun.fault or same}"
         self.table = table
         self.notes = (
-            scores.notes if isinstance(scores, Evaluation) else list(map(str, notes_on(scores)))
+            scores.notes
+            if isinstance(scores, Evaluation)
+            else list(map(str, notes_on(measures_of(scores))))
         )
         self._scores = scores
 
@@ -121,6 +125,9 @@ class CrossCheck(Reportable):
 
     def __repr__(self) -> str:
         return f"<CrossCheck: {self.summary()}>"
+
+    def __json__(self) -> dict[str, Any]:
+        return members(self, "ok target table notes") | {"summary": self.summary()}
 
     def __document__(self, medium: Medium) -> Document:
         return Document("Cross-check", list(self._blocks(page=medium == "page")))
@@ -160,12 +167,12 @@ class CrossCheck(Reportable):
             partial(report.plot_precision_recall, curve),
             f"The precision-recall curve of {scores.positive}.",
         )
-        yield from slider_blocks(curve, page=page)
+        yield from slider_blocks({str(scores.positive): measures_of(scores)}, page=page)
         if page and isinstance(scores, Evaluation):
-            yield from data_blocks(scores._data, scores.positive)
+            yield from data_blocks(task_of(scores))
         yield from note_blocks(self.notes, page=page)
         if page:
-            models = {"The model": scores} if isinstance(scores, Evaluation) else {}
+            models = {"The model": run_of(scores)} if isinstance(scores, Evaluation) else {}
             yield from provenance_blocks(models, toolkits_in_use())
         else:
             yield verdict
@@ -212,30 +219,30 @@ def crosscheck(
         raise InputError(
             "No prediction has both a class and a weight, so there is nothing to check."
         )
-    sizes = result._run.training_sizes if isinstance(result, Evaluation) else None
+    sizes = run_of(result).training_sizes if isinstance(result, Evaluation) else None
     native = native_values(measures_of(scores), sizes, curves=True)
     weka = weka_values(scores.predictions, measures_of(scores).costs, sizes, curves=True)
     again = rerun_of(scores) if rerun else None
     weka |= again.values if again else {}
     sklearn = sklearn_values(measures_of(scores).rows)
-    on_weka = verdicts.judge("Weka", weka, native, WekaConventions(scores.predictions))
+    on_weka = judge("Weka", weka, native, WekaConventions(scores.predictions))
     for name, label in sklearn:
         if label == DEFAULT_AVERAGE:
             native[name, label], weka[name, label] = native[name, WEIGHTED], weka[name, WEIGHTED]
             on_weka[name, label] = on_weka[name, WEIGHTED]
-    on_sklearn = verdicts.judge(
+    on_sklearn = judge(
         "scikit-learn", sklearn, native, SklearnConventions(measures_of(scores).rows)
     )
-    rows = []
+    rows, repeats = [], measures_of(scores).repeats
     for key in native:
         if found := [side[key] for side in (on_weka, on_sklearn) if key in side]:
             worst = max((v.outcome for v in found), key=[AGREES, BY_CONVENTION, DISAGREES].index)
-            values = [_shown(side, key) for side in (weka, native, sklearn)]
+            values = [_shown(side, key, repeats) for side in (weka, native, sklearn)]
             reasons = " ".join(v.reason for v in found if v.outcome == worst and v.reason)
             rows.append(
                 [
                     key[0],
-                    verdicts.subject(key, measures_of(scores)),
+                    class_of(key, measures_of(scores)),
                     *values,
                     max(v.gap for v in found),
                     worst,
@@ -266,10 +273,10 @@ def _as_scores(result: Any, costs: Any, positive: Any) -> Scores:
     if isinstance(result, Scores):
         if costs is None and positive is None:
             return result
+        if isinstance(result, Evaluation):
+            return rescored(result, costs, positive)
         own_costs = measures_of(result).costs if costs is None else costs
         label = result.positive if positive is None else positive
-        if isinstance(result, Evaluation):
-            return result._rescored(own_costs, label)
         return Scores(result.predictions, own_costs, label)
     if isinstance(result, str | os.PathLike):
         result = Predictions.from_csv(result, positive=positive)
@@ -281,7 +288,10 @@ def _as_scores(result: Any, costs: Any, positive: Any) -> Scores:
     return Scores(result, costs, positive)
 
 
-def _shown(values: MetricValues, key: Key) -> float | None:
+def _shown(values: MetricValues, key: Key, repeats: int) -> float | None:
+    """The toolkits sum over all the predictions, and results give the mean over the repeats."""
     if key not in values:
         return None
-    return float(len(values[key]) if np.ndim(values[key]) == 2 else np.sum(values[key]))
+    if np.ndim(values[key]) == 2:
+        return float(len(values[key]))
+    return float(np.sum(values[key]) / (repeats if key[0] in ("confusion", "total_cost") else 1))

@@ -13,7 +13,7 @@ from wekabridge._arrays import Floats
 from wekabridge._errors import InputError
 from wekabridge.checks._restated_costs import restated
 from wekabridge.data import class_index, column_names
-from wekabridge.evaluation import Evaluation, Experiment, WekaLearner
+from wekabridge.evaluation import Evaluation, Task, WekaLearner, learner_of, run_of, task_of
 from wekabridge.jvm import OUR_CLASSES, Scheme, Split, StockRun
 from wekabridge.metrics import MetricValues, Predictions
 from wekabridge.report import joined
@@ -33,38 +33,39 @@ class Rerun(NamedTuple):
 
 
 def rerun_of(result: Any) -> Rerun:
-    experiment, learner = _rerunnable(result)
-    design = experiment.design
-    splits = design.splits(experiment.seed)
-    schemes = learner.schemes(design.training, splits)
+    task, learner = _rerunnable(result)
+    design, seeds = task.design, run_of(result).seeds
+    splits = design.all_splits(seeds)
+    schemes = learner.schemes(task, splits)
     stock = _reading(design)
-    costs = experiment.costs
+    costs = task.stated_costs
     if costs is not None:
         is_own_table = design.training is design.data
         sizes = stock.class_weights() if is_own_table else TrainingRows(design.data).sizes.tolist()
         costs = restated(costs, design.data.classes, sizes, column_names(design.training))
     lines = [str(_with_restated_costs(scheme, design.data.classes)) for scheme in schemes]
     stock.start(lines, costs, keep_weightless=learner.keep_weightless)
-    _test(stock, design, experiment.seed, splits)
+    _test(stock, design, seeds, splits)
     theirs = stock.predictions()
     gap, fault = _compared(result.predictions, theirs)
     fault = _leak_in(design, splits) or fault
     return Rerun(stock.values(), len(theirs), gap, fault, _account(design, schemes, learner))
 
 
-def _rerunnable(result: Any) -> tuple[Experiment, WekaLearner]:
-    experiment = result._experiment if isinstance(result, Evaluation) else None
-    if experiment is None:
+def _rerunnable(result: Any) -> tuple[Task, WekaLearner]:
+    is_evaluation = isinstance(result, Evaluation)
+    task, learner = (task_of(result), learner_of(result)) if is_evaluation else (None, None)
+    if task is None or learner is None:
         raise InputError(
             "A rerun needs the data and the model, and these predictions do not hold them. Give it "
             "a result as evaluate or compare returned it, not a stored, pickled or thresholded one."
         )
-    if not isinstance(experiment.learner, WekaLearner):
+    if not isinstance(learner, WekaLearner):
         raise InputError(
             "Weka cannot rerun a model that is trained in Python. Leave out rerun=True to check "
             "the scoring of its predictions."
         )
-    return experiment, experiment.learner
+    return task, learner
 
 
 def _reading(design: Design) -> StockRun:
@@ -85,19 +86,19 @@ def _with_restated_costs(scheme: Scheme, classes: Sequence[Any]) -> Scheme:
     )
 
 
-def _test(stock: StockRun, design: Design, seed: int, splits: Sequence[Split]) -> None:
+def _test(stock: StockRun, design: Design, seeds: Sequence[int], splits: Sequence[Split]) -> None:
     mode = design.weka_mode
     if mode is None:
         for split in splits:
             stock.test_on_rows(*split)
         return
-    for each in range(seed, seed + mode.repeats):
+    for seed in seeds:
         if mode.kind == "folds":
-            stock.cross_validate(int(mode.amount), each)
+            stock.cross_validate(int(mode.amount), seed)
         elif mode.kind == "test set":
             stock.test_on_file()
         else:
-            stock.split(mode.amount, each, shuffle=mode.kind == "split")
+            stock.split(mode.amount, seed, shuffle=mode.kind == "split")
 
 
 def _compared(ours: Predictions, theirs: Floats) -> tuple[float, str]:

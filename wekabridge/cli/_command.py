@@ -44,10 +44,21 @@ class StrictCommand(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         inputs = [path for name in _INPUTS for path in _paths(ctx.params.get(name))]
+        written: dict[Path, str] = {}
         for parameter in self.params:
             if isinstance(parameter.type, OutputFile):
                 for output in _paths(ctx.params[str(parameter.name)]):
                     _check_apart(output, inputs)
+                    flag, place = (
+                        parameter.opts[0],
+                        Path(os.path.normcase(os.path.realpath(output))),
+                    )
+                    if place in written:
+                        raise InputError(
+                            f"{written[place]} and {flag} would both write {output}, and one would "
+                            "destroy the other. Give each its own name."
+                        )
+                    written[place] = flag
         return super().invoke(ctx)
 
 

@@ -12,7 +12,6 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._idle import warn_of_idle
 from wekabridge.cli._options import Reading, Showing
-from wekabridge.cli._printing import picked
 from wekabridge.report import Block, Document, Paragraph, Table, amount, class_sentence
 
 _PARAMETER = re.compile(r"\w+=")
@@ -24,13 +23,7 @@ _PARAMETER = re.compile(r"\w+=")
 @shared.reading
 def profile(data: str, reading: Reading, showing: Showing) -> None:
     """Measure imbalance, overlap and disjuncts, and give advice."""
-    result = wb.profile(reading.load(data), positive=reading.positive)
-    names = (
-        "counts ratio base peak mean std majority_baseline target positive missing overlap "
-        "disjuncts "
-        "sampling advice notes"
-    )
-    showing.show(result, lambda: picked(result, names))
+    showing.show(wb.profile(reading.load(data), positive=reading.positive))
 
 
 @shared.data_command
@@ -160,8 +153,9 @@ def resample(
 
 
 def _remedied(remedy: str, data: "wb.Dataset", positive: str | None) -> "wb.Dataset":
-    from wekabridge.evaluation import positive_index
+    from wekabridge.data import class_counts
     from wekabridge.jvm import apply_filter
+    from wekabridge.metrics import positive_class
     from wekabridge.schemes import REMEDIES, TrainingRows, naming_remedy, remedy_named
 
     name = remedy_named(remedy)
@@ -169,7 +163,9 @@ def _remedied(remedy: str, data: "wb.Dataset", positive: str | None) -> "wb.Data
         samplers = listed((other for other, row in REMEDIES.items() if row.filters), most=30)
         raise InputError(f"{name} does not resample a table. These remedies do: {samplers}.")
     with naming_remedy(name):
-        steps = filters(positive_index(data, positive, 1), TrainingRows(data))
+        steps = filters(
+            positive_class(positive, data.classes, class_counts(data)), TrainingRows(data)
+        )
     for step in steps:
         data = apply_filter(step, data)
     return data

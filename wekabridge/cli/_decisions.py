@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,8 +11,11 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._idle import typed_options, warn_of_all_but
 from wekabridge.cli._models import model_for
-from wekabridge.cli._options import Reading, Showing, Splitting
-from wekabridge.cli._printing import picked, tell
+from wekabridge.cli._options import Reading, Showing
+from wekabridge.cli._printing import tell
+
+if TYPE_CHECKING:
+    from wekabridge.splits import DesignRequest
 
 
 @shared.data_command
@@ -39,8 +42,7 @@ from wekabridge.cli._printing import picked, tell
 @click.option(
     "--base", multiple=True, help="Try this classifier, alone or under the remedies. Repeatable."
 )
-@shared.splitting
-@shared.seed
+@shared.design
 @shared.jobs
 @shared.stock
 @shared.showing
@@ -53,8 +55,7 @@ def choose(
     budget: float | None,
     remedy: tuple[str, ...],
     base: tuple[str, ...],
-    splitting: Splitting,
-    seed: int,
+    design: DesignRequest,
     jobs: int,
     reading: Reading,
     showing: Showing,
@@ -69,27 +70,20 @@ def choose(
     if out is not None:
         check_model_path(out, has_rule=True)
     choice = wb.choose(
-        reading.load(data, splitting, drops_identifiers=True),
+        reading.load(data, design, drops_identifiers=True),
         costs=costs,
         metric=metric,
         remedies=list(remedy) or None,
         base=list(base) or None,
         budget=budget,
-        seed=seed,
-        **splitting.keywords(reading),
+        **design.arguments(reading.options),
         positive=reading.positive,
         n_jobs=jobs,
     )
-
-    def values() -> dict[str, Any]:
-        own = picked(choice, "winner metric value interval trivial beats_trivial table notes")
-        about = picked(choice.estimate, "ok test_mode target positive per_class")
-        return own | about | {"threshold": choice.model.threshold_}
-
-    showing.show(choice, values, ok=choice.estimate.ok)
-    if out is not None:
+    if out is not None:  # first, so that no failure to show the result loses the model
         choice.model.save(out)
         tell(f"Wrote {out}")
+    showing.show(choice, ok=choice.estimate.ok)
 
 
 @shared.data_command
@@ -102,17 +96,7 @@ def choose(
     "is total_cost.",
 )
 @shared.costs
-@click.option(
-    "--groups",
-    metavar="COLUMN",
-    help="If folds are needed, never divide rows that have the same value in this column.",
-)
-@click.option(
-    "--time",
-    metavar="COLUMN",
-    help="If folds are needed, order the rows by this column and train on the past.",
-)
-@shared.seed
+@shared.explaining_design
 @shared.showing
 @shared.reading
 def explain(
@@ -120,9 +104,7 @@ def explain(
     data: str | None,
     metric: str,
     costs: str | None,
-    groups: str | None,
-    time: str | None,
-    seed: int,
+    design: DesignRequest,
     reading: Reading,
     showing: Showing,
 ) -> None:
@@ -152,8 +134,6 @@ def explain(
         metric=metric,
         costs=costs,
         positive=reading.positive,
-        groups=groups,
-        time=time,
-        seed=seed,
+        **design.arguments(),
     )
-    showing.show(result, lambda: picked(result, "importances tree"))
+    showing.show(result)

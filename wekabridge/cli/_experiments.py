@@ -1,6 +1,8 @@
 """evaluate and sweep."""
 
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -11,19 +13,20 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._idle import warn_of_idle
 from wekabridge.cli._modelling import Modelling, model_text
-from wekabridge.cli._options import Reading, Showing, Splitting
-from wekabridge.cli._printing import picked, tell
-from wekabridge.report import Code
+from wekabridge.cli._options import Reading, Showing
+from wekabridge.cli._printing import tell
+from wekabridge.report import Block, Code
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from wekabridge.splits import DesignRequest
 
 
 @shared.data_command
 @click.argument("data")
 @shared.modelling
-@shared.splitting
-@shared.seed
+@shared.design
 @shared.costs
 @click.option(
     "--predictions", type=OutputFile(), metavar="FILE.csv", help="Write each row's prediction."
@@ -49,8 +52,7 @@ if TYPE_CHECKING:
 def evaluate(
     data: str,
     modelling: Modelling,
-    splitting: Splitting,
-    seed: int,
+    design: DesignRequest,
     costs: str | None,
     predictions: str | None,
     errors: str | None,
@@ -62,8 +64,7 @@ def evaluate(
     showing: Showing,
 ) -> None:
     """Test one Weka classifier, as Weka would."""
-    from wekabridge.evaluation import agreement_values, tested_data
-    from wekabridge.metrics import cost_cells, measures_of
+    from wekabridge.evaluation import Task, task_of, train
 
     for path in filter(None, (predictions, errors)):
         report.check_ending(path, (".csv",))
@@ -71,40 +72,29 @@ def evaluate(
         warn_of_idle(["keep"], "it is for --errors and --predictions")
     if not all(k > 0 for k in top):
         raise InputError("--top takes a number of rows, or below 1 a share of them.")
-    rows, kept = _with_kept_columns(data, keep, reading, splitting)
+    rows, kept = _with_kept_columns(data, keep, reading, design)
+    model = modelling.model(costs, reading.positive)
     result = wb.evaluate(
-        modelling.model(costs, reading.positive),
+        model,
         rows,
-        seed=seed,
-        **splitting.keywords(reading),
+        **design.arguments(reading.options),
         costs=costs,
         positive=reading.positive,
         n_jobs=jobs,
     )
 
-    matrix, model = measures_of(result).costs, None
+    before: list[Block] = []
+    after: list[Block] = []
+    values: dict[str, Any] = {}
     if show_model:
-        model = model_text(modelling.trained(tested_data(result), costs, result.positive))
-
-    def values() -> dict[str, Any]:
-        about = (
-            picked(result, "ok scheme versions test_mode target positive")
-            | measures_of(result).overall
+        text = model_text(train(model, cast(Task, task_of(result))))
+        before, values["model"] = (
+            [Code(f"=== Classifier model (full training set) ===\n\n{text}")],
+            text,
         )
-        matrices = {
-            "classes": result.predictions.classes,
-            "confusion": measures_of(result).confusion,
-            "costs": None if matrix is None else cost_cells(matrix),
-        }
-        tables = picked(result, "per_class weighted per_fold notes")
-        if top:
-            tables["gains"] = result.gains([min(k, measures_of(result).total_weight) for k in top])
-        tables |= {"model": model} if show_model else {}
-        return about | matrices | tables | {"crosscheck": agreement_values(result)}
-
-    section = f"=== Classifier model (full training set) ===\n\n{model}"
-    after = [report.gains_table(result, top)] if top else []
-    showing.show(report.Extended(result, [Code(section)] * show_model, after), values)
+    if top:
+        after, values["gains"] = [report.gains_table(result, top)], report.gains_among(result, top)
+    showing.show(report.Extended(result, before, after, values))
     if predictions is not None and kept is None:
         result.predictions.to_csv(predictions)
     elif predictions is not None:
@@ -117,10 +107,10 @@ def evaluate(
 
 
 def _with_kept_columns(
-    source: str, keep: tuple[str, ...], reading: Reading, splitting: Splitting
-) -> "tuple[wb.Dataset, pd.DataFrame | None]":
+    source: str, keep: tuple[str, ...], reading: Reading, design: DesignRequest
+) -> tuple[wb.Dataset, pd.DataFrame | None]:
     """The data without any kept identifier, and the kept columns of the rows to test."""
-    data = reading.load(source, splitting, also=keep)
+    data = reading.load(source, design, also=keep)
     if not keep:
         return data, None
     from wekabridge.data import identifier_names, partitions_of, without_columns
@@ -130,15 +120,15 @@ def _with_kept_columns(
         raise InputError(
             "--keep cannot follow KEEL's partitions. --errors writes all their columns."
         )
-    folded = {name.casefold() for name in keep} - {name.casefold() for name in splitting.columns}
+    folded = {name.casefold() for name in keep} - {str(name).casefold() for name in design.columns}
     if names := [name for name in identifier_names(data) if name.casefold() in folded]:
         tell(f"{listed(names)} only identifies the rows, so it is kept and not learned from.")
         data = without_columns(data, names)
-    size = len(data if splitting.test is None else load_like(splitting.test, data, reading.options))
-    return data, columns_as_typed(splitting.test or source, keep, reading.options, size)
+    size = len(data if design.test is None else load_like(design.test, data, reading.options))
+    return data, columns_as_typed(design.test or source, keep, reading.options, size)
 
 
-def _beside_kept(frame: "pd.DataFrame", kept: "pd.DataFrame | None") -> "pd.DataFrame":
+def _beside_kept(frame: pd.DataFrame, kept: pd.DataFrame | None) -> pd.DataFrame:
     """The frame begins with the number of each row, and may end with that row's own values."""
     from wekabridge.evaluation import beside
 
@@ -160,8 +150,7 @@ def _beside_kept(frame: "pd.DataFrame", kept: "pd.DataFrame | None") -> "pd.Data
 @shared.scheme
 @shared.remedy
 @shared.base
-@shared.splitting
-@shared.seed
+@shared.design
 @shared.costs
 @shared.jobs
 @shared.stock
@@ -173,8 +162,7 @@ def sweep(
     scheme: str,
     remedy: str | None,
     base: str,
-    splitting: Splitting,
-    seed: int,
+    design: DesignRequest,
     costs: str | None,
     jobs: int,
     reading: Reading,
@@ -187,17 +175,12 @@ def sweep(
     values = [shared.typed_value(text.strip()) for text in texts.split(",") if text.strip()]
     result = wb.sweep(
         Modelling(scheme, remedy, base).model(costs, reading.positive),
-        reading.load(data, splitting),
+        reading.load(data, design),
         parameter.strip(),
         values,
-        **splitting.keywords(reading),
-        seed=seed,
+        **design.arguments(reading.options),
         costs=costs,
         positive=reading.positive,
         n_jobs=jobs,
     )
-    names = (
-        "ok parameter target positive points curve hull roc_auc hull_auc breakeven cheapest notes"
-    )
-    mode = {"test_mode": next(iter(result.evaluations.values())).test_mode}
-    showing.show(result, lambda: picked(result, names) | mode, ok=result.ok)
+    showing.show(result, ok=result.ok)

@@ -1,11 +1,17 @@
 """learning-curve."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 import wekabridge as wb
 from wekabridge.cli import _options as shared
-from wekabridge.cli._options import Reading, Showing, Splitting
-from wekabridge.cli._printing import picked
+from wekabridge.cli._options import Reading, Showing
+
+if TYPE_CHECKING:
+    from wekabridge.splits import DesignRequest
 
 
 @shared.data_command
@@ -17,8 +23,7 @@ from wekabridge.cli._printing import picked
     help="Learn from these percentages of the training rows.",
 )
 @shared.scheme
-@shared.splitting
-@shared.seed
+@shared.design
 @shared.costs
 @shared.jobs
 @shared.stock
@@ -28,8 +33,7 @@ def learning_curve(
     data: str,
     percentages: str,
     scheme: str,
-    splitting: Splitting,
-    seed: int,
+    design: DesignRequest,
     costs: str | None,
     jobs: int,
     reading: Reading,
@@ -39,12 +43,11 @@ def learning_curve(
     texts = percentages.replace("%", " ").replace(",", " ").split()
     result = wb.learning_curve(
         scheme,
-        reading.load(data, splitting),
+        reading.load(data, design),
         [shared.typed_value(text) for text in texts],
-        **splitting.keywords(reading),
-        seed=seed,
+        **design.arguments(reading.options),
         costs=costs,
         positive=reading.positive,
         n_jobs=jobs,
     )
-    showing.show(result, lambda: picked(result, "ok positive points notes"), ok=result.ok)
+    showing.show(result, ok=result.ok)

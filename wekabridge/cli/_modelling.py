@@ -10,11 +10,7 @@ from wekabridge._errors import InputError
 from wekabridge.cli._idle import typed_options, warn_of_idle
 
 if TYPE_CHECKING:
-    from wekabridge.data import Dataset
     from wekabridge.jvm import Model
-
-#: A remedy helps the class that it helped in the ten folds of compare.
-_FEWEST_POSITIVES = 10
 
 
 @dataclass
@@ -62,48 +58,21 @@ class Modelling:
         return aim | {"metric": self.threshold}
 
     def model(self, costs: str | None, positive: str | None) -> Any:
-        """As ``evaluate`` takes it. A plain scheme stays text, which needs no scikit-learn."""
+        """For ``evaluate`` and ``train``. A plain scheme stays text, and needs no scikit-learn."""
         import wekabridge as wb
+        from wekabridge.jvm import parse
+        from wekabridge.schemes import BASELINE, has_costs
 
-        model = (
-            self.scheme
-            if self.remedy is None
-            else wb.Remedy(self.remedy, self.base, costs=costs, positive=positive)
-        )
+        model: Any = self.classifier
+        # Under a threshold, only a Remedy can hand the costs to a written scheme.
+        takes_costs = self.has_rule and costs and has_costs(parse(model, "classifier"))
+        if self.remedy is not None or takes_costs:
+            model = wb.Remedy(self.remedy or BASELINE, model, costs=costs, positive=positive)
         if not self.has_rule:
             return model
         return wb.ThresholdClassifier(
             model, **self.aim(costs), positive=positive, calibrate=self.calibrate
         )
-
-    def trained(self, data: Dataset, costs: str | None, positive: Any) -> Model:
-        from wekabridge.decisions import train_to_decide
-        from wekabridge.evaluation import positive_index
-        from wekabridge.jvm import parse
-        from wekabridge.schemes import (
-            Problem,
-            Recipe,
-            TrainingRows,
-            WrittenScheme,
-            aim_of,
-            naming_remedy,
-            remedy_named,
-            remedy_recipe,
-        )
-
-        index, aim = positive_index(data, positive, _FEWEST_POSITIVES), None
-        recipe: Recipe = WrittenScheme(parse(self.classifier, "classifier"), costs)
-        if self.remedy is not None:
-            recipe = remedy_recipe(remedy_named(self.remedy), Problem(recipe, index, costs))
-        if self.has_rule:
-            aim = aim_of(
-                TrainingRows(data),
-                **self.aim(costs),
-                positive=data.classes[index],
-                calibrate=self.calibrate,
-            )
-        with naming_remedy(self.remedy):
-            return train_to_decide(recipe, data, aim)
 
 
 def model_text(model: Model) -> str:

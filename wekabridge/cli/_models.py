@@ -17,6 +17,7 @@ from wekabridge.report import Code, Document, Paragraph, class_sentence
 if TYPE_CHECKING:
     from wekabridge.data import Dataset
     from wekabridge.jvm import Model
+    from wekabridge.splits import DesignRequest
 
 
 @shared.data_command
@@ -34,22 +35,32 @@ if TYPE_CHECKING:
     help="Say what mistakes cost, for --threshold costs, the CostSensitive remedy, or a "
     "CostSensitiveClassifier that has no costs of its own.",
 )
+@shared.training_design
 @shared.stock
 @shared.json
 @shared.reading
 def train(
-    data: str, out: str, modelling: Modelling, costs: str | None, json: bool, reading: Reading
+    data: str,
+    out: str,
+    modelling: Modelling,
+    costs: str | None,
+    design: "DesignRequest",
+    json: bool,
+    reading: Reading,
 ) -> None:
-    """Train a classifier or a remedy on all rows, and save it."""
+    """Train a classifier or a remedy on all rows, and save it.
+
+    The columns of --groups, --time and --fold-column are not learned from, as in the test. The
+    inner folds of --calibrate and of a tuned --threshold keep to the groups or the times.
+    """
+    from wekabridge import evaluation
     from wekabridge.jvm import check_model_path, save_model
 
     check_model_path(out, has_rule=modelling.has_rule)
-    aim = modelling.aim(costs)
-    training = reading.load(data)
+    aim, rows = modelling.aim(costs), reading.load(data, design)
+    task = evaluation.Task.of(rows, design, costs, reading.positive, is_tested=False)
     if costs is not None and aim["costs"] is None:
-        _check_costs_are_used(modelling, costs, training)
-    if modelling.remedy is None and not modelling.has_rule:
-        warn_of_idle(["positive"], "a model is trained on all its classes alike")
+        _check_costs_are_used(modelling, task.data)
     if out.lower().endswith(".model") and (
         reading.missing or reading.decimal or reading.date_format
     ):
@@ -57,18 +68,25 @@ def train(
             f"{out} gets Weka's format, which does not record how the data was read. Give predict "
             "the same reading options, or use a name that ends in .wbm."
         )
-    model = modelling.trained(training, costs, reading.positive)
-    text, about = model_text(model), Paragraph(class_sentence(training.target).strip())
-    values = {"scheme": model.scheme, "target": training.target, "model": text}
+    model = evaluation.train(modelling.model(costs, reading.positive), task)
+    save_model(model, out)  # first, so that no failure to show it loses the model
+    text, about = model_text(model), [class_sentence(task.data.target).strip()]
+    if modelling.remedy is not None or modelling.has_rule:
+        about += [f"The positive class is {task.label}.", *task.notes]
+    values = {
+        "scheme": model.scheme,
+        "target": task.data.target,
+        "positive": task.label,
+        "model": text,
+    }
     Showing(json).show(
-        Document("", [Code(model.scheme), Code(text), about]),
+        Document("", [Code(model.scheme), Code(text), Paragraph(" ".join(about))]),
         lambda: values | ({"threshold": model.rule.cut} if model.rule else {}),
     )
-    save_model(model, out)
     tell(f"Wrote {out}")
 
 
-def _check_costs_are_used(modelling: Modelling, costs: str, data: "Dataset") -> None:
+def _check_costs_are_used(modelling: Modelling, data: "Dataset") -> None:
     from wekabridge.jvm import parse
     from wekabridge.schemes import (
         REMEDIES,
@@ -76,10 +94,8 @@ def _check_costs_are_used(modelling: Modelling, costs: str, data: "Dataset") -> 
         WrittenScheme,
         has_costs,
         remedy_named,
-        sensible_costs,
     )
 
-    sensible_costs(costs, TrainingRows(data))
     if modelling.remedy is not None and REMEDIES[remedy_named(modelling.remedy)].uses_costs:
         return
     written = parse(modelling.classifier, "classifier")

@@ -1,12 +1,11 @@
 """Options that several commands share."""
 
 import contextlib
-import dataclasses
 import functools
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -18,6 +17,7 @@ from wekabridge.cli._printing import print_json, print_text, tell
 
 if TYPE_CHECKING:
     from wekabridge.data import Dataset, ReadOptions
+    from wekabridge.splits import DesignRequest
 
 Command = Callable[..., None]
 
@@ -34,7 +34,6 @@ def data_command(function: Command) -> click.Command:
 
 
 scheme = click.option("--scheme", default="J48", help=SCHEME_HELP)
-seed = click.option("--seed", default=1, help="Use this seed to divide the rows.")
 costs = click.option(
     "--costs",
     help="Say what mistakes cost: 'bad=5', 'fraud=COLUMN', 'balanced', '[0 1; 5 0]' with a "
@@ -140,14 +139,14 @@ class Reading:
     def load(
         self,
         source: Any,
-        splitting: "Splitting | None" = None,
+        design: "DesignRequest | None" = None,
         *,
         drops_identifiers: bool = False,
         also: Sequence[str] = (),
     ) -> "Dataset":
         from wekabridge.io import load_with
 
-        aside = [] if splitting is None else splitting.columns
+        aside = [] if design is None else design.columns
         return load_with(
             source,
             self.options,
@@ -158,49 +157,26 @@ class Reading:
         )
 
 
-@dataclass
-class Splitting:
-    """The test design."""
+def _design(
+    folds: str | None = None,
+    fold_column: str | None = None,
+    preserve_order: bool = False,
+    **others: Any,
+) -> "DesignRequest":
+    """The flags that are not named here are the request's own fields."""
+    from wekabridge.splits import FOLD_WORDS, Column, DesignRequest
 
-    folds: str | None
-    fold_column: str | None
-    split: float | None
-    preserve_order: bool
-    repeats: int
-    test: str | None
-    groups: str | None
-    time: str | None
-
-    @property
-    def is_given(self) -> bool:
-        return self != Splitting(None, None, None, False, 1, None, None, None)
-
-    @property
-    def columns(self) -> list[str]:
-        """The columns that divide the rows."""
-        return [name for name in (self.fold_column, self.groups, self.time) if name is not None]
-
-    def keywords(self, reading: Reading) -> dict[str, Any]:
-        """The options as arguments of ``evaluate``. The test file is read as the data is."""
-        from wekabridge.splits import FOLD_WORDS, Column, FileToTest
-
-        folds = None if self.folds is None else typed_value(self.folds)
-        if isinstance(folds, str) and folds.casefold() not in FOLD_WORDS:
-            raise InputError(
-                f"--folds takes a number, {' or '.join(FOLD_WORDS)}, not {folds!r}. For a column "
-                "that holds each row's fold, use --fold-column."
-            )
-        if folds is not None and self.fold_column is not None:
+    given = None if folds is None else typed_value(folds)
+    if isinstance(given, str) and given.casefold() not in FOLD_WORDS:
+        raise InputError(
+            f"--folds takes a number, {' or '.join(FOLD_WORDS)}, not {given!r}. For a column "
+            "that holds each row's fold, use --fold-column."
+        )
+    if fold_column is not None:
+        if given is not None:
             raise InputError("Choose one way to test: --folds or --fold-column.")
-        return {
-            "folds": folds if self.fold_column is None else Column(self.fold_column),
-            "split": self.split,
-            "shuffle": not self.preserve_order,
-            "repeats": self.repeats,
-            "test": None if self.test is None else FileToTest(self.test, reading.options),
-            "groups": self.groups,
-            "time": self.time,
-        }
+        given = Column(fold_column)
+    return DesignRequest(folds=given, shuffle=not preserve_order, **others)
 
 
 @dataclass
@@ -220,10 +196,15 @@ class Showing:
                 if path is not None:
                     report.check_ending(path, endings)
 
-    def show(self, result: Any, values: Callable[[], Any], *, ok: bool = True) -> None:
-        """Print the result, or ``values()`` as JSON; write its files; exit with 1 unless ``ok``."""
+    def show(
+        self, result: Any, values: Callable[[], Any] | None = None, *, ok: bool = True
+    ) -> None:
+        """Print the result, write its files, and exit with 1 unless ``ok``.
+
+        ``values`` gives the JSON of a plain document, which has none of its own.
+        """
         if self.json:
-            print_json(values())
+            print_json(result.__json__() if values is None else values())
         else:
             print_text(result)
         if self.report is not None:
@@ -245,24 +226,28 @@ def typed_value(text: str) -> Any:
     return {"true": True, "false": False}.get(text.lower(), text)
 
 
-def _bundled(bundle: type, *options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    """Add the options to a command, which gets them as one argument named after their class."""
+def _bundled(
+    name: str, bundle: Callable[..., Any], *options: Callable[[Command], Command]
+) -> Callable[[Command], Command]:
+    """Add the options to a command, which gets them as one argument that ``bundle`` makes."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def run(**given: Any) -> None:
-            values = {field.name: given.pop(field.name) for field in dataclasses.fields(bundle)}
-            command(**given, **{bundle.__name__.lower(): bundle(**values)})
+            values = {key: given.pop(key) for key in keys}
+            command(**given, **{name: bundle(**values)})
 
-        decorated: Command = run
+        decorated: Any = run
         for option in reversed(options):
             decorated = option(decorated)
-        return decorated
+        keys = [option.name for option in decorated.__click_params__[-len(options) :]]
+        return cast(Command, decorated)
 
     return decorate
 
 
 reading = _bundled(
+    "reading",
     Reading,
     click.option("--target", help="Take the class from this column.  [default: the last]"),
     click.option(
@@ -297,15 +282,28 @@ reading = _bundled(
         help="Use this partitioning, such as 10, of a KEEL folder or zip that has several.",
     ),
 )
-splitting = _bundled(
-    Splitting,
+_fold_column = click.option(
+    "--fold-column", metavar="COLUMN", help="Take each row's fold from this column."
+)
+_groups = click.option(
+    "--groups", metavar="COLUMN", help="Never divide rows that have the same value in this column."
+)
+_time = click.option(
+    "--time",
+    metavar="COLUMN",
+    help="Order the rows by this column, train on the past, and test on what follows.",
+)
+_seed = click.option("--seed", type=int, help="Use this seed to divide the rows.  [default: 1]")
+design = _bundled(
+    "design",
+    _design,
     click.option(
         "--folds",
         metavar="N|loo|training",
         help="Cross-validate with N folds, leave one row out, or test on the training rows.  "
         "[default: 10, or KEEL's own folds]",
     ),
-    click.option("--fold-column", metavar="COLUMN", help="Take each row's fold from this column."),
+    _fold_column,
     click.option(
         "--split",
         type=float,
@@ -316,18 +314,15 @@ splitting = _bundled(
     click.option(
         "--test", metavar="FILE", help="Test on the rows of this file, in place of folds."
     ),
-    click.option(
-        "--groups",
-        metavar="COLUMN",
-        help="Never divide rows that have the same value in this column.",
-    ),
-    click.option(
-        "--time",
-        metavar="COLUMN",
-        help="Order the rows by this column, train on the past, and test on what follows.",
-    ),
+    _groups,
+    _time,
+    _seed,
 )
+#: For the commands that draw folds only within the rows that they are given.
+training_design = _bundled("design", _design, _groups, _time, _fold_column)
+explaining_design = _bundled("design", _design, _groups, _time, _seed)
 modelling = _bundled(
+    "modelling",
     Modelling,
     scheme,
     remedy,
@@ -342,6 +337,7 @@ modelling = _bundled(
     ),
 )
 showing = _bundled(
+    "showing",
     Showing,
     json,
     click.option(

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import json
-import math
 import os
 import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from wekabridge.report import printable
+from wekabridge.report import as_json, printable
 
 
 def tell(message: str) -> None:
@@ -34,27 +32,7 @@ def print_csv(text: str) -> None:
 
 
 def print_json(values: Any) -> None:
-    print(json.dumps(_strict(values), indent=2, allow_nan=False), flush=True)
-
-
-def _strict(value: Any) -> Any:
-    if hasattr(value, "columns"):
-        value = (value.reset_index() if any(value.index.names) else value).to_dict("records")
-    elif hasattr(value, "iloc"):
-        value = value.to_dict()
-    elif hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): _strict(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_strict(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return value if value is None or isinstance(value, str | int | float) else str(value)
-
-
-def picked(source: Any, names: str) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in names.split()}
+    print(as_json(values), flush=True)
 
 
 def typed_command(words: Sequence[str]) -> str:

@@ -1,13 +1,19 @@
 """crosscheck and replay."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 import wekabridge as wb
 from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
 from wekabridge.cli._idle import warn_of_idle
-from wekabridge.cli._options import Reading, Showing, Splitting
-from wekabridge.cli._printing import picked
+from wekabridge.cli._options import Reading, Showing
+
+if TYPE_CHECKING:
+    from wekabridge.splits import DesignRequest
 
 
 @shared.data_command
@@ -29,8 +35,7 @@ from wekabridge.cli._printing import picked
     help="Have Weka read the data as ARFF, and divide, train and score it again.  [default: "
     "with DATA and a scheme]",
 )
-@shared.splitting
-@shared.seed
+@shared.design
 @shared.costs
 @shared.stock
 @shared.showing
@@ -41,8 +46,7 @@ def crosscheck(
     predictions: str | None,
     methods: bool,
     rerun: bool | None,
-    splitting: Splitting,
-    seed: int,
+    design: DesignRequest,
     costs: str | None,
     reading: Reading,
     showing: Showing,
@@ -54,7 +58,15 @@ def crosscheck(
     if rerun and (predictions is not None or methods):
         raise InputError("--rerun is for DATA and --scheme, not for --predictions or --methods.")
     if predictions is not None:
-        if methods or splitting.is_given or data is not None or scheme is not None:
+        if (
+            methods
+            or design.mode
+            or design.columns
+            or design.repeats > 1
+            or not design.shuffle
+            or data is not None
+            or scheme is not None
+        ):
             raise InputError("--predictions needs no data, scheme or folds. Give one or the other.")
         warn_of_idle(["seed", "repeats", "partitioning"], "the predictions are already made")
         made = wb.Predictions.from_csv(
@@ -67,43 +79,30 @@ def crosscheck(
         if scheme is not None:
             raise InputError("--methods runs its own schemes, so it takes no --scheme.")
         both = wb.side_by_side(
-            reading.load(data, splitting),
-            seed=seed,
-            **splitting.keywords(reading),
+            reading.load(data, design),
+            **design.arguments(reading.options),
             costs=costs or "balanced",
             positive=reading.positive,
         )
-        showing.show(
-            both, lambda: picked(both, "ok test_mode target positive table recomputed"), ok=both.ok
-        )
+        showing.show(both, ok=both.ok)
         return
     else:
         result = wb.evaluate(
             scheme or "J48",
-            reading.load(data, splitting),
-            seed=seed,
-            **splitting.keywords(reading),
+            reading.load(data, design),
+            **design.arguments(reading.options),
             costs=costs,
             positive=reading.positive,
         )
         check = wb.crosscheck(result, rerun=rerun is not False)
-    showing.show(
-        check,
-        lambda: picked(check, "ok target table notes") | {"summary": check.summary()},
-        ok=check.ok,
-    )
+    showing.show(check, ok=check.ok)
 
 
 @shared.data_command
 @click.argument("result", metavar="RESULT.txt")
 @click.argument("data")
 @click.option("--scheme", help="Rerun this Weka classifier, if the text does not name one.")
-@click.option(
-    "--seed",
-    type=int,
-    help="Divide the rows with this seed, which Weka does not print.  [default: 1]",
-)
-@shared.splitting
+@shared.design
 @shared.costs
 @shared.showing
 @shared.reading
@@ -111,39 +110,28 @@ def replay(
     result: str,
     data: str,
     scheme: str | None,
-    seed: int | None,
-    splitting: Splitting,
+    design: DesignRequest,
     costs: str | None,
     reading: Reading,
     showing: Showing,
 ) -> None:
     """Rerun a result that Weka printed, and check each value.
 
-    RESULT.txt is text from Weka's Explorer or command line.
+    RESULT.txt is text from Weka's Explorer or command line. Weka does not print its seed, so
+    without --seed, other usual seeds are tried if 1 does not reproduce the text.
     """
     from pathlib import Path
 
     from wekabridge.io import format_of
-    from wekabridge.metrics import measures_of
 
     if format_of(result) in ("arff", "keel", "xlsx", "parquet"):
         raise InputError(f"{result} is data. Give the result's text first, and then the data.")
     replayed = wb.replay(
         Path(result),
-        reading.load(data, splitting),
+        reading.load(data, design),
         scheme=scheme,
-        seed=seed,
-        **splitting.keywords(reading),
+        **design.arguments(reading.options),
         costs=costs,
         positive=reading.positive,
     )
-    runs = {"as_run": replayed.evaluation, "without_leak": replayed.without_leak}
-    showing.show(
-        replayed,
-        lambda: (
-            picked(replayed, "ok table notes")
-            | {"target": replayed.evaluation.target}
-            | {name: run and measures_of(run).for_positive() for name, run in runs.items()}
-        ),
-        ok=replayed.ok,
-    )
+    showing.show(replayed, ok=replayed.ok)

@@ -9,11 +9,10 @@ from typing import Any
 from wekabridge._errors import InputError, listed
 from wekabridge.comparison import pairings
 from wekabridge.data import Dataset, feature_columns, names_of
-from wekabridge.evaluation import WekaLearner, as_learner
+from wekabridge.evaluation import Task, WekaLearner, learner_for
 from wekabridge.jvm import Scheme, our_filter, parse
 from wekabridge.schemes import (
     BASELINE,
-    Problem,
     Recipe,
     TrainingRows,
     WrittenScheme,
@@ -46,7 +45,7 @@ def _written(text: str) -> Recipe:
     return WrittenScheme(parse(text, "classifier"))
 
 
-def candidates(positive: int, remedies: Any, base: Any) -> dict[str, Recipe]:
+def candidates(task: Task, remedies: Any, base: Any) -> dict[str, Recipe]:
     """The simplest come first. None is given the costs, since its rule will follow them."""
     found = {NO_MODEL: _written("ZeroR")}
     if remedies is None and base is None:
@@ -55,12 +54,12 @@ def candidates(positive: int, remedies: Any, base: Any) -> dict[str, Recipe]:
             "NaiveBayes": _written("NaiveBayes"),
             "Logistic": _logistic,
             "J48": tree,
-            "J48, reweighted": remedy_recipe("CostSensitive", Problem(tree, positive)),
+            "J48, reweighted": remedy_recipe("CostSensitive", tree),
             "BalancedRandomForest": _written(f"BalancedRandomForest -I {_TREES}"),
             "RandomForest": _forest,
         }
     for name, pairing in pairings(remedies or BASELINE, base or "J48").items():
-        learner = as_learner(pairing.model(positive, None))
+        learner = learner_for(task.with_costs(None), pairing.model(task.with_costs(None)))
         if not isinstance(learner, WekaLearner):
             raise InputError(f"choose tries only what runs in Weka, and {name} runs in Python.")
         found[pairing.role.base if pairing.remedy == BASELINE else name] = learner.recipe

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
 from wekabridge.decisions._candidates import NO_MODEL
 from wekabridge.decisions._goal import Goal
 from wekabridge.estimators import model_in
-from wekabridge.evaluation import Evaluation, cautions_of, note_blocks
+from wekabridge.evaluation import Evaluation, note_blocks, run_of, task_notes
 from wekabridge.jvm import Model, Split
-from wekabridge.metrics import METRICS, Metric, Predictions, Rule, measures_of
+from wekabridge.metrics import METRICS, Predictions, Rule, measures_of
 from wekabridge.report import (
     Block,
     Code,
@@ -25,6 +25,7 @@ from wekabridge.report import (
     Sliders,
     Table,
     class_sentence,
+    members,
     metric_text,
     ranking_blocks,
     score_finding,
@@ -42,7 +43,7 @@ _FEW_ROWS = 20
 
 
 class Verdict(NamedTuple):
-    """Pickles of a Choice hold this class."""
+    """The metric on the outer folds, beside that of the best trivial policy."""
 
     metric: str
     title: str
@@ -68,7 +69,7 @@ class Verdict(NamedTuple):
             error, freedom = goal.error_of(tested, rival, design.groups, _BLOCKS)
             return float(stdtrit(freedom, 0.975) * error * widening)
 
-        trivial, value, metric = goal.trivial(tested), goal.value(tested), goal.metric
+        (policy, trivial), value, metric = goal.trivial(tested), goal.value(tested), goal.metric
         low, high = value - (reach := margin(None)), value + reach
         if metric.name in METRICS and metric.higher_is_better:  # these cannot pass 1
             high = min(high, 1)
@@ -78,17 +79,9 @@ class Verdict(NamedTuple):
             value,
             (low, high),
             goal.value(trivial),
-            _in_words(trivial, metric),
+            "giving every row the same scores" if metric.of_scores else policy.description,
             bool(goal.merit(tested) - goal.merit(trivial) > margin(trivial)),
         )
-
-
-def _in_words(policy: Predictions, metric: Metric) -> str:
-    if metric.of_scores:
-        return "giving every row the same scores"
-    if np.ptp(policy.predicted):
-        return "deciding each row by its costs alone"
-    return f"giving every row the class {policy.classes[policy.predicted[0]]}"
 
 
 class Choice(Reportable):
@@ -140,7 +133,7 @@ class Choice(Reportable):
         self.metric, self.value, self.interval = verdict.metric, verdict.value, verdict.interval
         self.trivial, self.beats_trivial = verdict.trivial, verdict.beats_trivial
         self._verdict = verdict
-        self.notes = [*notes, *cautions_of(estimate)]
+        self.notes = [*notes, *task_notes(run_of(estimate).task)]
         measures = measures_of(estimate)
         rare = len(np.unique(measures.rows.rows[measures.rows.actual == measures.positive]))
         if rare < _FEW_ROWS:
@@ -166,8 +159,10 @@ class Choice(Reportable):
         policy = f"the trivial policy of {verdict.trivial_policy} ({trivial})"
         if self.beats_trivial:
             return f"The choice is {self.winner}. {estimate} That beats {policy}."
-        doubt = f" The inner folds favoured {self.winner}, but do not rely on it."
-        return f"Nothing was shown to beat {policy}. {estimate}{doubt * (self.winner != NO_MODEL)}"
+        finding = f"Nothing was shown to beat {policy}. {estimate}"
+        if self.winner == NO_MODEL:
+            return finding
+        return f"{finding} The inner folds favoured {self.winner}, but do not rely on it."
 
     def _candidates(self) -> Table:
         rows = [
@@ -184,6 +179,13 @@ class Choice(Reportable):
             "how many outer folds chose each candidate. ZeroR knows only the class shares."
         )
         return Table(["Candidate", self._verdict.title, "Won", "Outcome"], rows, caption, (0, 3))
+
+    def __json__(self) -> dict[str, Any]:
+        return (
+            members(self, "winner metric value interval trivial beats_trivial table notes")
+            | members(self.estimate, "ok test_mode target positive per_class")
+            | {"threshold": self.model.threshold_}
+        )
 
     def __document__(self, medium: Medium) -> Document:
         return Document(
@@ -210,7 +212,7 @@ class Choice(Reportable):
         if page:
             yield from score_tables(estimate)
             yield from ranking_blocks(estimate)
-            yield Sliders({"The choosing": estimate})
+            yield Sliders({"The choosing": measures_of(estimate)})
         yield Plot(
             estimate.plot_precision_recall, f"The precision-recall curve of {estimate.positive}."
         )

@@ -39,19 +39,26 @@ from wekabridge.decisions._goal import Goal
 from wekabridge.decisions._race import Race
 from wekabridge.estimators import estimator_of
 from wekabridge.evaluation import (
-    FoldScores,
+    Evaluation,
     Run,
     SharedTables,
-    Trial,
+    Task,
     WekaLearner,
-    run_of,
-    run_splits,
     thread_count,
+    train,
+    warn_of,
 )
 from wekabridge.io import load_with
 from wekabridge.jvm import Split, ThreadPool
-from wekabridge.metrics import METRICS, Metric, as_metric, check_worth_seeking, take_predictions
-from wekabridge.schemes import Recipe, TrainingRows, train_model
+from wekabridge.metrics import (
+    METRICS,
+    Metric,
+    as_metric,
+    check_worth_seeking,
+    cost_columns,
+    take_predictions,
+)
+from wekabridge.schemes import Recipe
 from wekabridge.splits import DesignRequest
 
 _DEFAULT_METRIC = "balanced_accuracy"
@@ -101,7 +108,7 @@ def choose(
     folds, seed, split, shuffle, repeats, test, groups, time : optional
         The outer test design, as for :func:`evaluate`. The inner folds keep to groups and times.
     positive : label, optional
-        The class of interest. By default it is the smallest with a row for every fold.
+        The class of interest, as for :func:`evaluate`.
     n_jobs : int, default=-1
         How many models to train at once. Without a budget, the result does not depend on it.
     progress : bool, optional
@@ -122,25 +129,22 @@ def choose(
     started, threads, aim = monotonic(), thread_count(n_jobs), _checked_metric(metric, costs)
     if budget is not None and not (isinstance(budget, int | float) and budget > 0):
         raise InputError(f"The budget must be a number of seconds above 0, not {budget!r}.")
-    request = DesignRequest(folds, split, shuffle, test, groups, time)
+    request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
     loaded = load_with(data, ReadOptions(), aside=request.columns, drops_identifiers=True)
     quiet = changed_with_partitions(
         loaded, lambda table: without_notes(table, identifier_names(table))
     )
-    trial = Trial.planned(quiet, request, seed, repeats, costs, positive, strict=True)
-    if trial.design.test is trial.design.training and not trial.design.summary.holds_out:
+    task = Task.of(quiet, request, costs, positive)
+    if task.design.summary.key == "training":
         raise InputError(
             "choose needs test rows that take no part in it, so it cannot test on the training set."
         )
-    trial.warn_of_leak()
-    trial, identifiers = _without_identifiers(trial)
-    design = trial.design
-    goal = Goal(aim, trial.matrix, design.data.classes.index(trial.positive))
-    plain = candidates(goal.positive, remedies, base)
+    task, identifiers = _without_identifiers(task)
+    design, goal, tables = task.design, Goal(aim, task.summary), SharedTables(task)
+    plain = candidates(task, remedies, base)
     recipes: dict[str, Recipe] = {n: partial(on_usable_columns, r) for n, r in plain.items()}
-
-    splits = design.splits(seed)
-    inner, whole = _tables_within(trial)
+    splits = design.all_splits()
+    inner, whole = _tables_within(tables)
     contests = [Contest(inner, each.train, goal, seed) for each in splits]
     final = Contest(whole, np.arange(len(design.data)), goal, seed)
     deadline = math.inf if budget is None else started + budget
@@ -148,8 +152,10 @@ def choose(
     if absent and len(absent) == len(recipes) - 1:
         raise InputError(" ".join(f"{name} {why}" for name, why in absent.items()))
 
-    estimate = trial.scored(_tested(contests, splits, recipes, trial.tables, threads))
-    model = train_model(recipes[final.winner], TrainingRows(design.data))
+    run = _tested(contests, splits, recipes, tables, threads).checked()
+    warn_of(run)
+    estimate = Evaluation(run, task)
+    model = train(WekaLearner(recipes[final.winner]), task)
     fitted = estimator_of(model.with_rule(final.finished[final.winner].rule))
     table = _table(final, contests, goal, list(recipes), absent)
     notes = account_of_columns(design.data, identifiers)
@@ -175,31 +181,23 @@ def _checked_metric(metric: Any, costs: Any) -> Metric:
     return METRICS["total_cost"] if chosen.of_scores and chosen.needs_costs else chosen
 
 
-def _without_identifiers(trial: Trial) -> tuple[Trial, list[str]]:
-    design = trial.design
-    names = [name for name in identifier_names(design.data) if name not in design.cost_columns]
+def _without_identifiers(task: Task) -> tuple[Task, list[str]]:
+    names = [name for name in identifier_names(task.data) if name not in cost_columns(task.costs)]
     if not names:
-        return trial, names
-    if len(names) == len(feature_columns(design.data)):
+        return task, names
+    if len(names) == len(feature_columns(task.data)):
         raise InputError(
             f"There is nothing to learn from, as {listed(names)} only identifies the rows."
         )
-    changed = design.with_tables(partial(without_columns, names=names))
-    is_shared = design.data is design.training
-    design = replace(
-        changed, data=changed.training if is_shared else without_columns(design.data, names)
-    )
-    return replace(trial, design=design, tables=SharedTables(design)), names
+    return task.with_tables(partial(without_columns, names=names)), names
 
 
-def _tables_within(trial: Trial) -> tuple[SharedTables, SharedTables]:
+def _tables_within(tables: SharedTables) -> tuple[SharedTables, SharedTables]:
     """For inner folds of the outer training rows, and for those of all rows."""
-    design = trial.design
-    is_one_table = design.test is design.training
-    inner = trial.tables if is_one_table else SharedTables(replace(design, test=design.training))
-    if design.data is design.training:
-        return inner, inner
-    return inner, SharedTables(replace(design, training=design.data, test=design.data))
+    task, design = tables.task, tables.task.design
+    if design.test is not design.training:
+        tables = SharedTables(replace(task, design=replace(design, test=design.training)))
+    return tables, tables if design.data is design.training else SharedTables(task.on_all_rows())
 
 
 def _tested(
@@ -214,7 +212,7 @@ def _tested(
     with ThreadPool(threads) as pool:
         for name in dict.fromkeys(winners):
             won = [split for split, winner in zip(splits, winners, strict=True) if winner == name]
-            runs[name] = run_splits(WekaLearner(recipes[name]), tables, won, pool)
+            runs[name] = WekaLearner(recipes[name]).run(tables, won, pool)
     decided, schemes, fits, turns = [], [], [], Counter[str]()
     for contest, name in zip(contests, winners, strict=True):
         run, rule, turn = runs[name], contest.finished[name].rule, turns[name]
@@ -228,16 +226,16 @@ def _tested(
             )
         )
         turns[name] += 1
-    output = FoldScores(
+    return Run.of(
+        tables.task,
+        splits,
         np.concatenate([fold.scores for fold in decided]),
         np.concatenate([fold.predicted for fold in decided]),
-        schemes,
-        {name: version for run in runs.values() for name, version in run.versions.items()},
-        list(dict.fromkeys(remark for run in runs.values() for remark in run.remarks)),
-        [],
+        schemes=schemes,
+        versions={name: number for run in runs.values() for name, number in run.versions.items()},
+        notes=list(dict.fromkeys(note for run in runs.values() for note in run.notes)),
         fits=fits,
     )
-    return run_of(output, tables, splits)
 
 
 def _table(
@@ -254,7 +252,7 @@ def _table(
             rows[name] = [
                 goal.value(final.finished[name].decided),
                 won[name],
-                "chosen" * (name == winner),
+                "chosen" if name == winner else "",
             ]
         else:
             dropped = f"dropped after {len(final.scores[name])} of {len(final.splits)} inner folds"

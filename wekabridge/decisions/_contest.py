@@ -13,8 +13,7 @@ from wekabridge.decisions._candidates import NO_MODEL
 from wekabridge.decisions._goal import Goal
 from wekabridge.evaluation import SharedTables
 from wekabridge.jvm import Split
-from wekabridge.metrics import Predictions, Rule, predictions_on
-from wekabridge.schemes import TrainingRows
+from wekabridge.metrics import Predictions, Rule, cost_columns, predictions_on
 from wekabridge.splits import splits_within
 
 _INNER_FOLDS = 4
@@ -36,17 +35,18 @@ class Contest:
     def __init__(self, tables: SharedTables, rows: Ints, goal: Goal, seed: int) -> None:
         """``tables`` tests on its own training table."""
         self.tables, self._goal = tables, goal
-        self.splits = splits_within(tables.design, rows, _INNER_FOLDS, seed)
-        self._aim = goal.aim(TrainingRows(tables.data, rows))
+        self.splits = splits_within(tables.task.design, rows, _INNER_FOLDS, seed)
+        self._aim = goal.aim(tables.task.training_rows(rows))
         #: Each candidate's scores, for as many of the inner folds as it has run.
         self.scores: dict[str, list[Floats]] = defaultdict(list)
         self.dropped: set[str] = set()
         self.finished: dict[str, Standing] = {}
 
     def _standing(self, name: str, folds: int) -> Standing:
+        task = self.tables.task
         tests = [split.test for split in self.splits[:folds]]
         scores = np.concatenate(self.scores[name][:folds])
-        held_out = predictions_on(self.tables.data, tests, scores, self.tables.design.cost_columns)
+        held_out = predictions_on(task.design.training, tests, scores, cost_columns(task.costs))
         rule = self._aim.rule(held_out)
         decided = rule.applied_to(held_out)
         return Standing(rule, decided, self._goal.merit(decided))
@@ -65,8 +65,9 @@ class Contest:
             self.dropped.add(name)
 
     def _is_hopeless(self, name: str, folds: int) -> bool:
+        task = self.tables.task
         tested = np.concatenate([split.test for split in self.splits[:folds]])
-        positives = (class_codes(self.tables.data)[tested] == self._goal.positive).sum()
+        positives = (class_codes(task.design.training)[tested] == task.positive).sum()
         if min(positives, len(tested) - positives) < _FEWEST_RARE_ROWS:
             return False
         leader = max(self.finished, key=lambda each: self.finished[each].merit)
@@ -74,7 +75,7 @@ class Contest:
         if own.merit >= best.merit:
             return False
         error, _ = self._goal.error_of(
-            own.decided, best.decided, self.tables.design.groups, _BLOCKS
+            own.decided, best.decided, self.tables.task.design.groups, _BLOCKS
         )
         return best.merit - own.merit > _HOPELESS * error
 
@@ -87,7 +88,8 @@ class Contest:
         """The first, and so the simplest, that is as good as the best or nearly so."""
         standings = self.finished
         best = max(standing.merit for standing in standings.values())
-        gain = best - self._goal.merit(self._goal.trivial(standings[NO_MODEL].decided))
+        _, trivial = self._goal.trivial(standings[NO_MODEL].decided)
+        gain = best - self._goal.merit(trivial)
         if not gain > 0:
             return NO_MODEL
         return next(n for n, s in standings.items() if s.merit >= best - _NEAR_TIE * gain)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
+from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, shown
 from wekabridge._files import PathLike
 from wekabridge._types import ColumnLike, CostsLike, DataLike, Label, MetricLike, ModelLike
@@ -20,21 +21,21 @@ from wekabridge.data import (
     class_index,
     column_cells,
     column_names,
+    feature_columns,
     find_column,
     select_columns,
-    with_class_column,
+    with_columns,
     with_nominal_class,
     with_target,
-    without_columns,
 )
 from wekabridge.decisions._explanation import Explanation
-from wekabridge.decisions._importances import fitted_on, permutation_importances, trained_in_folds
+from wekabridge.decisions._importances import permutation_importances
 from wekabridge.decisions._trees import tree_of
 from wekabridge.estimators import WekaClassifier, load_model, model_in
-from wekabridge.evaluation import positive_index, priced
+from wekabridge.evaluation import FittedModel, Task, learner_for, own_positive
 from wekabridge.io import load_like
 from wekabridge.jvm import Model, as_text
-from wekabridge.metrics import as_metric
+from wekabridge.metrics import Metric, as_metric
 from wekabridge.report import class_sentence
 from wekabridge.splits import DesignRequest
 
@@ -68,9 +69,10 @@ def explain(
     metric : str or callable, default="roc_auc"
         What an importance is a loss of.
     costs : dict, str or matrix, optional
-        For ``metric="total_cost"``, in the forms that :func:`evaluate` takes.
+        For ``metric="total_cost"``, in the forms that :func:`evaluate` takes. By default they are
+        those that the model was trained for.
     positive : label, optional
-        The class of interest. By default it is the smallest.
+        The class of interest. By default it is the one that the model was trained for.
     groups : str or array-like, optional
         Each row's group, for the folds, as for :func:`evaluate`.
     time : str or array-like, optional
@@ -88,40 +90,76 @@ def explain(
     >>> explain("NaiveBayes", "iris").importances.index[0]
     'petallength'
     """
-    measure, request = as_metric(metric), DesignRequest(_FOLDS, groups=groups, time=time)
+    measure, estimator = as_metric(metric), _estimator(model)
+    is_fitted, in_weka = _is_fitted(estimator), model_in(estimator)
+    if costs is None and measure.needs_costs and in_weka and in_weka.trained_for:
+        costs = in_weka.trained_for.costs
     if measure.needs_costs != (costs is not None):
         raise InputError("Costs and the metric total_cost go together. Give both, or neither.")
-    estimator = _estimator(model)
-    if not _is_fitted(estimator):
-        if data is None:
-            raise InputError("This model is not trained. Give the data to train it on.")
-        data = request.load(data)
-        estimator = fitted_on(estimator, without_columns(data, [str(c) for c in request.columns]))
-    in_weka = model_in(estimator)
-    root = None if in_weka is None else tree_of(in_weka)
+    if data is None and not is_fitted:
+        raise InputError("This model is not trained. Give the data to train it on.")
     if data is None or getattr(estimator, "n_features_in_", 0) > _MOST_COLUMNS:
-        limit = f"Importances need data, and a model of at most {_MOST_COLUMNS} columns."
-        if root is None:
-            raise InputError(f"This model is no single tree. {limit}")
-        return Explanation(root, None, measure.title, limit)
+        return _tree_alone(in_weka, measure)
+
+    request = DesignRequest(_FOLDS, groups=groups, time=time, seed=seed if time is None else None)
     by_name = in_weka if in_weka is not None and in_weka.has_column_names else None
-    rows = request.load(data) if by_name is None else _rows_for(by_name, data)
-    table = _columns_for(estimator, by_name, rows)
-    design = request.design_for(rows if request.columns else table, seed)
-    matrix = priced(replace(design, data=table, training=table, test=table), rows, costs).matrix
-    if by_name is None or by_name.may_have_seen(table):
-        trained = trained_in_folds(estimator, table, design.splits(seed))
+    task = _task_for(estimator, by_name, data, request, costs, positive)
+    if not is_fitted:
+        in_weka = learner_for(task, estimator).fit(task).in_weka()
+    if len(feature_columns(task.data)) > _MOST_COLUMNS:
+        return _tree_alone(in_weka, measure)
+    trained: list[tuple[FittedModel | Model, Ints]]
+    if by_name is None or by_name.may_have_seen(task.data):
+        learner = learner_for(task, estimator)
+        trained = [(learner.fit(task, train), test) for train, test in task.design.all_splits()]
         account = (
             "The model may have been trained on these rows, so copies of it were trained and "
-            f"tested in {design.summary.name}."
+            f"tested in {task.design.summary.name}."
         )
     else:
-        trained = [(estimator, np.arange(len(table)))]
-        account = f"The model was tested on {len(table):,} rows that are new to it."
-    importances = permutation_importances(
-        trained, table, measure, matrix, positive_index(table, positive, 1), seed
+        trained = [(by_name, np.arange(len(task.data)))]
+        account = f"The model was tested on {len(task.data):,} rows that are new to it."
+    return Explanation(
+        None if in_weka is None else tree_of(in_weka),
+        permutation_importances(trained, task, measure, seed),
+        measure.title,
+        f"{account} The positive class is {task.label}.{class_sentence(task.data.target)}",
+        task.label,
     )
-    return Explanation(root, importances, measure.title, account + class_sentence(table.target))
+
+
+def _tree_alone(model: Model | None, metric: Metric) -> Explanation:
+    limit = f"Importances need data, and a model of at most {_MOST_COLUMNS} columns."
+    if model is None or (root := tree_of(model)) is None:
+        raise InputError(f"This model is no single tree. {limit}")
+    return Explanation(root, None, metric.title, limit)
+
+
+def _task_for(
+    estimator: Any,
+    model: Model | None,
+    data: Any,
+    request: DesignRequest,
+    costs: Any,
+    positive: Any,
+) -> Task:
+    """The model's own task, on these rows, with only the columns that it was trained on."""
+    rows = request.load(data) if model is None else _rows_for(model, data)
+    own = getattr(model_in(estimator), "trained_for", None)
+    if own is not None and request.groups is None and request.time is None:
+        groups, time = (n if n in column_names(rows) else None for n in (own.groups, own.time))
+        request = replace(request, groups=groups, time=time, seed=None if time else request.seed)
+    if positive is None:
+        positive = own_positive(estimator)
+    if positive is None and own is not None:
+        positive = cast(Model, model_in(estimator)).header.classes[own.positive]
+    task = Task.of(rows, request, costs, positive)
+    if model is not None:
+        return task.with_tables(lambda _: align(rows, model.header, with_class=True))
+    if (wanted := getattr(estimator, "feature_names_in_", None)) is None:
+        return task
+    kept = [find_column(name, column_names(rows)) for name in (*wanted, task.data.target)]
+    return task.with_tables(lambda _: select_columns(rows, kept))
 
 
 def _estimator(model: Any) -> Any:
@@ -155,18 +193,11 @@ def _rows_for(model: Model, data: Any) -> Dataset:
                 f"Importances need the true classes, and the data has no column {shown(target)}."
             )
         target = rows.target
-    return with_nominal_class(with_target(rows, target))
-
-
-def _columns_for(estimator: Any, model: Model | None, rows: Dataset) -> Dataset:
-    """Only the columns that the model was trained on, and the class."""
-    if model is not None:
-        features = align(rows, model.header, with_class=False)
-        return with_class_column(
-            features, class_attribute(rows), column_cells(rows, class_index(rows))
-        )
-    if (wanted := getattr(estimator, "feature_names_in_", None)) is None:
-        return rows
-    return select_columns(
-        rows, [find_column(name, column_names(rows)) for name in (*wanted, rows.target)]
-    )
+    rows = with_nominal_class(with_target(rows, target))
+    # The class gets the model's name for it, and its order of the labels.
+    index, wanted = class_index(rows), class_attribute(model.header)
+    named = replace(rows.attributes[index], name=wanted.name)
+    rows = with_columns(rows, {index: (named, column_cells(rows, index))})
+    header = select_columns(model.header, [class_index(model.header)])
+    labels = align(select_columns(rows, [index]), header, with_class=True)
+    return with_columns(rows, {index: (wanted, column_cells(labels, 0))})

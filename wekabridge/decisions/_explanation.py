@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wekabridge import report
 from wekabridge._errors import InputError
+from wekabridge._types import Label
 from wekabridge.report import (
     Block,
     Code,
@@ -20,6 +21,7 @@ from wekabridge.report import (
     TreeNode,
     folded_tree,
     joined,
+    members,
     number,
     tree_lines,
 )
@@ -52,6 +54,8 @@ class Explanation(Reportable):
         without data.
     tree : str or None
         The main branches as text. It is None if the model is no single tree.
+    positive : label or None
+        The class that the importances are measured for. It is None without data.
 
     Examples
     --------
@@ -61,9 +65,15 @@ class Explanation(Reportable):
     """
 
     def __init__(
-        self, root: TreeNode | None, importances: pd.DataFrame | None, title: str, account: str
+        self,
+        root: TreeNode | None,
+        importances: pd.DataFrame | None,
+        title: str,
+        account: str,
+        positive: Label | None = None,
     ) -> None:
         self.importances, self._title, self._account = importances, title, account
+        self.positive = positive
         self._leaves = root.leaves if root else 0
         self._drawn = None if root is None else folded_tree(root, *_DRAWN)
         self.tree = None if root is None else "\n".join(tree_lines(folded_tree(root, *_PRINTED)))
@@ -106,6 +116,9 @@ class Explanation(Reportable):
             raise InputError("Importances need rows. Give explain the data too.")
         return report.plot_importances(self.importances.head(_SHOWN_COLUMNS), self._title, ax)
 
+    def __json__(self) -> dict[str, Any]:
+        return members(self, "importances tree positive")
+
     def __document__(self, medium: Medium) -> Document:
         return Document(
             "What the model has learned", [*self._column_blocks(), *self._tree_blocks()]
@@ -129,7 +142,7 @@ class Explanation(Reportable):
         yield Table(
             ["Column", "Importance", "Std. dev."],
             rows,
-            caption + f" {rest} more columns have no larger importance." * bool(rest),
+            f"{caption} {rest} more columns have no larger importance." if rest else caption,
         )
         yield Plot(
             self.plot_importances,

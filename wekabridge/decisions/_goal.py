@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from wekabridge._arrays import Ints
+from wekabridge.evaluation import TaskSummary
 from wekabridge.metrics import (
     Aim,
-    Costs,
     Measures,
     Metric,
+    Policy,
     Predictions,
-    RowCosts,
-    Rule,
     class_sizes,
     cost_matrix,
     take_predictions,
@@ -28,21 +27,20 @@ _BALANCED = ("balanced_accuracy", "g_mean")
 @dataclass(frozen=True)
 class Goal:
     metric: Metric
-    costs: Costs | None
-    positive: int
+    task: TaskSummary
 
     def aim(self, rows: TrainingRows) -> Aim:
         """Every candidate is calibrated, so that resampled and plain ones decide alike."""
-        if self.costs is not None or self.metric.name == "accuracy":
-            return Aim(self.positive, costs=self.costs, calibrate=True)
+        if self.task.costs is not None or self.metric.name == "accuracy":
+            return Aim(self.task.positive, costs=self.task.costs, calibrate=True)
         if self.metric.of_scores or self.metric.name in _BALANCED:
             balanced = cost_matrix("balanced", rows.classes, rows.sizes)
-            return Aim(self.positive, costs=balanced, calibrate=True)
-        return Aim(self.positive, metric=self.metric, calibrate=True)
+            return Aim(self.task.positive, costs=balanced, calibrate=True)
+        return Aim(self.task.positive, metric=self.metric, calibrate=True)
 
     def value(self, predictions: Predictions) -> float:
         """A model that never names the class has an F1 of 0 here."""
-        value = Measures(predictions, self.costs, self.positive).value(self.metric)
+        value = Measures(predictions, self.task.costs, self.task.positive).value(self.metric)
         return 0.0 if np.isnan(value) and self.metric.needs_a_decision else value
 
     def merit(self, predictions: Predictions) -> float:
@@ -50,17 +48,13 @@ class Goal:
         value = self.metric.sign * self.value(predictions)
         return -np.inf if np.isnan(value) else value
 
-    def trivial(self, predictions: Predictions) -> Predictions:
-        """The best policy that needs no model. It gives every row the class shares as scores."""
-        sizes = class_sizes(predictions)
-        flat = replace(predictions, scores=np.tile(sizes / sizes.sum(), (len(predictions), 1)))
-        policies = [
-            replace(flat, predicted=np.full(len(flat), c, np.int32))
-            for c in np.argsort(-sizes, kind="stable")
-        ]
-        if isinstance(self.costs, RowCosts):  # flagging the large amounts takes no model
-            policies.append(Rule(costs=self.costs).applied_to(flat))
-        return max(policies, key=self.merit)
+    def trivial(self, predictions: Predictions) -> tuple[Policy, Predictions]:
+        """The best policy that needs no model, with its decisions for these rows."""
+        sizes, policies = class_sizes(predictions), self.task.policies
+        # A tie goes to the largest class.
+        ordered = [policies[c] for c in np.argsort(-sizes, kind="stable")] + policies[len(sizes) :]
+        decided = ((policy, policy.applied_to(predictions)) for policy in ordered)
+        return max(decided, key=lambda pair: self.merit(pair[1]))
 
     def error_of(
         self, own: Predictions, rival: Predictions | None, groups: Ints | None, blocks: int

@@ -12,7 +12,7 @@ from wekabridge._errors import WekaBridgeError
 from wekabridge.data import mentioning_infinities
 from wekabridge.decisions._candidates import NO_MODEL
 from wekabridge.decisions._contest import Contest
-from wekabridge.evaluation import Progress, Task, WekaLearner
+from wekabridge.evaluation import Progress, ProgressItem, WekaLearner
 from wekabridge.jvm import ThreadPool
 from wekabridge.schemes import Recipe
 
@@ -35,33 +35,33 @@ class Race:
     def run(self, show: bool | None) -> dict[str, str]:
         """Return why each candidate that did not take part did not."""
         count, folds = len(self.contests), sum(len(contest.splits) for contest in self.contests)
-        tasks = [Task(name, "", folds, 1, order) for order, name in enumerate(self.recipes)]
+        items = [ProgressItem(name, "", folds, 1, order) for order, name in enumerate(self.recipes)]
         absent, self._reserve, self._has_a_model = {}, 0.0, False
-        with Progress(tasks, self.threads, show) as progress:
-            for task in tasks:
+        with Progress(items, self.threads, show) as progress:
+            for item in items:
                 try:
-                    self._run_candidate(task)
+                    self._run_candidate(item)
                 except TimeoutError:
-                    absent[task.scheme] = "left out for lack of time"
+                    absent[item.scheme] = "left out for lack of time"
                 except WekaBridgeError as error:
-                    if task.scheme == NO_MODEL:
+                    if item.scheme == NO_MODEL:
                         raise
-                    absent[task.scheme] = f"failed: {error}"
-                for contest in self.contests if task.scheme in absent else ():
-                    contest.withdraw(task.scheme)
-                kept = sum(task.scheme in contest.finished for contest in self.contests)
+                    absent[item.scheme] = f"failed: {error}"
+                for contest in self.contests if item.scheme in absent else ():
+                    contest.withdraw(item.scheme)
+                kept = sum(item.scheme in contest.finished for contest in self.contests)
                 progress.finish(
-                    task, absent.get(task.scheme, f"ran to the end in {kept} of {count} choosings")
+                    item, absent.get(item.scheme, f"ran to the end in {kept} of {count} choosings")
                 )
         return absent
 
-    def _run_candidate(self, task: Task) -> None:
-        name, reserve = task.scheme, self._reserve
+    def _run_candidate(self, item: ProgressItem) -> None:
+        name, reserve = item.scheme, self._reserve
         # Threads of its own, as a scheme that is cancelled may not stop at once.
         with ThreadPool(self.threads) as pool:
             for up_to in _STAGES:
                 watched = pool.watched_by(
-                    task, self.deadline - reserve if self._has_a_model else math.inf
+                    item, self.deadline - reserve if self._has_a_model else math.inf
                 )
                 for tables in dict.fromkeys(contest.tables for contest in self.contests):
                     self._run_stage(
@@ -70,7 +70,7 @@ class Race:
                 for contest in self.contests:
                     contest.judge(name)
                 turns = math.ceil(len(self.contests) / self.threads) + 1
-                reserve = max(self._reserve, _RESERVE * turns * float(np.median(task.seconds)))
+                reserve = max(self._reserve, _RESERVE * turns * float(np.median(item.seconds)))
         self._has_a_model |= name != NO_MODEL
         if any(name in contest.finished for contest in self.contests):
             self._reserve = reserve
@@ -82,8 +82,8 @@ class Race:
         if not due:
             return
         splits = [split for _, split in due]
-        with mentioning_infinities(contests[0].tables.data):
-            scores = WekaLearner(self.recipes[name]).run(contests[0].tables, splits, pool).scores
+        with mentioning_infinities(contests[0].tables.task.data):
+            run = WekaLearner(self.recipes[name]).run(contests[0].tables, splits, pool)
         ends = np.cumsum([len(split.test) for split in splits])[:-1]
-        for (contest, _), own in zip(due, np.split(scores, ends), strict=True):
+        for (contest, _), own in zip(due, np.split(run.predictions.scores, ends), strict=True):
             contest.scores[name].append(own)

@@ -17,14 +17,12 @@ from ._ensembles import (
     UnderBagging as UnderBagging,
 )
 from ._in_folds import (
-    bound_to_table as bound_to_table,
+    bound_to_task as bound_to_task,
     copy_for_fold as copy_for_fold,
     gives_columns_to_weka as gives_columns_to_weka,
-    is_search as is_search,
-    parts_of as parts_of,
     recipe_of as recipe_of,
+    schemes_in as schemes_in,
     score_only_once as score_only_once,
-    steps_of as steps_of,
     weka_classifier_in as weka_classifier_in,
 )
 from ._meta import (
@@ -32,6 +30,13 @@ from ._meta import (
     CostSensitiveClassifier as CostSensitiveClassifier,
     FilteredClassifier as FilteredClassifier,
     Vote as Vote,
+)
+from ._parts import (
+    is_search as is_search,
+    keep_class_to_grow as keep_class_to_grow,
+    named_positive as named_positive,
+    parts_of as parts_of,
+    steps_of as steps_of,
 )
 from ._positive_only import PositiveOnlyClassifier as PositiveOnlyClassifier
 from ._remedy import Remedy as Remedy
@@ -50,5 +55,5 @@ from ._smote import (
 )
 from ._splitter import ForwardInTime as ForwardInTime, WekaKFold as WekaKFold
 from ._stored import estimator_of as estimator_of, load_model as load_model, model_in as model_in
-from ._threshold import ThresholdClassifier as ThresholdClassifier
+from ._threshold import InnerFolds as InnerFolds, ThresholdClassifier as ThresholdClassifier
 from ._transformers import InfoGainSelector as InfoGainSelector, WekaFilter as WekaFilter

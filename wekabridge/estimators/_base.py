@@ -14,6 +14,7 @@ from wekabridge._errors import InputError, listed, unknown, whole_number
 from wekabridge._pickling import pickled
 from wekabridge._types import DataLike
 from wekabridge.data import class_attribute, label_text
+from wekabridge.estimators._parts import KnowsClasses
 from wekabridge.io import load
 from wekabridge.jvm import Role, Scheme, as_text, build, command_line, parse
 from wekabridge.schemes import (
@@ -29,7 +30,7 @@ FROM_TEXT: dict[Role, type[WekaEstimator]] = {}
 
 
 @pickled
-class WekaEstimator(BaseEstimator):
+class WekaEstimator(KnowsClasses, BaseEstimator):
     """Subclasses say in ``_describe`` which scheme their named parameters stand for."""
 
     _role: ClassVar[Role]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Self, cast
 
 import numpy as np
@@ -17,6 +18,7 @@ from wekabridge._types import Features, Label, Wrapped
 from wekabridge.data import with_class_column, with_weights
 from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_against
 from wekabridge.estimators._inputs import labels_like, new_features, read_target, training_features
+from wekabridge.estimators._parts import named_positive
 from wekabridge.estimators._python_samplers import resampled_in_python
 from wekabridge.jvm import Model, Role, Scheme, parse, save_model, wrapper_module
 from wekabridge.metrics import decide
@@ -64,7 +66,9 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
                 "Weka counts them as that many rows. Scale them to a mean of 1, or let "
                 "WekaClassifier(..., scale_weights=True) do so, alone or as a member."
             )
-        model = train_model(in_weka._scheme, target.rows(data))
+        rows = target.rows(data)
+        rows = replace(rows, positive=rows.class_to_help(named_positive(self)))
+        model = train_model(in_weka._scheme, rows)
         model.has_column_names = hasattr(self, "feature_names_in_")
         self._adopt(model, target.values, target.positions)
         return self

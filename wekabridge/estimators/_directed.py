@@ -9,7 +9,7 @@ from wekabridge._types import Label, Seed
 from wekabridge.estimators._base import seed_from, with_parameters
 from wekabridge.estimators._sampling import BaseSampler
 from wekabridge.jvm import Scheme, our_filter
-from wekabridge.schemes import TrainingRows, chosen_class
+from wekabridge.schemes import TrainingRows
 
 
 class _DirectedOverSampler(BaseSampler):
@@ -17,7 +17,7 @@ class _DirectedOverSampler(BaseSampler):
     random_state: Any
 
     def _aimed(self, name: str, rows: TrainingRows) -> Scheme:
-        number = None if self.label is None else chosen_class(self.label, rows) + 1
+        number = None if self.label is None else rows.class_to_help(self.label) + 1
         scheme = Scheme(our_filter(name)).with_option("S", seed_from(self.random_state))
         return with_parameters(
             scheme.with_option("C", number), self, {"k_neighbors": "K", "ratio": "R"}

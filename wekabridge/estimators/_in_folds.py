@@ -3,39 +3,20 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from wekabridge.data import Dataset
-from wekabridge.estimators._base import WekaEstimator
+from wekabridge.estimators._base import written_schemes
 from wekabridge.estimators._classifiers import BaseWekaClassifier, inherits
-from wekabridge.estimators._positive_only import PositiveOnlyClassifier
-from wekabridge.estimators._remedy import Remedy
+from wekabridge.estimators._parts import KnowsClasses, given_labels, outermost, parts_of, steps_of
 from wekabridge.estimators._threshold import ThresholdClassifier
+from wekabridge.jvm import Scheme
 from wekabridge.metrics import cost_matrix, names_columns
 from wekabridge.schemes import Recipe
-
-
-def parts_of(model: Any) -> Iterator[Any]:
-    """The model and every estimator in its parameters, at any depth."""
-    yield model
-    yield from (value for value in model.get_params().values() if isinstance(value, BaseEstimator))
-
-
-def steps_of(pipeline: Pipeline) -> list[Any]:
-    return [step for _, step in pipeline.steps if step not in (None, "passthrough")]
-
-
-def is_search(model: Any) -> bool:
-    return hasattr(model, "param_grid") or hasattr(model, "param_distributions")
-
-
-def is_ours(model: Any) -> bool:
-    return isinstance(model, WekaEstimator | PositiveOnlyClassifier | ThresholdClassifier)
 
 
 def weka_classifier_in(model: Any) -> BaseWekaClassifier | None:
@@ -85,36 +66,30 @@ def copy_for_fold(model: Any, declared: list[Any], seen: list[Any]) -> Any:
     Those that may be handed scikit-learn's codes are told only of the classes that have rows.
     """
     model = clone(model)
-    given_labels = {id(part) for part in _given_labels(model)}
+    labelled = {id(part) for part in given_labels(model)}
     for part in parts_of(model):
         params = part.get_params(deep=False)
         if params.get("random_state", 0) is None:
             part.set_params(random_state=1)
-        if is_ours(part) and params.get("classes", ()) is None:
-            part.set_params(classes=declared if id(part) in given_labels else seen)
+        if params.get("classes", ()) is None and issubclass(type(part), KnowsClasses):
+            part.set_params(classes=declared if id(part) in labelled else seen)
     return model
 
 
-def bound_to_table(model: Any, positive: Any, header: Dataset) -> Any:
+def bound_to_task(model: Any, positive: Any, header: Dataset) -> Any:
     """A copy whose positive class and columns of costs no longer depend on a fold's table."""
-    if not any(map(is_ours, parts_of(model))):
-        return model
     model = clone(model)
-    for part in _given_labels(model):
-        if isinstance(part, ThresholdClassifier | Remedy) and part.positive is None:
+    for part in outermost(model):
+        if part._class_parameter == "positive" and part.positive is None:
             part.set_params(positive=positive)
+    for part in given_labels(model):
         costs = part.get_params(deep=False).get("costs")
         if costs is not None and names_columns(costs):
             part.set_params(costs=cost_matrix(costs, header.classes, np.ones(0), header))
     return model
 
 
-def _given_labels(model: Any) -> Iterator[Any]:
-    """The estimators that y reaches as it is."""
-    if isinstance(model, Pipeline):
-        for step in steps_of(model):
-            yield from _given_labels(step)
-    elif is_search(model):
-        yield from _given_labels(model.estimator)
-    elif is_ours(model):
-        yield from parts_of(model)
+def schemes_in(model: Any) -> list[Scheme]:
+    """The schemes that Weka's classifiers in a model hold as text."""
+    members = (m._member() if isinstance(m, ThresholdClassifier) else m for m in outermost(model))
+    return [s for m in members if isinstance(m, BaseWekaClassifier) for s in written_schemes(m)]

@@ -12,8 +12,14 @@ from wekabridge.estimators import _transformers  # noqa: F401 (makes filters of 
 from wekabridge.estimators._base import is_python_sampler, named, seed_from
 from wekabridge.estimators._classifiers import BaseWekaClassifier
 from wekabridge.jvm import Role, Scheme
-from wekabridge.metrics import is_bare_matrix
-from wekabridge.schemes import ADABOOST, TrainingRows, cost_sensitive, filtered, voting
+from wekabridge.schemes import (
+    ADABOOST,
+    TrainingRows,
+    cost_sensitive,
+    filtered,
+    sensible_costs,
+    voting,
+)
 
 _RULES = {"average": "AVG", "product": "PROD", "majority": "MAJ", "min": "MIN", "max": "MAX"}
 
@@ -160,8 +166,7 @@ class CostSensitiveClassifier(BaseWekaClassifier):
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
-        if is_bare_matrix(self.costs):
-            rows.require_declared_order("A cost matrix without labels")
+        sensible_costs(self.costs, rows)
         inner = rows if self.minimize_expected_cost else rows.with_new_weights(may_resample=False)
         return (
             cost_sensitive(self._members("estimator")[0]._scheme(inner), self.costs, rows)

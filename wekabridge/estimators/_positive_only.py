@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,10 +29,11 @@ from wekabridge.data import (
     with_class_column,
 )
 from wekabridge.estimators._inputs import Target, new_features, read_target
+from wekabridge.estimators._parts import KnowsClasses
 
 
 @pickled
-class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
+class PositiveOnlyClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
     """A two-class classifier from a one-class model that sees only the positive rows.
 
     A row is called positive if the model takes it for an inlier. The scores are a logistic
@@ -69,6 +70,8 @@ class PositiveOnlyClassifier(ClassifierMixin, BaseEstimator):
 
     #: The training columns, if the one-class model needs them encoded.
     _header: Dataset | None = None
+
+    _class_parameter: ClassVar[str | None] = "positive"
 
     def __init__(
         self,

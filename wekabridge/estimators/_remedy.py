@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from wekabridge._types import CostsLike, Label, ModelLike
+from wekabridge.estimators._base import checked_against
 from wekabridge.estimators._classifiers import BaseWekaClassifier
-from wekabridge.jvm import Role, Scheme
-from wekabridge.metrics import is_bare_matrix
+from wekabridge.jvm import Role, Scheme, parse
 from wekabridge.schemes import (
-    Problem,
     TrainingRows,
-    chosen_class,
+    WrittenScheme,
     naming_remedy,
     remedy_named,
     remedy_recipe,
+    sensible_costs,
 )
 
 
@@ -31,7 +32,7 @@ class Remedy(BaseWekaClassifier):
     costs : dict, str or matrix, optional
         What the CostSensitive remedy reweights by, as for :class:`CostSensitiveClassifier`.
     positive : label, optional
-        The class to help. By default it is the smallest.
+        The class to help. The default is that of :func:`evaluate`.
     options : dict, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
@@ -52,6 +53,8 @@ class Remedy(BaseWekaClassifier):
 
     _member: ClassVar[dict[str, Role]] = {"estimator": "classifier"}
 
+    _class_parameter: ClassVar[str | None] = "positive"
+
     def __init__(
         self,
         name: str = "SMOTE",
@@ -71,10 +74,15 @@ class Remedy(BaseWekaClassifier):
 
     def _describe(self, rows: TrainingRows) -> Scheme:
         name = remedy_named(self.name)
-        if self.costs is not None and is_bare_matrix(self.costs):
-            rows.require_declared_order("A cost matrix without labels")
-        base = self._members("estimator")[0]._scheme
+        if self.costs is not None:
+            sensible_costs(self.costs, rows)
+        recipe = remedy_recipe(name, self._base, self.costs)
         with naming_remedy(name):
-            return remedy_recipe(
-                name, Problem(base, chosen_class(self.positive, rows), self.costs)
-            )(rows)
+            return recipe(replace(rows, positive=rows.class_to_help(self.positive)))
+
+    def _base(self, rows: TrainingRows) -> Scheme:
+        """A written CostSensitiveClassifier that has no costs gets the remedy's."""
+        if isinstance(self.estimator, str) and self.costs is not None:
+            written = WrittenScheme(parse(self.estimator, "classifier"), self.costs)
+            return checked_against(written(rows), rows)
+        return self._members("estimator")[0]._scheme(rows)

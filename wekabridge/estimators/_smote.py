@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import clone
@@ -22,13 +22,12 @@ from wekabridge.data import (
 from wekabridge.estimators._base import WekaEstimator, seed_from
 from wekabridge.estimators._sampling import BaseSampler, checked_amount
 from wekabridge.jvm import FittedFilter, Scheme
-from wekabridge.metrics import default_positive
 from wekabridge.schemes import (
     TrainingRows,
     chained,
-    chosen_class,
     is_smote,
     must_count_rows,
+    smallest_class,
     smote,
     smote_and_cut,
     smote_to_ratio,
@@ -50,7 +49,8 @@ class SMOTE(BaseSampler):
     ratio : float, optional
         In place of ``percentage``: grow the class to this share of the largest class.
     label : label, list of labels or "all", optional
-        The class to add to; by default the smallest. "all" is every class below the largest.
+        The class to add to; by default the positive class, as in :func:`evaluate`. "all" is every
+        class below the largest.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -71,7 +71,7 @@ class SMOTE(BaseSampler):
     grows, so that each is balanced. A bootstrap with fewer than two rows of the class is left as
     it is, with a warning.
 
-    By default it doubles the smallest class, as Weka does. imbalanced-learn's SMOTE grows every
+    By default it doubles the class, as Weka does. imbalanced-learn's SMOTE grows every
     class to the size of the largest, which here is ``SMOTE(ratio=1, label="all")``. Each column
     gets its own random step toward the neighbour, where imbalanced-learn takes one step for all.
 
@@ -88,6 +88,8 @@ class SMOTE(BaseSampler):
     >>> y.value_counts().tolist()
     [700, 700]
     """
+
+    _class_parameter: ClassVar[str | None] = "label"
 
     def __init__(
         self,
@@ -123,7 +125,7 @@ class SMOTE(BaseSampler):
             )
         seed = seed_from(self.random_state)
         if self.label is None and self.ratio is None:
-            return smote(None, percentage, self.k_neighbors, seed)
+            return smote(rows.class_option(), percentage, self.k_neighbors, seed)
         labels = self._labels(rows)
         if self.ratio is not None and all(must_count_rows(rows, label) for label in labels):
             return self._counting_rows(rows, labels, checked_amount("ratio", self.ratio), seed)
@@ -157,9 +159,9 @@ class SMOTE(BaseSampler):
 
     def _labels(self, rows: TrainingRows) -> list[int]:
         if isinstance(self.label, list | tuple):
-            return [chosen_class(label, rows) for label in self.label]
+            return [rows.class_to_grow(label) for label in self.label]
         if not self._grows_all(rows):
-            return [chosen_class(self.label, rows)]
+            return [rows.class_to_grow(self.label)]
         if lone := [c for c, count in zip(rows.classes, rows.counts, strict=True) if count == 1]:
             warn(f"SMOTE needs two rows of a class, so it leaves {listed(lone)} as it is.")
         return [i for i, count in enumerate(rows.counts) if 2 <= count < rows.counts.max()]
@@ -185,7 +187,7 @@ def _is_plain_numbers(data: Dataset) -> bool:
 
 
 def _grown_classes(scheme: Scheme, data: Dataset) -> list[int]:
-    smallest = default_positive(class_counts(data), 1)
+    smallest = smallest_class(class_counts(data))
     numbers = [int(step.value_of("-C") or 0) for step in scheme.walk() if is_smote(step)]
     return [number - 1 if number else smallest for number in numbers]
 
@@ -202,7 +204,7 @@ class SMOTEUnderSampler(BaseSampler):
     k_neighbors : int, default=5
         The number of SMOTE's nearest neighbours.
     label : label, optional
-        The class to add to. By default it is the smallest.
+        The class to add to. By default it is the positive class, as in :func:`evaluate`.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -238,6 +240,8 @@ class SMOTEUnderSampler(BaseSampler):
     [600, 600]
     """
 
+    _class_parameter: ClassVar[str | None] = "label"
+
     def __init__(
         self,
         percentage: float = 100,
@@ -261,7 +265,7 @@ class SMOTEUnderSampler(BaseSampler):
         percentage = checked_amount("percentage", self.percentage, may_be_zero=True)
         grow, cut = smote_and_cut(
             rows,
-            chosen_class(self.label, rows),
+            rows.class_to_grow(self.label),
             percentage,
             checked_amount("ratio", self.ratio),
             self.k_neighbors,

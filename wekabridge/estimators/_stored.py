@@ -14,7 +14,7 @@ from wekabridge.estimators._classifiers import BaseWekaClassifier, WekaClassifie
 from wekabridge.estimators._threshold import ThresholdClassifier
 from wekabridge.io import load
 from wekabridge.jvm import Model, read_model
-from wekabridge.metrics import cost_cells
+from wekabridge.metrics import RowCosts
 
 
 def load_model(
@@ -58,7 +58,7 @@ def estimator_of(model: Model) -> WekaClassifier | ThresholdClassifier:
     wrapper = ThresholdClassifier(
         clone(member),
         rule.threshold,
-        costs=None if rule.costs is None else cost_cells(rule.costs),
+        costs=rule.costs if isinstance(rule.costs, RowCosts | None) else rule.costs.tolist(),
         positive=classes[rule.positive],
         calibrate=rule.calibration is not None,
         classes=classes,

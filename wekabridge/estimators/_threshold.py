@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.model_selection import check_cv
@@ -18,7 +19,7 @@ from wekabridge._errors import InputError
 from wekabridge._files import PathLike
 from wekabridge._pickling import pickled
 from wekabridge._types import CostsLike, Features, Label, MetricLike, ModelLike, Splitter
-from wekabridge.data import Dataset, as_pandas, class_codes, with_class_column, with_weights
+from wekabridge.data import Dataset, as_pandas, with_class_column, with_weights
 from wekabridge.estimators._classifiers import (
     BaseWekaClassifier,
     WekaClassifier,
@@ -26,14 +27,35 @@ from wekabridge.estimators._classifiers import (
     scores_of_seen_classes,
 )
 from wekabridge.estimators._inputs import labels_like, read_target, training_features
-from wekabridge.jvm import Split, as_text, save_model
+from wekabridge.estimators._parts import KnowsClasses, keep_class_to_grow
+from wekabridge.jvm import Split, TrainedFor, as_text, save_model
 from wekabridge.metrics import RowCosts, Rule, cost_columns, predictions_on
-from wekabridge.schemes import aim_of
+from wekabridge.schemes import TrainingRows, aim_of
 from wekabridge.splits import INNER_FOLDS, checked_folds, inner_splits, row_values
 
 
+@dataclass(frozen=True)
+class InnerFolds:
+    """The splitter that a number stands for as ``cv``. Its groups may be times."""
+
+    count: int
+    by_time: bool = False
+
+    def split(self, X: Any, y: Any, groups: Any = None) -> list[Split]:
+        # Numbered by order of appearance, so that the folds do not depend on how y is spelled.
+        codes = pd.factorize(pd.Series(np.ravel(y)))[0]
+        folds = checked_folds(self.count, max(self.count, len(codes)))
+        if groups is None:
+            return inner_splits(codes, folds, 1)
+        ranks = row_values(groups, len(codes), "time" if self.by_time else "group").ranks
+        return inner_splits(codes, folds, 1, *((None, ranks) if self.by_time else (ranks, None)))
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.count
+
+
 @pickled
-class ThresholdClassifier(ClassifierMixin, BaseEstimator):
+class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
     """A classifier that decides at a threshold, and keeps its real scores for ranking.
 
     Give at most one of ``threshold``, ``costs`` and ``metric``. With none of them, the largest
@@ -51,7 +73,7 @@ class ThresholdClassifier(ClassifierMixin, BaseEstimator):
     metric : str or callable, optional
         The threshold is tuned for this metric on inner folds, as in ``metric="f1"``.
     positive : label, optional
-        The class that the threshold is for. By default it is the smallest.
+        The class that the threshold is for. The default is that of :func:`evaluate`.
     calibrate : bool, default=False
         Turn the scores into probabilities first, by Platt's sigmoid on inner folds. Use it after
         resampling or reweighting, which inflate the scores of the rare class.
@@ -73,7 +95,7 @@ class ThresholdClassifier(ClassifierMixin, BaseEstimator):
     -----
     With ``costs``, it decides as Weka's CostSensitiveClassifier does with -M, whose scores are
     only 0 or 1. Unlike scikit-learn's TunedThresholdClassifierCV, it tunes on the pooled inner
-    folds, and takes the smallest class for the positive one.
+    folds, and takes the rare class for the positive one.
 
     Examples
     --------
@@ -82,6 +104,8 @@ class ThresholdClassifier(ClassifierMixin, BaseEstimator):
     >>> wb.evaluate(model, "credit-g", costs={"bad": 5}).total_cost
     517.0
     """
+
+    _class_parameter: ClassVar[str | None] = "positive"
 
     def __init__(
         self,
@@ -119,6 +143,7 @@ class ThresholdClassifier(ClassifierMixin, BaseEstimator):
         y: ArrayLike,
         sample_weight: ArrayLike | None = None,
         groups: ArrayLike | None = None,
+        time: ArrayLike | None = None,
     ) -> Self:
         """Find the threshold and any calibration, and train on all the rows.
 
@@ -132,6 +157,8 @@ class ThresholdClassifier(ClassifierMixin, BaseEstimator):
             The weight of each row.
         groups : array-like of shape (n_samples,), optional
             The rows of a group stay together in the inner folds.
+        time : array-like of shape (n_samples,), optional
+            In place of groups: each row's time. The inner folds then train on the past.
 
         Returns
         -------
@@ -167,11 +194,13 @@ class ThresholdClassifier(ClassifierMixin, BaseEstimator):
             if rows is not None:
                 given = [_safe_indexing(part, rows) for part in indexable(*given)]
             weights = {"sample_weight": given[2]} if given[2:] else {}
-            return clone(member).fit(*given[:2], **weights)
+            model = clone(member)
+            keep_class_to_grow(model, TrainingRows(data, rows, aim.positive))
+            return model.fit(*given[:2], **weights)
 
         held_out = None
         if aim.needs_held_out_rows:
-            splits = self._inner_splits(X, y, class_codes(data), groups)
+            splits = self._inner_splits(X, y, target.cells, groups, time)
             scores = [
                 self._scores_of(fitted(s.train), _safe_indexing(*indexable(X), s.test))
                 for s in splits
@@ -180,6 +209,8 @@ class ThresholdClassifier(ClassifierMixin, BaseEstimator):
                 data, [s.test for s in splits], np.concatenate(scores), cost_columns(aim.costs)
             )
         self._adopt(fitted(None), aim.rule(held_out))
+        if is_wekas:
+            self.estimator_._model.trained_for = TrainedFor(aim.positive, aim.costs)
         return self
 
     def _cost_table(self, X: Any, size: int) -> Dataset:
@@ -188,11 +219,13 @@ class ThresholdClassifier(ClassifierMixin, BaseEstimator):
             return Dataset((), np.empty((size, 0)), np.ones(size))
         return training_features(WekaClassifier(), X if np.ndim(X) != 1 else np.zeros((size, 1)))
 
-    def _inner_splits(self, X: Any, y: Any, codes: Ints, groups: Any) -> list[Split]:
-        if not isinstance(self.cv, int):
-            return [Split(*pair) for pair in check_cv(self.cv).split(X, y, groups)]
-        ranks = None if groups is None else row_values(groups, len(codes), "group").ranks
-        return inner_splits(codes, checked_folds(self.cv, max(self.cv, len(codes))), 1, ranks)
+    def _inner_splits(self, X: Any, y: Any, codes: Floats, groups: Any, time: Any) -> list[Split]:
+        if groups is not None and time is not None:
+            raise InputError("Choose one way to divide the rows: by groups, or by time.")
+        units = groups if time is None else time
+        if isinstance(self.cv, int):
+            return InnerFolds(self.cv, by_time=time is not None).split(X, codes, units)
+        return [Split(*pair) for pair in check_cv(self.cv).split(X, y, units)]
 
     def _adopt(self, member: Any, rule: Rule) -> None:
         self.estimator_, self._rule, self.threshold_ = member, rule, rule.cut

@@ -3,66 +3,63 @@ from ._agreement import (
     BY_CONVENTION as BY_CONVENTION,
     DISAGREES as DISAGREES,
     Agreement as Agreement,
-    agreement_values as agreement_values,
-    agreement_with_weka as agreement_with_weka,
+    class_of as class_of,
+    judge as judge,
 )
-from ._blocks import (
-    agreement_blocks as agreement_blocks,
-    data_blocks as data_blocks,
-    leak_blocks as leak_blocks,
-    note_blocks as note_blocks,
-    precise as precise,
-    slider_blocks as slider_blocks,
-)
-from ._evaluate import Trial as Trial, evaluate as evaluate
+from ._evaluate import evaluate as evaluate, evaluate_each as evaluate_each, warn_of as warn_of
 from ._evaluation import (
     Evaluation as Evaluation,
-    cautions_of as cautions_of,
-    tested_data as tested_data,
+    learner_of as learner_of,
+    rescored as rescored,
+    run_of as run_of,
+    task_of as task_of,
 )
-from ._forecast import Task as Task
-from ._leaks import (
-    leak_message as leak_message,
-    leaking_filters as leaking_filters,
-    warn_of_leak as warn_of_leak,
-)
+from ._leaks import leak_message as leak_message, leaking_filters as leaking_filters
 from ._learners import (
-    FoldScores as FoldScores,
+    FittedModel as FittedModel,
     Learner as Learner,
     SharedTables as SharedTables,
     WekaLearner as WekaLearner,
-    encoded as encoded,
-    name_of as name_of,
-    released_fingerprint_of as released_fingerprint_of,
+    run_task as run_task,
     thread_count as thread_count,
+    weka_versions as weka_versions,
 )
 from ._learning_curve import LearningCurve as LearningCurve, learning_curve as learning_curve
 from ._mistakes import beside as beside
-from ._models import as_learner as as_learner, learner_under as learner_under
+from ._models import (
+    learner_for as learner_for,
+    own_positive as own_positive,
+    remedy_learner as remedy_learner,
+    train as train,
+)
 from ._notes import (
+    Note as Note,
     first_few as first_few,
     gathered as gathered,
     learned_nothing as learned_nothing,
+    notes_of as notes_of,
     notes_on as notes_on,
+    task_notes as task_notes,
 )
-from ._progress import Progress as Progress, row_of as row_of
-from ._provenance import (
+from ._progress import Progress as Progress, ProgressItem as ProgressItem, row_of as row_of
+from ._run import Run as Run, fits_table as fits_table
+from ._sections import (
+    closing_blocks as closing_blocks,
+    data_blocks as data_blocks,
+    note_blocks as note_blocks,
+    precise as precise,
     provenance_blocks as provenance_blocks,
+    slider_blocks as slider_blocks,
     toolkits_in_use as toolkits_in_use,
     version_list as version_list,
 )
-from ._runs import (
-    Experiment as Experiment,
-    Priced as Priced,
-    Run as Run,
-    fits_table as fits_table,
-    positive_index as positive_index,
-    priced as priced,
-    run_of as run_of,
-    run_splits as run_splits,
+from ._sklearn import (
+    VERSIONED as VERSIONED,
+    SklearnLearner as SklearnLearner,
+    versions_of as versions_of,
 )
-from ._sklearn.scores import answers as answers
 from ._summary import CLASS_COLUMNS as CLASS_COLUMNS, rounded_as_weka as rounded_as_weka
 from ._sweep import Sweep as Sweep
 from ._sweeping import sweep as sweep
+from ._task import Task as Task, TaskSummary as TaskSummary
 from ._weka_conventions import WekaConventions as WekaConventions

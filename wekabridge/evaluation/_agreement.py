@@ -54,7 +54,7 @@ def judge(
     return verdicts
 
 
-def subject(key: Key, scores: Measures) -> str:
+def class_of(key: Key, scores: Measures) -> str:
     """The class, or the kind of average, that a value is about."""
     return key[1] if isinstance(key[1], str) else label_text(scores.predictions.classes[key[1]])
 
@@ -76,7 +76,7 @@ class Agreement:
         gaps = [v.gap for v in verdicts.values() if v.outcome == AGREES]
         reasons = [v.reason for v in verdicts.values() if v.outcome == BY_CONVENTION]
         wrong = (
-            f"{k[0]} ({subject(k, scores)})" for k, v in verdicts.items() if v.outcome == DISAGREES
+            f"{k[0]} ({class_of(k, scores)})" for k, v in verdicts.items() if v.outcome == DISAGREES
         )
         return cls(
             len(gaps),
@@ -103,13 +103,16 @@ class Agreement:
         return not self.disagreements
 
     @property
-    def figures(self) -> int:
+    def count(self) -> int:
         return self.confirmed + self.by_convention + len(self.disagreements)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"ok": self.ok, "values": self.count, **asdict(self)}
 
     def __str__(self) -> str:
         kinds = "pooled and per fold" if self.per_fold else "pooled"
         text = (
-            f"Native Python confirmed {self.confirmed:,} of Weka's {self.figures:,} values, "
+            f"Native Python confirmed {self.confirmed:,} of Weka's {self.count:,} values, "
             f"{kinds}, from the same predictions; the largest difference was "
             f"{self.largest_gap:.2g}. This checks the scoring, not the training."
         )
@@ -158,14 +161,4 @@ def _agreement_in(fold: Measures, number: int) -> Agreement:
     }
     found = _tallied({key: weka[key] for key in native if key in weka}, native, fold)
     wrong = tuple(f"{name} in fold {number}" for name in found.disagreements)
-    return replace(found, disagreements=wrong, per_fold=found.figures)
-
-
-class Checked(Protocol):
-    @property
-    def _agreement(self) -> Agreement: ...
-
-
-def agreement_values(result: Checked) -> dict[str, Any]:
-    agreement = result._agreement
-    return {"ok": agreement.ok, "figures": agreement.figures, **asdict(agreement)}
+    return replace(found, disagreements=wrong, per_fold=found.count)

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from wekabridge._errors import InputError, warn
+from wekabridge._errors import warn
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label, ModelLike
-from wekabridge.data import mentioning_infinities
 from wekabridge.evaluation._evaluation import Evaluation
-from wekabridge.evaluation._forecast import Task
-from wekabridge.evaluation._leaks import warn_of_leak
-from wekabridge.evaluation._learners import Learner, SharedTables, encoded, name_of, thread_count
-from wekabridge.evaluation._models import learner_under
-from wekabridge.evaluation._progress import Progress, row_of
-from wekabridge.evaluation._runs import Experiment, Run, positive_index, priced
+from wekabridge.evaluation._learners import SharedTables, name_of, run_task, thread_count
+from wekabridge.evaluation._models import learner_for, own_positive
+from wekabridge.evaluation._progress import Progress, ProgressItem, row_of
+from wekabridge.evaluation._run import Run
+from wekabridge.evaluation._task import Task
 from wekabridge.jvm import ThreadPool
-from wekabridge.metrics import Costs, measures_of, why_senseless
-from wekabridge.splits import Design, DesignRequest
+from wekabridge.splits import DesignRequest
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
@@ -62,7 +58,8 @@ def evaluate(
     shuffle : bool, default=True
         If false, ``split`` trains on the first rows and tests on the last.
     repeats : int, default=1
-        Repeat the design with one seed after another, and pool all the predictions.
+        Repeat the design with one seed after another, and pool all the predictions. Counts and
+        total costs are then means over the repeats.
     test : Dataset or path, optional
         In place of folds: rows to test on. They meet the training data by name and label.
     groups : str or array-like, optional
@@ -79,8 +76,9 @@ def evaluate(
         name a column, as in ``{"fraud": "amount"}``, or be one of Weka's expressions. A
         CostSensitiveClassifier in a written scheme uses them too if it has none of its own.
     positive : label, optional
-        The class that the curves and class metrics are for. By default it is the smallest class
-        with a row for every fold.
+        The class that the metrics are for, and that remedies and thresholds help. By default it is
+        the model's own ``positive``, or else the smaller of two classes, or of more classes the
+        smallest that has ten rows.
     n_jobs : int, default=-1
         How many folds to train at once. The results do not depend on it.
     progress : bool, optional
@@ -97,96 +95,33 @@ def evaluate(
     >>> result.accuracy, result.total_cost
     (0.705, 1027.0)
     """
-    request = DesignRequest(folds, split, shuffle, test, groups, time)
-    trial = Trial.planned(data, request, seed, repeats, costs, positive, encoding)
-    trial.warn_of_leak()
-    (result,) = trial.evaluate_each([(name_of(model), model)], n_jobs, progress)
+    request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
+    positive = own_positive(model) if positive is None else positive
+    task = Task.of(data, request, costs, positive, encoding)
+    (result,) = evaluate_each(task, [(name_of(model), model)], n_jobs, progress)
     return result
 
 
-@dataclass(frozen=True)
-class Trial:
-    """All of an evaluation but the model, checked, so that several models can share it."""
+def evaluate_each(
+    task: Task, named: Sequence[tuple[str, Any]], n_jobs: int | None = -1, show: bool | None = False
+) -> list[Evaluation]:
+    """Test one model after another, and show their progress as ``Progress`` does."""
+    learners = [learner_for(task, model) for _, model in named]
+    folds, threads = task.design.size * len(task.design.seeds), thread_count(n_jobs)
+    items = [ProgressItem(name, "", folds, 1, order) for order, (name, _) in enumerate(named)]
+    tables, results = SharedTables(task), []
+    with Progress(items, threads, show) as progress:
+        for item, learner in zip(items, learners, strict=True):
+            with ThreadPool(threads) as pool:
+                run = run_task(learner, tables, pool.watched_by(item))
+            warn_of(run)
+            results.append(Evaluation(run, task, learner))
+            progress.finish(item, row_of(run.measures.for_positive()))
+    return results
 
-    design: Design
-    seed: int
-    #: As the user stated them, and as a matrix.
-    costs: Any
-    matrix: Costs | None
-    positive: Any
-    encoding: str
-    tables: SharedTables
 
-    @classmethod
-    def planned(
-        cls,
-        source: Any,
-        request: DesignRequest,
-        seed: int = 1,
-        repeats: int = 1,
-        costs: Any = None,
-        positive: Any = None,
-        encoding: str = "auto",
-        *,
-        strict: bool = False,
-    ) -> Trial:
-        """``strict`` refuses costs that leave nothing to decide, which can still be scored by."""
-        loaded = request.load(source)
-        once, costs, matrix = priced(
-            encoded(request.design_for(loaded, seed), encoding), loaded, costs
-        )
-        if matrix is not None and (reason := why_senseless(matrix, once.data)):
-            if strict:
-                raise InputError(reason)
-            warn(reason)
-        data, design = once.data, once.repeated(seed, repeats)
-        label = data.classes[positive_index(data, positive, once.fewest_positives)]
-        return cls(design, seed, costs, matrix, label, encoding, SharedTables(design))
-
-    def warn_of_leak(self) -> None:
-        if self.design.summary.holds_out:
-            warn_of_leak(self.design.data.relation)
-
-    def learner(self, model: Any) -> Learner:
-        positive = self.design.data.classes.index(self.positive)
-        return learner_under(self.design, model, positive, self.costs, self.encoding)
-
-    def evaluate_each(
-        self, named: Sequence[tuple[str, Any]], n_jobs: int | None, show: bool | None
-    ) -> list[Evaluation]:
-        """One model after another, with their progress."""
-        tasks = [
-            Task(name, "", self.design.size, 1, order) for order, (name, _) in enumerate(named)
-        ]
-        results = []
-        with Progress(tasks, thread_count(n_jobs), show) as progress:
-            for task, (_, model) in zip(tasks, named, strict=True):
-                results.append(self.evaluate(model, n_jobs, task))
-                values = measures_of(results[-1]).for_positive()
-                progress.finish(task, row_of(values, has_costs=self.matrix is not None))
-        return results
-
-    def evaluate(self, model: Any, n_jobs: int | None = -1, task: Task | None = None) -> Evaluation:
-        experiment = Experiment(self.learner(model), self.design, self.seed, self.costs)
-        with ThreadPool(thread_count(n_jobs)) as pool, mentioning_infinities(self.design.data):
-            run = experiment.run(self.tables, pool.watched_by(task))
-        return self.scored(run, experiment)
-
-    def scored(self, run: Run, experiment: Experiment | None = None) -> Evaluation:
-        for remark in run.remarks:
-            warn(remark)
-        data, summary = self.design.data, self.design.summary
-        result = Evaluation(
-            run,
-            data.relation,
-            summary,
-            self.seed,
-            self.matrix,
-            self.positive,
-            None,
-            data,
-            experiment,
-        )
-        if not result.ok:
-            warn(result.confirmation)
-        return result
+def warn_of(run: Run) -> None:
+    for note in run.notes:
+        warn(note)
+    if not run.agreement.ok:
+        warn(str(run.agreement))

@@ -4,26 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from wekabridge import report
-from wekabridge._arrays import Ints
-from wekabridge.data import Dataset
-from wekabridge.evaluation._agreement import Agreement, agreement_with_weka
-from wekabridge.evaluation._blocks import (
-    agreement_blocks,
-    data_blocks,
-    leak_blocks,
-    note_blocks,
-    slider_blocks,
-)
-from wekabridge.evaluation._leaks import leak_message
+from wekabridge.data import find_label
+from wekabridge.evaluation._learners import Learner
 from wekabridge.evaluation._mistakes import misclassified
-from wekabridge.evaluation._notes import Note, notes_on, notes_on_smote
-from wekabridge.evaluation._provenance import provenance_blocks
-from wekabridge.evaluation._runs import Experiment, Run, fits_table, priced
+from wekabridge.evaluation._notes import notes_of
+from wekabridge.evaluation._run import Run, fits_table
+from wekabridge.evaluation._sections import (
+    closing_blocks,
+    leak_blocks,
+)
 from wekabridge.evaluation._summary import summary_of
-from wekabridge.metrics import Costs, Scores, cost_values, measures_of, with_cost_values
+from wekabridge.evaluation._task import Task
+from wekabridge.metrics import (
+    Scores,
+    cost_cells,
+    cost_values,
+    decide_at,
+    measures_of,
+    with_cost_values,
+)
 from wekabridge.report import (
     Block,
     Code,
@@ -34,11 +36,11 @@ from wekabridge.report import (
     Plot,
     Reportable,
     class_sentence,
+    members,
     ranking_blocks,
     score_finding,
     score_tables,
 )
-from wekabridge.splits import DesignSummary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,73 +73,19 @@ class Evaluation(Reportable, Scores):
     (0.7, 'bad', True)
     """
 
-    _target: str | None = None
+    def __init__(self, run: Run, task: Task | None = None, learner: Learner | None = None) -> None:
+        """The task has the rows, and with the learner it can be run again. Neither is stored."""
+        self._run, self._task, self._learner = run, task, learner
+        self.schemes, self.versions, self.test_mode = run.schemes, run.versions, run.test_mode
+        self._measure(run.measures)
 
-    def __init__(
-        self,
-        run: Run,
-        relation: str,
-        design: DesignSummary,
-        seed: int,
-        costs: Costs | None,
-        positive: Any,
-        agreement: Agreement | None = None,
-        data: Dataset | None = None,
-        experiment: Experiment | None = None,
-        target: str | None = None,
-    ) -> None:
-        super().__init__(run.predictions, costs, positive)
-        self.schemes, self.versions = run.schemes, run.versions
-        self.test_mode = design.describe(seed)
-        self._run, self._relation, self._data = run, relation, data
-        self._design, self._experiment, self._target = design, experiment, target
-        self._agreement = agreement or self._checked()
-
-    def _checked(self) -> Agreement:
-        per_fold = not self._design.untestable
-        return agreement_with_weka(measures_of(self), self._run.training_sizes, per_fold=per_fold)
-
-    def __getstate__(self) -> dict[str, Any]:
-        # The experiment may hold the user's own code, which a result must not depend on.
-        return super().__getstate__() | {"_experiment": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        if "_design" not in state:  # the first pickles have only the sentence
-            holds_out = not self.test_mode.startswith("supplied")
-            self._design = DesignSummary(self.test_mode, seeded=False, holds_out=holds_out)
-            self._experiment = None
-
-    def _rescored(self, costs: Any, positive: Any, predicted: Ints | None = None) -> Evaluation:
-        """The same run with other costs, another positive class, or other decisions."""
-        run, experiment = self._run, self._experiment
-        if predicted is not None:
-            run = replace(run, predictions=replace(run.predictions, predicted=predicted))
-            experiment = None
-        elif experiment is not None and costs is not measures_of(self).costs:
-            design, stated, costs = priced(experiment.design, experiment.design.data, costs)
-            experiment = replace(experiment, design=design, costs=stated)
-            if (values := cost_values(costs, design.test)) is not None:
-                predictions = with_cost_values(run.predictions, values[run.predictions.rows])
-                run = replace(run, predictions=predictions)
-        summary = replace(self._design, name=self.test_mode, seeded=False)
-        return Evaluation(
-            run,
-            self._relation,
-            summary,
-            1,
-            costs,
-            positive,
-            None,
-            self._data,
-            experiment,
-            self.target,
-        )
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Evaluation, (replace(self._run),)
 
     @property
     def target(self) -> str | None:
         """The name of the class column. It is None for a stored result that did not record it."""
-        return self._target if self._data is None else self._data.target
+        return self._run.task.target
 
     @property
     def encoding(self) -> str | None:
@@ -145,7 +93,7 @@ class Evaluation(Reportable, Scores):
 
         It is None for a stored result that did not record it.
         """
-        return self._run.encoding or None
+        return self._run.encoding
 
     @property
     def scheme(self) -> str:
@@ -155,33 +103,25 @@ class Evaluation(Reportable, Scores):
     @property
     def ok(self) -> bool:
         """Whether Weka and native Python scored these predictions alike."""
-        return self._agreement.ok
+        return self._run.agreement.ok
 
     @property
     def confirmation(self) -> str:
         """What was checked, how many values agreed, and the largest difference."""
-        return str(self._agreement)
+        return str(self._run.agreement)
 
     @property
     def notes(self) -> list[str]:
         """What could mislead in these metrics."""
-        return list(map(str, self._notes()))
-
-    def _notes(self) -> Iterator[Note]:
-        yield from map(Note, cautions_of(self))
-        yield from notes_on_smote(self, self.scheme, self._run.training_sizes[0])
-        yield from notes_on(self, self._run.boosting_rounds)
-
-    @property
-    def _leak(self) -> str | None:
-        return leak_message(self._relation) if self._design.holds_out else None
+        return list(map(str, notes_of(self._run)))
 
     @property
     def per_fold(self) -> pd.DataFrame:
         """One row per fold: the positive class's metrics, then the overall ones."""
         import pandas as pd
 
-        return pd.DataFrame(self._fold_values).rename_axis("fold")
+        folds = self._run.measures.by_fold(len(self._run.training_sizes))
+        return pd.DataFrame([fold.for_positive() for fold in folds]).rename_axis("fold")
 
     @property
     def fits(self) -> pd.DataFrame:
@@ -199,14 +139,8 @@ class Evaluation(Reportable, Scores):
         The columns are those of ``predictions.to_frame()``, followed by the row's own values if
         the result still has its data.
         """
-        return misclassified(
-            self.predictions, None if self._experiment is None else self._experiment.design.test
-        )
-
-    @property
-    def _fold_values(self) -> list[dict[str, float]]:
-        folds = measures_of(self).by_fold(len(self._run.training_sizes))
-        return [fold.for_positive() for fold in folds]
+        table = None if self._task is None else self._task.design.test
+        return misclassified(self.predictions, table)
 
     def summary(self) -> str:
         """Give the result as text.
@@ -216,7 +150,7 @@ class Evaluation(Reportable, Scores):
         str
             The metrics and the confusion matrix, laid out like Weka's output.
         """
-        return summary_of(measures_of(self), self._run, self._relation, self.test_mode, self.target)
+        return summary_of(self._run)
 
     def plot_confusion(self, ax: Axes | None = None) -> Axes:
         """Draw the confusion matrix, shaded by the share of each actual class.
@@ -327,18 +261,30 @@ class Evaluation(Reportable, Scores):
         """
         return report.plot_gain({str(self.positive): self}, ax)
 
+    def __json__(self) -> dict[str, Any]:
+        measures = self._run.measures
+        return {
+            **members(self, "ok scheme versions test_mode target positive"),
+            **measures.overall,
+            "classes": self.predictions.classes,
+            "confusion": measures.confusion / measures.repeats,
+            "costs": None if measures.costs is None else cost_cells(measures.costs),
+            **members(self, "per_class weighted per_fold notes"),
+            "crosscheck": self._run.agreement.as_json(),
+        }
+
     def __document__(self, medium: Medium) -> Document:
-        return Document(f"Evaluation on {self._relation}", list(self._blocks(medium)))
+        return Document(f"Evaluation on {self._run.task.relation}", list(self._blocks(medium)))
 
     def _blocks(self, medium: Medium) -> Iterator[Block]:
         page = medium == "page"
         if page:
             yield score_finding(self)
-            yield from leak_blocks([self._leak])
+            yield from leak_blocks([self._run.task])
             yield Heading(f"Results of {self.test_mode}")
         if medium == "notebook":
             yield Paragraph(f"{self.scheme}, by {self.test_mode}.{class_sentence(self.target)}")
-        elif page and self._data is None and self.target is not None:
+        elif page and self._task is None and self.target is not None:
             yield Paragraph(class_sentence(self.target).strip())
         yield from [Code(self.summary())] if medium == "text" else score_tables(self)
         yield from ranking_blocks(self)
@@ -354,20 +300,44 @@ class Evaluation(Reportable, Scores):
         yield Plot(self.plot_gain, f"How much of {self.positive} the highest scores hold.")
         size = (8, 7) if len(self.predictions.classes) > 8 else (5.4, 4.4)
         yield Plot(self.plot_confusion, "The confusion matrix, shaded by row.", size)
-        yield from slider_blocks({"The model": self}, page=page)
-        yield from note_blocks(self.notes, page=page)
-        if page:
-            yield from data_blocks(self._data, self.positive)
-        yield from agreement_blocks(self._agreement, page=page)
-        if page:
-            yield from provenance_blocks({"The model": self})
+        yield from closing_blocks({"The model": self._run}, self.notes, self._task, page=page)
 
 
-def cautions_of(result: Evaluation) -> list[str]:
-    """The notes that are about the data and the design, and hold for any model."""
-    return [text for text in (result._leak, result._design.caution) if text]
+def run_of(result: Evaluation) -> Run:
+    return result._run
 
 
-def tested_data(result: Evaluation) -> Dataset:
-    """Of a result of ``evaluate``: the data, without the columns that divided the rows."""
-    return cast(Dataset, result._data)
+def task_of(result: Evaluation) -> Task | None:
+    """None once the result has been stored or pickled."""
+    return result._task
+
+
+def learner_of(result: Evaluation) -> Learner | None:
+    """None if running the learner again would not give this result."""
+    return result._learner
+
+
+def rescored(result: Evaluation, costs: Any = None, positive: Any = None) -> Evaluation:
+    """The same predictions under other costs, or for another positive class."""
+    run, task = result._run, result._task
+    summary, predictions = run.task, run.predictions
+    if positive is not None:
+        summary = replace(summary, positive=find_label(positive, summary.classes))
+    if costs is not None and task is None:
+        summary = replace(summary, costs=measures_of(Scores(predictions, costs)).costs)
+    elif costs is not None and task is not None:
+        task = task.with_costs(costs)
+        summary = replace(summary, costs=task.costs)
+        values = cost_values(task.costs, task.design.test)
+        if values is not None:
+            predictions = with_cost_values(predictions, values[predictions.rows])
+    run = replace(run, task=summary, predictions=predictions)
+    return Evaluation(run.checked(), task, result._learner)
+
+
+def decided_at(result: Evaluation, threshold: float) -> Evaluation:
+    """The same scores, with the positive class called from this threshold up."""
+    run = result._run
+    decisions = decide_at(threshold, run.predictions.scores, run.task.positive)
+    run = replace(run, predictions=replace(run.predictions, predicted=decisions))
+    return Evaluation(run.checked(), result._task)

@@ -1,94 +1,65 @@
-"""What can be evaluated: anything that turns splits of a Dataset into scores."""
+"""Learners: what turns the splits of a task into a run, or its rows into a fitted model."""
 
 from __future__ import annotations
 
-import os
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge._errors import InputError, unknown
-from wekabridge.data import Dataset, one_hot
+from wekabridge._errors import InputError
+from wekabridge.data import Dataset, mentioning_infinities
+from wekabridge.evaluation._run import Run
+from wekabridge.evaluation._task import Task
 from wekabridge.jvm import (
-    OUR_CLASSES,
     PACKAGE_PREFIX,
     Accelerators,
-    FitRecord,
+    Model,
     Scheme,
     Split,
     Template,
     ThreadPool,
     Trials,
     build,
-    code_digest,
     command_line,
     describe_runtime,
 )
-from wekabridge.metrics import decide
-from wekabridge.schemes import (
-    WEIGHTLESS_ROWS,
-    Recipe,
-    Training,
-    TrainingRows,
-    is_smote,
-    prepare,
-)
-from wekabridge.splits import Design
-
-ENCODINGS = ("auto", "declared", "one-hot")
-
-
-def encoded(design: Design, encoding: str) -> Design:
-    """With "one-hot", every model gets the same 0/1 columns, Weka's schemes too."""
-    if encoding not in ENCODINGS:
-        raise unknown("encoding of columns", encoding, ENCODINGS)
-    if encoding != "one-hot":
-        return design
-    changed = design.with_tables(one_hot)
-    return replace(changed, is_one_hot=changed.training is not design.training)
+from wekabridge.schemes import WEIGHTLESS_ROWS, Recipe, Training, is_smote, prepare, train_model
 
 
 class SharedTables:
-    """A design's training and test tables, with copies in Java that are made once."""
+    """A task's training and test tables, with copies in Java that are made once."""
 
-    def __init__(self, design: Design) -> None:
-        self.design, self.data, self.test = design, design.training, design.test
-        self.accelerators = Accelerators(self.data)
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.accelerators = Accelerators(task.design.training)
         self._lock = threading.Lock()
         self._trials: Trials | None = None
 
-    def trials(self) -> Trials:
+    def in_java(self) -> Trials:
         with self._lock:
             if self._trials is None:
-                self._trials = Trials(self.data, self.test)
+                self._trials = Trials(self.task.design.training, self.task.design.test)
             return self._trials
 
 
-class FoldScores(NamedTuple):
-    """A learner's answers for the test rows of all splits, in order."""
+class FittedModel(Protocol):
+    def answers(self, data: Dataset) -> tuple[Floats, Ints]:
+        """The score of each declared class and the decision, for each row."""
 
-    scores: Floats
-    predicted: Ints
-    #: What ran in each split.
-    schemes: list[str]
-    versions: dict[str, str]
-    remarks: list[str]
-    boosting_rounds: list[int]
-    encoding: str = "declared"
-    fits: Sequence[FitRecord] = ()
+    def in_weka(self) -> Model | None:
+        """The same as a Weka model with its rule, if it is one."""
 
 
 class Learner(Protocol):
-    def run(
-        self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool
-    ) -> FoldScores: ...
+    def run(self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool) -> Run:
+        """Train on each split's training rows, and answer for its test rows."""
 
-    def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:
-        """JSON values that decide the output, given the data and splits; None if there are none."""
+    def fit(self, task: Task, rows: Ints | None = None) -> FittedModel:
+        """Train on these rows of the training table as a fold does, and keep the model."""
 
 
 @dataclass(frozen=True)
@@ -99,20 +70,23 @@ class WekaLearner:
     #: Use no accelerator, whatever the settings say.
     stock: bool = False
 
-    def _trainings(self, data: Dataset, splits: Sequence[Split]) -> Iterator[Training]:
-        for split in splits:
-            rows = TrainingRows(data, split.train)
-            yield prepare(self.recipe, rows, keep_weightless=self.keep_weightless)
+    def _training(self, task: Task, split: Split) -> Training:
+        rows = task.training_rows(split.train)
+        return prepare(self.recipe, rows, keep_weightless=self.keep_weightless)
 
-    def run(self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool) -> FoldScores:
+    def schemes(self, task: Task, splits: Sequence[Split]) -> list[Scheme]:
+        """What Weka is given in each split."""
+        return [self._training(task, split).scheme for split in splits]
+
+    def run(self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool) -> Run:
+        task = tables.task
         schemes: list[Scheme] = []
         templates: dict[Scheme, Template] = {}
         lines: dict[Scheme, str] = {}
 
-        def folds() -> Iterator[tuple[Scheme, Any, Split]]:
-            for (scheme, rows), split in zip(
-                self._trainings(tables.data, splits), splits, strict=True
-            ):
+        def trainings() -> Iterator[tuple[Scheme, Any, Split]]:
+            for split in splits:
+                scheme, rows = self._training(task, split)
                 if scheme not in templates:
                     lines[scheme] = command_line(stock := build(scheme))
                     templates[scheme] = (
@@ -121,47 +95,53 @@ class WekaLearner:
                 schemes.append(scheme)
                 yield scheme, templates[scheme].classifier, Split(rows, split.test)
 
-        by_fold, remarks = tables.trials().run(folds(), pool)
-        remarks += dict.fromkeys(remark for t in templates.values() for remark in t.remarks)
-        if not (self.keep_weightless or tables.data.weights.all()):
-            remarks.append(WEIGHTLESS_ROWS)
-        versions = _versions(schemes)
+        folds, notes = tables.in_java().run(trainings(), pool)
+        notes += dict.fromkeys(note for each in templates.values() for note in each.remarks)
+        if not (self.keep_weightless or task.design.training.weights.all()):
+            notes.append(WEIGHTLESS_ROWS)
+        versions = weka_versions(schemes)
         if accelerated := sorted({name for t in templates.values() for name in t.accelerated}):
             versions["accelerators"] = " ".join(accelerated)
-        scores = np.concatenate([fold.scores for fold in by_fold])
-        ran, rounds = [lines[s] for s in schemes], [fold.boosting_rounds for fold in by_fold]
-        fits = [fold.fit for fold in by_fold]
-        return FoldScores(scores, decide(scores), ran, versions, remarks, rounds, fits=fits)
+        return Run.of(
+            task,
+            splits,
+            np.concatenate([fold.scores for fold in folds]),
+            schemes=[lines[scheme] for scheme in schemes],
+            versions=versions,
+            notes=notes,
+            boosting_rounds=[fold.boosting_rounds for fold in folds],
+            fits=[fold.fit for fold in folds],
+        )
 
-    def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:
-        return fingerprint_of(self.schemes(data, splits))
-
-    def schemes(self, data: Dataset, splits: Sequence[Split]) -> list[Scheme]:
-        return [training.scheme for training in self._trainings(data, splits)]
-
-
-def fingerprint_of(schemes: Sequence[Scheme], our_jar: str | None = None) -> Any:
-    """Our own classes count through the store's revision, and others through their jars."""
-    parts = {part for scheme in schemes for part in scheme.walk()}
-    jars = {code_digest(part.name) for part in parts if not part.name.startswith(OUR_CLASSES)}
-    if our_jar and any(part.name.startswith(OUR_CLASSES) for part in parts):
-        jars.add(our_jar)
-    # A scheme that reads a file, such as stop words, may give other results tomorrow.
-    reads_file = any(
-        isinstance(o, str) and os.path.isfile(o) for part in parts for o in part.options
-    )
-    if reads_file or None in jars:
-        return None
-    return [list(map(str, schemes)), _versions(schemes), sorted(map(str, jars))]
+    def fit(self, task: Task, rows: Ints | None = None) -> FittedModel:
+        return _FittedInWeka(train_model(self.recipe, task.training_rows(rows)))
 
 
-def released_fingerprint_of(schemes: Sequence[Scheme]) -> Any:
-    """As in stores of format 1, whose keys hold the digest of the jar that wrote them."""
-    jar = "b3a3bcffac9afd10ebc744f327bab7f1cc01d63ba3239dd640013d5e8ddfc588"
-    return fingerprint_of(schemes, jar)
+@dataclass(frozen=True)
+class _FittedInWeka:
+    model: Model
+
+    def answers(self, data: Dataset) -> tuple[Floats, Ints]:
+        return self.model.answers(data)
+
+    def in_weka(self) -> Model:
+        return self.model
 
 
-def _versions(schemes: Sequence[Scheme]) -> dict[str, str]:
+def run_task(
+    learner: Learner, tables: SharedTables, pool: ThreadPool, seeds: Sequence[int] | None = None
+) -> Run:
+    """Test a learner by the task's design, and check the scoring against Weka.
+
+    ``seeds`` are those of the repeats to run, if not of all.
+    """
+    design = tables.task.design
+    with mentioning_infinities(design.data):
+        run = learner.run(tables, design.all_splits(seeds), pool)
+    return replace(run, seeds=tuple(seeds or design.seeds)).checked()
+
+
+def weka_versions(schemes: Sequence[Scheme]) -> dict[str, str]:
     smotes = {part.name for scheme in schemes for part in scheme.walk() if is_smote(part)}
     return {"weka": describe_runtime()["weka"]} | (
         {"smote": " ".join(sorted(smotes))} if smotes else {}

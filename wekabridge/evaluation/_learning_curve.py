@@ -13,20 +13,15 @@ from wekabridge import report
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, shown
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label, ModelLike
-from wekabridge.data import Dataset, class_codes
-from wekabridge.evaluation._agreement import Agreement
-from wekabridge.evaluation._blocks import (
-    agreement_blocks,
-    data_blocks,
+from wekabridge.data import class_codes
+from wekabridge.evaluation._evaluate import evaluate_each
+from wekabridge.evaluation._evaluation import Evaluation, run_of
+from wekabridge.evaluation._models import own_positive
+from wekabridge.evaluation._sections import (
     leak_blocks,
-    note_blocks,
-    slider_blocks,
 )
-from wekabridge.evaluation._evaluate import Trial
-from wekabridge.evaluation._evaluation import Evaluation
-from wekabridge.evaluation._learners import SharedTables
-from wekabridge.evaluation._notes import gathered
-from wekabridge.evaluation._provenance import provenance_blocks
+from wekabridge.evaluation._series import EvaluationSeries
+from wekabridge.evaluation._task import Task
 from wekabridge.jvm import Split
 from wekabridge.metrics import HEADLINE, METRICS, measures_of, titles_of
 from wekabridge.report import (
@@ -36,10 +31,9 @@ from wekabridge.report import (
     Medium,
     Paragraph,
     Plot,
-    Reportable,
     Table,
     amount,
-    class_sentence,
+    members,
     metric_text,
     number,
 )
@@ -51,7 +45,7 @@ if TYPE_CHECKING:
 _DRAWN = ("roc_auc", "prc_auc", "recall")
 
 
-class LearningCurve(Reportable):
+class LearningCurve(EvaluationSeries):
     """A model's results on the same test rows, as it is given more rows to learn from.
 
     Attributes
@@ -61,8 +55,6 @@ class LearningCurve(Reportable):
         pooled accuracy, precision, recall, f1, roc_auc and prc_auc, and total_cost with costs.
     evaluations : dict
         The :class:`Evaluation` at each percentage.
-    positive : label
-        The class that the metrics are for.
 
     Examples
     --------
@@ -71,13 +63,9 @@ class LearningCurve(Reportable):
     [9.0, 45.0]
     """
 
-    def __init__(
-        self, evaluations: dict[float, Evaluation], sizes: list[Any], data: Dataset
-    ) -> None:
-        self.evaluations, self._data = evaluations, data
-        self._last = evaluations[max(evaluations)]
-        self.positive = self._last.positive
-        metrics = [*HEADLINE, *["total_cost"] * (measures_of(self._last).costs is not None)]
+    def __init__(self, evaluations: dict[Any, Evaluation], sizes: list[Any]) -> None:
+        self.evaluations = evaluations
+        metrics = HEADLINE if self._last.costs is None else (*HEADLINE, "total_cost")
         rows = [
             [*size, *map(measures_of(result).value, metrics)]
             for size, result in zip(sizes, evaluations.values(), strict=True)
@@ -88,23 +76,8 @@ class LearningCurve(Reportable):
     def __repr__(self) -> str:
         return f"<LearningCurve: {len(self.points)} points>"
 
-    @property
-    def _agreement(self) -> Agreement:
-        return Agreement.total(result._agreement for result in self.evaluations.values())
-
-    @property
-    def _named(self) -> dict[str, Evaluation]:
-        return {f"{size:g}%": result for size, result in self.evaluations.items()}
-
-    @property
-    def ok(self) -> bool:
-        """Whether Weka and native Python scored the predictions of every size alike."""
-        return self._agreement.ok
-
-    @property
-    def notes(self) -> list[str]:
-        """What could mislead in these results."""
-        return list(gathered((name, result._notes()) for name, result in self._named.items()))
+    def _name(self, setting: Any) -> str:
+        return f"{setting:g}%"
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the ROC area, the PRC area and recall against the number of training rows.
@@ -124,8 +97,11 @@ class LearningCurve(Reportable):
         ax.set_ylim(-0.02, 1.02)
         return ax
 
+    def __json__(self) -> dict[str, Any]:
+        return members(self, "ok positive points notes")
+
     def __document__(self, medium: Medium) -> Document:
-        title = f"Learning curve on {self._data.relation}"
+        title = f"Learning curve on {run_of(self._last).task.relation}"
         return Document(title, list(self._blocks(page=medium == "page")))
 
     def _blocks(self, *, page: bool) -> Iterator[Block]:
@@ -137,7 +113,7 @@ class LearningCurve(Reportable):
             "finding",
         )
         if page:
-            yield from leak_blocks([self._last._leak])
+            yield from leak_blocks([run_of(self._last).task])
             yield Heading("Results")
         metrics = list(self.points.columns[2:])
         rows = [
@@ -147,21 +123,12 @@ class LearningCurve(Reportable):
                 amount(row.positives),
                 *(metric_text(m, row[m]) for m in metrics),
             ]
-            for name, (_, row) in zip(self._named, self.points.iterrows(), strict=True)
+            for name, (_, row) in zip(self._runs, self.points.iterrows(), strict=True)
         ]
-        caption = (
-            f"For the class {self.positive}, from the pooled predictions of {self._last.test_mode}."
-            f" The training rows and positives are means over the splits."
-        ) + class_sentence(self._data.target)
+        caption = f"{self._caption()} The training rows and positives are means over the splits."
         yield Table(["Share", "Training rows", "Positives", *titles_of(metrics)], rows, caption)
         yield Plot(self.plot, f"The metrics of {self.positive} as the training rows grow.")
-        yield from slider_blocks(self._named, page=page)
-        yield from note_blocks(self.notes, page=page)
-        if page:
-            yield from data_blocks(self._data, self.positive)
-        yield from agreement_blocks(self._agreement, page=page)
-        if page:
-            yield from provenance_blocks(self._named)
+        yield from self._closing_blocks(page=page)
 
 
 def learning_curve(
@@ -210,21 +177,16 @@ def learning_curve(
     0.705
     """
     sizes = _checked(percentages)
-    request = DesignRequest(folds, split, shuffle, test, groups, time)
-    trial = Trial.planned(data, request, seed, repeats, costs, positive, encoding)
-    trial.warn_of_leak()
-    codes, label = (
-        class_codes(trial.design.training),
-        trial.design.data.classes.index(trial.positive),
-    )
-    evaluations, counts = {}, []
+    request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
+    positive = own_positive(model) if positive is None else positive
+    task = Task.of(data, request, costs, positive, encoding)
+    codes, evaluations, counts = class_codes(task.design.training), {}, []
     for size in sizes:
-        design = _trained_on_part(trial.design, size)
-        own = replace(trial, design=design, tables=SharedTables(design))
-        (evaluations[size],) = own.evaluate_each([(f"{size:g}%", model)], n_jobs, progress)
-        trained = (codes[each.train] for each in design.splits(seed))
-        counts.append(np.mean([(len(rows), (rows == label).sum()) for rows in trained], axis=0))
-    return LearningCurve(evaluations, counts, trial.design.data)
+        part = replace(task, design=_trained_on_part(task.design, size))
+        (evaluations[size],) = evaluate_each(part, [(f"{size:g}%", model)], n_jobs, progress)
+        trained = (codes[each.train] for each in part.design.all_splits())
+        counts.append(np.mean([(len(c), (c == task.positive).sum()) for c in trained], axis=0))
+    return LearningCurve(evaluations, counts)
 
 
 def _checked(percentages: Iterable[float]) -> list[float]:

@@ -2,64 +2,79 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
-from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, shown
-from wekabridge.data import Dataset, column_names
-from wekabridge.evaluation._learners import Learner, WekaLearner
-from wekabridge.jvm import Scheme, as_text, check_classifies, parse
+from wekabridge.data import Dataset, column_names, memory_of, with_memory
+from wekabridge.evaluation._learners import Learner, WekaLearner, name_of
+from wekabridge.evaluation._task import Task
+from wekabridge.jvm import Model, Scheme, as_text, check_classifies, parse
 from wekabridge.metrics import column_numbers
-from wekabridge.schemes import WrittenScheme
-from wekabridge.splits import Design
+from wekabridge.schemes import WrittenScheme, remedy_recipe
 
 
-def learner_under(design: Design, model: Any, positive: int, costs: Any, encoding: str) -> Learner:
-    """The positive class and the columns of costs mean in each fold what they do in the table."""
-    data, header = (
-        design.data,
-        design.data if design.loaded_header is None else design.loaded_header,
-    )
-    if hasattr(model, "get_params") and not isinstance(model, type):
-        from wekabridge.estimators import bound_to_table
-
-        model = bound_to_table(model, data.classes[positive], header)
-    elif isinstance(text := as_text(model), str):
-        _check_positions(parse(text, "classifier"), header, design.training)
-    return as_learner(model, costs, encoding, design.groups)
-
-
-def _check_positions(scheme: Scheme, loaded: Dataset, given: Dataset) -> None:
-    before, after = column_names(loaded), column_names(given)
-    for part in scheme.walk():
-        for number in column_numbers(part.value_of("-cost-matrix") or ""):
-            if before[number - 1 : number] != after[number - 1 : number]:
-                raise InputError(
-                    f"The cost a{number} counts columns, and this test design or encoding moves "
-                    "them. Leave -cost-matrix out of the scheme, and give --costs (costs= in "
-                    "Python)."
-                )
-
-
-def as_learner(
-    model: Any, costs: Any = None, encoding: str = "auto", groups: Ints | None = None
-) -> Learner:
+def learner_for(task: Task, model: Any) -> Learner:
+    """In every fold, the positive class and the columns of costs are those of the task."""
     if isinstance(model, WekaLearner):
         return model
     if isinstance(model := as_text(model), str):
         check_classifies(scheme := parse(model, "classifier"))
-        return WekaLearner(WrittenScheme(scheme, costs))
+        _check_positions([scheme], task.header, column_names(task.design.training))
+        return WekaLearner(WrittenScheme(scheme, task.stated_costs))
     if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(
             f"Cannot evaluate {shown(model)}. Give a Weka scheme as text, or a classifier object "
             "with fit and predict."
         )
-    from sklearn.base import clone
+    # Only now, so that a Weka scheme loads neither scikit-learn nor pandas.
+    from wekabridge.estimators import bound_to_task, recipe_of, schemes_in
+    from wekabridge.evaluation._sklearn import SklearnLearner
 
-    from wekabridge.estimators import recipe_of
-
+    model, names = bound_to_task(model, task.label, task.header), column_names(task.design.training)
     if (recipe := recipe_of(model)) is not None:
+        _check_positions(schemes_in(model), task.header, names)
         return WekaLearner(recipe)
-    from wekabridge.evaluation._sklearn_learner import SklearnLearner
+    features = [name for name in names if name != task.data.target]
+    _check_positions(schemes_in(model), task.header, features)
+    return SklearnLearner(model)
 
-    return SklearnLearner(clone(model), encoding, groups)
+
+def remedy_learner(remedy: str, base: Any, task: Task) -> WekaLearner:
+    """A row of the table of remedies, over a base."""
+    learner = learner_for(task, base)
+    if not isinstance(learner, WekaLearner):
+        raise InputError("The remedies run inside Weka, so their base must be a Weka scheme.")
+    return WekaLearner(remedy_recipe(remedy, learner.recipe, task.stated_costs))
+
+
+def train(model: Any, task: Task) -> Model:
+    """Train a model that runs in Weka on all the rows, as each fold of a test trains it."""
+    task = task.on_all_rows()
+    trained = learner_for(task, model).fit(task).in_weka()
+    if trained is None:
+        raise InputError(f"{name_of(model)} is trained in Python, so it is no Weka model.")
+    trained.header = with_memory(trained.header, memory_of(task.data))
+    trained.trained_for = task.trained_for
+    return trained
+
+
+def own_positive(model: Any) -> Any:
+    """The positive class that an estimator of ours names, if it does."""
+    if not hasattr(model, "get_params") or isinstance(model, type):
+        return None
+    from wekabridge.estimators import named_positive
+
+    return named_positive(model)
+
+
+def _check_positions(schemes: Sequence[Scheme], loaded: Dataset, given: list[str]) -> None:
+    """A written cost such as a5 must be the same column for the model as in the loaded table."""
+    for part in (part for scheme in schemes for part in scheme.walk()):
+        for number in column_numbers(part.value_of("-cost-matrix") or ""):
+            if column_names(loaded)[number - 1 : number] != given[number - 1 : number]:
+                raise InputError(
+                    f"The cost a{number} counts columns, and this test design or encoding moves "
+                    "them. Leave -cost-matrix out of the scheme, and give --costs (costs= in "
+                    "Python)."
+                )

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekabridge._arrays import Floats, Ints
+from wekabridge._arrays import Ints
 from wekabridge._errors import listed
-from wekabridge.metrics import Measures, Predictions, Ranking, Scores, measures_of
-from wekabridge.schemes import grown_class_numbers
+from wekabridge.evaluation._run import Run
+from wekabridge.evaluation._task import TaskSummary
+from wekabridge.metrics import Measures, Predictions, Ranking
+from wekabridge.schemes import grown_class_numbers, smallest_class
 
 _POOLED = (
     "The pooled ROC area differs from the mean of the folds' areas, because pooling ranks the "
@@ -34,8 +36,8 @@ _ONE_ROUND = (
     "It is then just its base classifier."
 )
 _OTHER_CLASS = (
-    "SMOTE adds to another class than the positive one; by default it takes the smallest. Name the "
-    "class with its option -C, or label= in Python."
+    "SMOTE adds to another class than the positive one. Name the class with its option -C, or "
+    "label= in Python."
 )
 _ROUNDED = "The scores were rounded, which makes ties that the model may not have had."
 
@@ -65,13 +67,26 @@ class Note(NamedTuple):
         return f"{self.general} {self.detail}".strip()
 
 
-def notes_on_smote(scores: Scores, scheme: str, training_sizes: Floats) -> Iterator[Note]:
-    positive = measures_of(scores).positive
-    smallest = int(np.where(training_sizes > 0, training_sizes, np.inf).argmin())
+def notes_of(run: Run) -> Iterator[Note]:
+    yield from map(Note, task_notes(run.task))
+    if run.repeats > 1:
+        yield Note(f"Counts and total costs are means over the {run.repeats} repeats.", "", False)
+    yield from _notes_on_smote(run)
+    yield from notes_on(run.measures, run.boosting_rounds)
+
+
+def task_notes(task: TaskSummary) -> list[str]:
+    """Those that are about the data and the design, and hold for any model."""
+    return [task.leak, *task.notes] if task.leak else list(task.notes)
+
+
+def _notes_on_smote(run: Run) -> Iterator[Note]:
+    positive, training_sizes, scheme = run.task.positive, run.training_sizes[0], run.schemes[0]
+    smallest = smallest_class(training_sizes)
     by_default = smallest if training_sizes[smallest] < training_sizes[positive] else positive
     grown = [number - 1 if number else by_default for number in grown_class_numbers(scheme)]
     if grown and positive not in grown and max(grown) < len(training_sizes):
-        yield Note(_OTHER_CLASS, f"Here: {listed(scores.predictions.classes[i] for i in grown)}.")
+        yield Note(_OTHER_CLASS, f"Here: {listed(run.task.classes[i] for i in grown)}.")
 
 
 def gathered(notes_by_name: Iterable[tuple[str, Iterable[Note]]]) -> list[str]:
@@ -87,19 +102,19 @@ def first_few(names: list[str]) -> str:
     return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if names[6:] else "")
 
 
-def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[Note]:
-    rows, index = measures_of(scores).rows, measures_of(scores).positive
+def notes_on(measures: Measures, boosting_rounds: Sequence[int] = ()) -> Iterator[Note]:
+    rows, index = measures.rows, measures.positive
     if not len(rows):
         return
-    ranking, folds = measures_of(scores).ranking(index), _telling_folds(rows)
+    ranking, folds = measures.ranking(index), _telling_folds(rows)
     is_positive, own = rows.actual == index, rows.scores[:, index]
-    if learned_nothing(scores):
+    if learned_nothing(measures):
         yield Note(_NOTHING_LEARNED, f"Here: in {_flat_folds(rows)} of {len(folds)} folds.")
     elif not (rows.predicted == index).any():
         yield Note(_NEVER)
-    majority = measures_of(scores).sizes.max() / measures_of(scores).sizes.sum()
-    if scores.accuracy <= majority + 1e-12:
-        yield Note(_NO_BETTER, f"Here: {scores.accuracy:.3f} against {majority:.3f}.", False)
+    majority = measures.sizes.max() / measures.sizes.sum()
+    if (accuracy := measures.value("accuracy")) <= majority + 1e-12:
+        yield Note(_NO_BETTER, f"Here: {accuracy:.3f} against {majority:.3f}.", False)
     counts = np.bincount(rows.actual)
     if len(scarce := np.flatnonzero((counts > 0) & (counts < len(folds)))):
         yield Note(_FEW_ROWS, f"Here: {listed(rows.classes[i] for i in scarce)}.")
@@ -115,7 +130,7 @@ def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[No
             f"Here: {ranking.prc_auc():.3f} against {ranking.trapezoid_prc_auc():.3f}.",
             False,
         )
-    yield from _notes_on_calibration(measures_of(scores))
+    yield from _notes_on_calibration(measures)
     within = (rows.folds == fold for fold in folds if len(folds) > 1)
     areas = np.array([Ranking(is_positive[w], own[w], rows.weights[w]).roc_auc() for w in within])
     if not np.isnan(areas).all() and abs(np.nanmean(areas) - ranking.roc_auc()) > _NOTABLE_GAP / 2:
@@ -125,17 +140,17 @@ def notes_on(scores: Scores, boosting_rounds: Sequence[int] = ()) -> Iterator[No
             False,
         )
     if rows.decimals is not None:
-        area, doubt = ranking.roc_auc(), ranking.tied_share() / 2
+        area, margin = ranking.roc_auc(), ranking.tied_share() / 2
         yield Note(
             _ROUNDED,
-            f"At full precision, the ROC area was between {area - doubt:.4f} and "
-            f"{area + doubt:.4f}.",
+            f"At full precision, the ROC area was between {area - margin:.4f} and "
+            f"{area + margin:.4f}.",
         )
 
 
-def learned_nothing(scores: Scores) -> bool:
+def learned_nothing(measures: Measures) -> bool:
     """Whether most folds give all their rows the same score."""
-    rows = measures_of(scores).rows
+    rows = measures.rows
     folds = len(_telling_folds(rows))
     return folds < len(rows) / 2 and _flat_folds(rows) > folds / 2
 

@@ -7,11 +7,11 @@ import math
 import sys
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Self
 
-from wekabridge.evaluation._forecast import Task, seconds_left
 from wekabridge.metrics import HEADLINE, METRICS
 from wekabridge.report import metric_text, printable
 
@@ -20,11 +20,68 @@ _TERMINAL_SECONDS = (1.0, 0.25)
 _LOG_SECONDS = (30.0, 30.0)
 
 
+@dataclass(eq=False)
+class ProgressItem:
+    """One scheme's folds on one data set. It is the watcher of those folds."""
+
+    scheme: str
+    dataset: str
+    folds: int
+    #: The size of the data times the scheme's effort: all that is known before a fold has run.
+    weight: float
+    #: Items take their turns in this order, so that they finish one after another.
+    order: int
+    #: Whether its first fold goes ahead of all others, so that its scheme's pace is known early.
+    runs_ahead: bool = True
+    seconds: list[float] = field(default_factory=list)
+    is_finished: bool = False
+
+    def rank(self, fold: int) -> int:
+        return 0 if self.runs_ahead and fold == 0 else 1 + self.order
+
+    def fold_done(self, seconds: float) -> None:
+        self.seconds.append(seconds)
+
+    @property
+    def folds_done(self) -> int:
+        return self.folds if self.is_finished else min(self.folds, len(self.seconds))
+
+
+def seconds_left(items: Sequence[ProgressItem], elapsed: float, threads: int) -> float | None:
+    """An item goes at the pace of its own folds, or else its scheme's, or else the whole job's."""
+    timed = [(item, item.seconds[:]) for item in items if item.seconds]
+    if all(item.is_finished for item in items):
+        return 0.0
+    if not timed:
+        return None
+    seconds: dict[tuple[str, ...], float] = defaultdict(float)
+    weights: dict[tuple[str, ...], float] = defaultdict(float)
+    for item, own in timed:
+        for key in _pace_keys(item):
+            seconds[key] += sum(own)
+            weights[key] += item.weight * len(own)
+
+    def per_fold(item: ProgressItem) -> float:
+        key = next(key for key in _pace_keys(item) if key in weights)
+        return item.weight * seconds[key] / weights[key]
+
+    left = [(item.folds - item.folds_done, per_fold(item)) for item in items]
+    longest = max((each for folds, each in left if folds), default=0.0)
+    # Time goes by outside the folds too. The folds under way have had their share of it.
+    pace = max(1 / threads, elapsed / (seconds[()] + threads * longest or 1))
+    # At the very end, there are fewer folds than threads.
+    return max(pace * sum(folds * each for folds, each in left), 0.75 * longest)
+
+
+def _pace_keys(item: ProgressItem) -> list[tuple[str, ...]]:
+    return [(item.scheme, item.dataset), (item.scheme,), ()]
+
+
 class Progress:
     """``show`` forces a bar, or silence. By default only a terminal gets a bar, and a log lines."""
 
-    def __init__(self, tasks: Sequence[Task], threads: int, show: bool | None) -> None:
-        self._tasks, self._threads, self._show = tasks, threads, show
+    def __init__(self, items: Sequence[ProgressItem], threads: int, show: bool | None) -> None:
+        self._items, self._threads, self._show = items, threads, show
         self._start = time.monotonic()
         self._rows: deque[str] = deque()
         self._over = threading.Event()
@@ -40,10 +97,10 @@ class Progress:
         if self._teller.is_alive():
             self._teller.join()
 
-    def finish(self, task: Task, row: str) -> None:
-        """``row`` is the task's result in a line."""
-        task.is_finished = True
-        self._rows.append(f"{self._name_of(task)}: {row}")
+    def finish(self, item: ProgressItem, row: str) -> None:
+        """``row`` is the item's result in a line."""
+        item.is_finished = True
+        self._rows.append(f"{self._name_of(item)}: {row}")
 
     def _tell(self) -> None:
         has_bar = self._show or (sys.stderr is not None and sys.stderr.isatty())
@@ -69,35 +126,36 @@ class Progress:
         with Bar(
             *columns, console=console, transient=console.is_terminal, auto_refresh=False
         ) as bar:
-            line, is_over = bar.add_task("", total=sum(task.folds for task in self._tasks)), False
+            line, is_over = bar.add_task("", total=sum(item.folds for item in self._items)), False
             while not is_over:
                 is_over = self._over.wait(pause)
                 for row in self._new_rows():
                     console.print(row)
-                done = sum(task.folds_done for task in self._tasks)
+                done = sum(item.folds_done for item in self._items)
                 bar.update(line, completed=done, description=printable(self.status()), refresh=True)
 
     def _new_rows(self) -> list[str]:
         return [printable(self._rows.popleft()) for _ in range(len(self._rows))]
 
     def status(self) -> str:
-        tasks = self._tasks
-        unfinished = [task for task in tasks if task.folds_done < task.folds] or tasks[-1:]
-        # The earliest that is past its first fold is the one whose turn it is.
-        current = next((task for task in unfinished if task.folds_done > 1), unfinished[0])
-        parts = [f"{sum(t.folds_done for t in tasks)}/{sum(t.folds for t in tasks)} folds"]
-        if len(tasks) > 1:
-            parts.append(f"{sum(task.is_finished for task in tasks)}/{len(tasks)} cells")
-        left = seconds_left(tasks, time.monotonic() - self._start, self._threads)
+        items = self._items
+        unfinished = [item for item in items if item.folds_done < item.folds] or items[-1:]
+        # First folds run ahead of the rest, so only a second fold shows what is running now.
+        current = next((item for item in unfinished if item.folds_done > 1), unfinished[0])
+        parts = [f"{sum(t.folds_done for t in items)}/{sum(t.folds for t in items)} folds"]
+        if len(items) > 1:
+            parts.append(f"{sum(item.is_finished for item in items)}/{len(items)} cells")
+        left = seconds_left(items, time.monotonic() - self._start, self._threads)
         if left is not None:
             parts.append(f"{datetime.timedelta(seconds=math.ceil(left))} left")
         return f"{self._name_of(current)[:40]}: {', '.join(parts)}"
 
-    def _name_of(self, task: Task) -> str:
-        is_only_data = task.dataset == self._tasks[0].dataset == self._tasks[-1].dataset
-        return task.scheme if is_only_data else f"{task.scheme} on {task.dataset}"
+    def _name_of(self, item: ProgressItem) -> str:
+        is_only_data = item.dataset == self._items[0].dataset == self._items[-1].dataset
+        return item.scheme if is_only_data else f"{item.scheme} on {item.dataset}"
 
 
-def row_of(values: Mapping[str, float], *, has_costs: bool) -> str:
-    shown = [*HEADLINE, *(["total_cost"] if has_costs else [])]
+def row_of(values: Mapping[str, float]) -> str:
+    """A result in a line. ``values`` has a total cost only if there are costs."""
+    shown = [name for name in (*HEADLINE, "total_cost") if name in values]
     return ", ".join(f"{METRICS[name].title} {metric_text(name, values[name])}" for name in shown)

@@ -11,7 +11,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge.data import label_text
-from wekabridge.evaluation._runs import Run
+from wekabridge.evaluation._run import Run
 from wekabridge.metrics import Measures, cost_cells
 
 #: Weka's headings of the per-class table, and the metric under each.
@@ -28,19 +28,18 @@ CLASS_COLUMNS = {
 _WIDTHS = (9, 9, 11, 9, 11, 9, 10, 10)
 
 
-def summary_of(
-    measures: Measures, run: Run, relation: str, test_mode: str, target: str | None
-) -> str:
+def summary_of(run: Run) -> str:
+    measures, target = run.measures.per_repeat, run.task.target
     labels = [label_text(label) for label in run.predictions.classes]
     varies = " (first fold; settings follow each fold's rows)" if len(set(run.schemes)) > 1 else ""
     lines = [
         "=== Run information ===",
         "",
         f"Scheme:       {run.schemes[0]}",
-        f"Relation:     {relation}",
-        f"Test mode:    {test_mode}",
+        f"Relation:     {run.task.relation}",
+        f"Test mode:    {run.test_mode}",
         *([] if target is None else [f"Class column: {target}"]),
-        f"Positive:     {run.predictions.classes[measures.positive]}",
+        f"Positive:     {run.task.label}",
         *([f"Settings:    {varies}"] if varies else []),
     ]
     if measures.costs is not None:

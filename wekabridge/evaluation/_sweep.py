@@ -3,26 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from wekabridge import report
-from wekabridge._types import Label
-from wekabridge.data import Dataset
-from wekabridge.evaluation._agreement import Agreement
-from wekabridge.evaluation._blocks import (
-    agreement_blocks,
-    data_blocks,
+from wekabridge.evaluation._evaluation import Evaluation, run_of
+from wekabridge.evaluation._sections import (
     leak_blocks,
-    note_blocks,
-    slider_blocks,
 )
-from wekabridge.evaluation._evaluation import Evaluation
-from wekabridge.evaluation._notes import gathered
-from wekabridge.evaluation._provenance import provenance_blocks
-from wekabridge.metrics import area_under, measures_of, titles_of
+from wekabridge.evaluation._series import EvaluationSeries
+from wekabridge.metrics import Measures, area_under, measures_of, titles_of
 from wekabridge.report import (
     Block,
     Document,
@@ -30,10 +22,9 @@ from wekabridge.report import (
     Medium,
     Paragraph,
     Plot,
-    Reportable,
     Table,
     amount,
-    class_sentence,
+    members,
     metric_text,
     number,
 )
@@ -49,7 +40,7 @@ OPTIMISM = (
 )
 
 
-class Sweep(Reportable):
+class Sweep(EvaluationSeries):
     """The result of :func:`sweep`: a model's operating points, one for each setting.
 
     Attributes
@@ -74,24 +65,13 @@ class Sweep(Reportable):
     [2, 20]
     """
 
-    def __init__(
-        self, parameter: str, evaluations: dict[Hashable, Evaluation], data: Dataset
-    ) -> None:
-        self.parameter, self.evaluations, self._data = parameter, evaluations, data
-        self._first = next(iter(evaluations.values()))
-        rows = [
-            {
-                "total_cost": (1 - r.accuracy) * measures_of(r).total_weight,
-                **measures_of(r).for_positive(),
-            }
-            for r in evaluations.values()
-        ]
+    def __init__(self, parameter: str, evaluations: dict[Hashable, Evaluation]) -> None:
+        self.parameter, self.evaluations = parameter, evaluations
+        rows = [_point(measures_of(result)) for result in evaluations.values()]
         columns = ["fp_rate", "recall", "precision", "f1", "accuracy", "roc_auc", "total_cost"]
         self.points = pd.DataFrame(
             rows, pd.Index(list(evaluations), name=parameter, tupleize_cols=False), columns
         )
-        if measures_of(self._first).costs is None:
-            self.points["total_cost"] = self.points.total_cost.round(9)
         operating = list(zip(self.points.fp_rate, self.points.recall, strict=True))
         curve = sorted({(0.0, 0.0), (1.0, 1.0), *(p for p in operating if not np.isnan(p).any())})
         hull = _upper_hull(curve)
@@ -106,15 +86,8 @@ class Sweep(Reportable):
             f"<Sweep of {self.parameter}: {len(self.points)} points, ROC area {self.roc_auc:.4f}>"
         )
 
-    @property
-    def target(self) -> str:
-        """The name of the class column."""
-        return self._data.target
-
-    @property
-    def positive(self) -> Label:
-        """The label of the positive class."""
-        return self._first.positive
+    def _name(self, setting: Any) -> str:
+        return f"{self.parameter} = {setting}"
 
     @property
     def cheapest(self) -> Hashable:
@@ -124,8 +97,8 @@ class Sweep(Reportable):
     @property
     def breakeven(self) -> float:
         """The recall at which the curve through the points has the same precision."""
-        sizes = measures_of(self._first).sizes
-        negatives_per_positive = sizes.sum() / sizes[measures_of(self._first).positive] - 1
+        sizes = measures_of(self._last).sizes
+        negatives_per_positive = sizes.sum() / sizes[measures_of(self._last).positive] - 1
         recall = self.curve.recall.to_numpy()
         # They are equal where as many rows are called positive as there are positives.
         called = recall + self.curve.fp_rate.to_numpy() * negatives_per_positive
@@ -133,19 +106,9 @@ class Sweep(Reportable):
         return float(np.interp(1, called[after - 1 : after + 1], recall[after - 1 : after + 1]))
 
     @property
-    def _agreement(self) -> Agreement:
-        return Agreement.total(result._agreement for result in self.evaluations.values())
-
-    @property
-    def ok(self) -> bool:
-        """Whether Weka and native Python scored the predictions of every setting alike."""
-        return self._agreement.ok
-
-    @property
     def notes(self) -> list[str]:
         """What could mislead, such as that the cheapest setting looks better than it is."""
-        by_setting = ((f"{self.parameter} = {v}", r._notes()) for v, r in self.evaluations.items())
-        return [*gathered(by_setting), OPTIMISM]
+        return [*super().notes, OPTIMISM]
 
     def plot_roc(self, ax: Axes | None = None) -> Axes:
         """Draw the operating points, the curve through them and its convex hull.
@@ -177,6 +140,10 @@ class Sweep(Reportable):
         """
         return report.plot_sweep_metrics(self.points, ax)
 
+    def __json__(self) -> dict[str, Any]:
+        names = "ok parameter target positive points curve hull roc_auc hull_auc breakeven cheapest"
+        return members(self, names) | {"notes": self.notes, "test_mode": self._last.test_mode}
+
     def __document__(self, medium: Medium) -> Document:
         return Document(f"Sweep of {self.parameter}", list(self._blocks(page=medium == "page")))
 
@@ -184,7 +151,7 @@ class Sweep(Reportable):
         least = amount(self.points.total_cost.min())
         price = (
             f"{least} errors"
-            if measures_of(self._first).costs is None
+            if measures_of(self._last).costs is None
             else f"a total cost of {least}"
         )
         yield Paragraph(
@@ -195,26 +162,19 @@ class Sweep(Reportable):
             "finding",
         )
         if page:
-            yield from leak_blocks([self._first._leak])
+            yield from leak_blocks([run_of(self._last).task])
             yield Heading("Operating points")
         yield self._table()
         yield Plot(self.plot_roc, f"Each value of {self.parameter} as a point of a ROC curve.")
         yield Plot(self.plot_metrics, f"The metrics of {self.positive} at each value.")
-        settings = {f"{self.parameter} = {value}": r for value, r in self.evaluations.items()}
         # A threshold changes no score, so all its settings have the same curves.
-        scored = {"The model": self._first} if self.parameter == "threshold" else settings
-        yield from slider_blocks(scored, page=page)
-        yield from note_blocks(self.notes, page=page)
-        if page:
-            yield from data_blocks(self._data, self.positive)
-        yield from agreement_blocks(self._agreement, page=page)
-        if page:
-            yield from provenance_blocks(settings)
+        sliders = {"The model": run_of(self._last)} if self.parameter == "threshold" else None
+        yield from self._closing_blocks(page=page, sliders=sliders)
 
     def _table(self) -> Table:
         metrics = list(self.points.columns.drop("on_hull"))
         titles = dict(zip(metrics, titles_of(metrics), strict=True))
-        if self._first.costs is None:
+        if self._last.costs is None:
             titles["total_cost"] = "Errors"
         rows = [
             [
@@ -224,10 +184,14 @@ class Sweep(Reportable):
             ]
             for value, row in self.points.iterrows()
         ]
-        mode = self._first.test_mode
-        caption = f"For the class {self.positive}, from the pooled predictions of {mode}."
-        caption += class_sentence(self.target)
-        return Table([self.parameter, *(titles[m] for m in metrics), "On hull"], rows, caption)
+        header = [self.parameter, *(titles[m] for m in metrics), "On hull"]
+        return Table(header, rows, self._caption())
+
+
+def _point(measures: Measures) -> dict[str, float]:
+    """Without costs, the total cost is the number of errors."""
+    errors = (1 - measures.value("accuracy")) * measures.total_weight / measures.repeats
+    return {"total_cost": round(errors, 9)} | measures.for_positive()
 
 
 def _upper_hull(points: list[tuple[float, float]]) -> list[tuple[float, float]]:

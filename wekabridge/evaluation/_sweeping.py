@@ -10,14 +10,14 @@ import pandas as pd
 
 from wekabridge._errors import InputError
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label, ModelLike
-from wekabridge.evaluation._evaluate import Trial
-from wekabridge.evaluation._evaluation import Evaluation
+from wekabridge.evaluation._evaluate import evaluate_each
+from wekabridge.evaluation._evaluation import decided_at
 from wekabridge.evaluation._learners import WekaLearner, name_of
+from wekabridge.evaluation._models import own_positive
 from wekabridge.evaluation._sweep import Sweep
+from wekabridge.evaluation._task import Task
 from wekabridge.evaluation._variations import SHORT_NAMES, check_amount, varied
 from wekabridge.jvm import build
-from wekabridge.metrics import decide_at, measures_of
-from wekabridge.schemes import TrainingRows
 from wekabridge.splits import DesignRequest
 
 
@@ -59,32 +59,10 @@ def sweep(
         - "threshold": call a row positive from this score up (any model).
     values : iterable
         The settings to test.
-    folds : int, str, splitter, pairs or array-like, optional
-        The number of folds, or the folds themselves, as for :func:`evaluate`.
-    seed : int, default=1
-        The seed that divides the rows.
-    split : float, optional
-        In place of folds: the percentage of the rows to train on.
-    shuffle : bool, default=True
-        If false, ``split`` trains on the first rows and tests on the last.
-    repeats : int, default=1
-        Repeat the design with one seed after another, and pool all the predictions.
-    test : Dataset or path, optional
-        In place of folds: rows to test on.
-    groups : str or array-like, optional
-        Each row's group, or the column that holds it. A group is never divided.
-    time : str or array-like, optional
-        Each row's time, or the column that holds it. Models train on the past only.
-    encoding : {"auto", "declared", "one-hot"}, default="auto"
-        How a model gets the nominal columns, as for :func:`evaluate`.
-    costs : dict, str or matrix, optional
-        The cost of each error, as for :func:`evaluate`. It decides which setting is the cheapest.
-    positive : label, optional
-        The class that the metrics are for, as for :func:`evaluate`.
-    n_jobs : int, default=-1
-        How many folds to train at once. The results do not depend on it.
-    progress : bool, optional
-        Whether to show the progress, as for :func:`compare`.
+    folds, seed, split, shuffle, repeats, test, groups, time : optional
+        The test design, as for :func:`evaluate`.
+    encoding, costs, positive, n_jobs, progress : optional
+        As for :func:`evaluate`. The costs decide which setting is the cheapest.
 
     Returns
     -------
@@ -106,27 +84,20 @@ def sweep(
         for value in settings:
             check_amount(parameter, value)
 
-    request = DesignRequest(folds, split, shuffle, test, groups, time)
-    trial = Trial.planned(data, request, seed, repeats, costs, positive, encoding)
-    trial.warn_of_leak()
+    request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
+    positive = own_positive(model) if positive is None else positive
+    task = Task.of(data, request, costs, positive, encoding)
     if parameter == "threshold":
-        (result,) = trial.evaluate_each([(name_of(model), model)], n_jobs, progress)
-        evaluations = {value: _thresholded(result, value) for value in settings}
-        return Sweep(parameter, evaluations, trial.design.data)
-    models = [varied(model, parameter, value, trial.positive, trial.costs) for value in settings]
+        (result,) = evaluate_each(task, [(name_of(model), model)], n_jobs, progress)
+        return Sweep(parameter, {value: decided_at(result, value) for value in settings})
+    models = [varied(model, parameter, value, task) for value in settings]
     for each in models:  # so that a bad value is found before the long work
         if isinstance(each, WekaLearner):
-            build(each.recipe(TrainingRows(trial.design.training)))
+            build(each.recipe(task.training_rows()))
     named = [(f"{parameter} = {key}", each) for key, each in zip(keys, models, strict=True)]
-    results = trial.evaluate_each(named, n_jobs, progress)
-    return Sweep(parameter, dict(zip(keys, results, strict=True)), trial.design.data)
+    results = evaluate_each(task, named, n_jobs, progress)
+    return Sweep(parameter, dict(zip(keys, results, strict=True)))
 
 
 def _is_hashable(value: Any) -> bool:
     return not isinstance(value, dict | list | np.ndarray | pd.DataFrame)
-
-
-def _thresholded(result: Evaluation, threshold: float) -> Evaluation:
-    measures = measures_of(result)
-    decisions = decide_at(threshold, result.predictions.scores, measures.positive)
-    return result._rescored(measures.costs, result.positive, decisions)

@@ -11,7 +11,8 @@ import numpy as np
 
 from wekabridge._errors import InputError, shown
 from wekabridge.evaluation._learners import WekaLearner
-from wekabridge.evaluation._models import as_learner
+from wekabridge.evaluation._models import learner_for
+from wekabridge.evaluation._task import Task
 from wekabridge.jvm import Scheme
 from wekabridge.schemes import (
     COST_SENSITIVE,
@@ -45,7 +46,7 @@ def check_amount(parameter: str, value: Any) -> None:
         raise InputError(f"Each value of {parameter} must be {limits}, not {value}.")
 
 
-def varied(model: Any, parameter: str, value: Any, positive: Any, costs: Any) -> Any:
+def varied(model: Any, parameter: str, value: Any, task: Task) -> Any:
     head = parameter.partition("__")[0]
     if parameter not in SHORT_NAMES and hasattr(model, "get_params") and head in model.get_params():
         from sklearn.base import clone
@@ -54,17 +55,15 @@ def varied(model: Any, parameter: str, value: Any, positive: Any, costs: Any) ->
     if parameter == "smote" and not isinstance(model, str):
         from wekabridge.estimators import with_smote_percentage
 
-        model = with_smote_percentage(model, value, positive)
+        model = with_smote_percentage(model, value, task.label)
     # A CostSensitiveClassifier needs some matrix until the sweep puts in its own.
-    learner = as_learner(model, "balanced" if parameter == "cost" else costs)
+    learner = learner_for(task.with_costs("balanced") if parameter == "cost" else task, model)
     if not isinstance(learner, WekaLearner):
         raise InputError(
             f"{type(model).__name__} has no parameter {shown(parameter)}. Of the short names, only "
             "'threshold' applies to a model that does not run in Weka."
         )
-    return WekaLearner(
-        _Setting(learner.recipe, parameter.removeprefix("options__"), value, positive)
-    )
+    return WekaLearner(_Setting(learner.recipe, parameter.removeprefix("options__"), value))
 
 
 @dataclass(frozen=True)
@@ -72,12 +71,11 @@ class _Setting:
     recipe: Recipe
     parameter: str
     value: Any
-    positive: Any
 
     def __call__(self, rows: TrainingRows) -> Scheme:
-        scheme, positive = self.recipe(rows), rows.classes.index(self.positive)
+        scheme, positive = self.recipe(rows), rows.class_to_help()
         if self.parameter == "cost":
-            costs = {self.positive: self.value}
+            costs = {rows.classes[positive]: self.value}
             if has_costs(scheme):
                 return _changing(
                     scheme,

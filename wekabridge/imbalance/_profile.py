@@ -22,7 +22,6 @@ from wekabridge.data import (
     column_names,
     column_notes,
     feature_columns,
-    find_label,
     notes_text,
     select_columns,
     take_rows,
@@ -30,10 +29,10 @@ from wekabridge.data import (
 )
 from wekabridge.imbalance._advice import advice_for
 from wekabridge.imbalance._disjuncts import disjuncts_of
-from wekabridge.imbalance._overlap import KINDS, NEIGHBOURS, kinds_of
+from wekabridge.imbalance._overlap import NEIGHBOURS, kinds_of
 from wekabridge.imbalance._space import Space, embed, principal_directions
 from wekabridge.io import load
-from wekabridge.metrics import default_positive
+from wekabridge.metrics import positive_class
 from wekabridge.report import (
     Block,
     Document,
@@ -91,11 +90,7 @@ class Profile(Reportable):
         self.ratio = self.peak / self.base
         self.mean, self.std = float(sizes.mean()), float(sizes.std(ddof=0))
         self.majority_baseline = self.peak / int(sizes.sum())
-        self._positive = (
-            default_positive(class_counts(data), 10)
-            if positive is None
-            else find_label(positive, data.classes)
-        )
+        self._positive = positive_class(positive, data.classes, class_counts(data))
         self.positive = data.classes[self._positive]
 
     def __repr__(self) -> str:
@@ -231,6 +226,13 @@ class Profile(Reportable):
             The axes that were drawn on.
         """
         return report.plot_overlap(self.overlap, ax)
+
+    def __json__(self) -> dict[str, Any]:
+        return report.members(
+            self,
+            "counts ratio base peak mean std majority_baseline target positive missing overlap "
+            "disjuncts sampling advice notes",
+        )
 
     def __document__(self, medium: Medium) -> Document:
         notes = [Paragraph(note, "note") for note in self.notes]

@@ -65,6 +65,7 @@ from ._settings import (
     package_home as package_home,
     wants_stock as wants_stock,
 )
+from ._trained_for import TrainedFor as TrainedFor
 from ._transfer import read_as_weka as read_as_weka
 from ._wrapper import (
     unwrap_instances as unwrap_instances,

@@ -28,6 +28,7 @@ from wekabridge.jvm._folds import FitRecord, record_of
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme, build, check_classifies, command_line
 from wekabridge.jvm._storage import Fitted
+from wekabridge.jvm._trained_for import TrainedFor
 from wekabridge.jvm._transfer import buffers, doubles, from_java, ints, to_instances
 from wekabridge.metrics import Rule, check_finite, cost_values
 
@@ -40,6 +41,8 @@ class Model(Fitted):
     accelerated: tuple[str, ...] = ()
     #: How its scores become decisions, if not by the largest.
     rule: Rule | None = None
+    #: None for a model from Weka, which does not say.
+    trained_for: TrainedFor | None = None
     #: The least hashes of its training rows, by which those are known again.
     witnesses: list[int] | None = None
     #: The rows of each class that it was given. A model that was stored and loaded has none.

@@ -9,13 +9,15 @@ from functools import cache
 from typing import Any
 
 from wekabridge._errors import InputError, unknown
-from wekabridge.evaluation import positive_index, toolkits_in_use, version_list
+from wekabridge.data import class_counts
+from wekabridge.evaluation import toolkits_in_use, version_list
 from wekabridge.io import load
 from wekabridge.lecture import _measures, _problems, _remedies, _sampling
 from wekabridge.lecture._in_weka import Source
 from wekabridge.lecture._lesson import Lesson
 from wekabridge.lecture._telling import Telling
 from wekabridge.lecture._wording import Wording, words
+from wekabridge.metrics import positive_class
 from wekabridge.report import (
     Block,
     Code,
@@ -66,7 +68,7 @@ def give(
     for each in DEMOS if name == "all" else [name]:
         demo = DEMOS[each]
         own = source_for(source.name if source else demo.sample)
-        label = own.data.classes[positive_index(own.data, positive, 10)]
+        label = own.data.classes[positive_class(positive, own.data.classes, class_counts(own.data))]
         lesson = Lesson(each, demo, own, label)
         try:
             with warnings.catch_warnings():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from wekabridge.lecture._in_weka import WekaRun
 from wekabridge.lecture._lesson import Lesson
 from wekabridge.lecture._wording import Wording
+from wekabridge.metrics import measures_of
 from wekabridge.report import Block, Code, Paragraph, Plot, Sliders, Stepper, Table
 
 
@@ -48,7 +49,7 @@ class Telling:
     @property
     def sliders(self) -> list[Sliders]:
         results = {self.say.label(name): result for name, result in self.lesson.results.items()}
-        return [Sliders(results)] if results else []
+        return [Sliders({n: measures_of(r) for n, r in results.items()})] if results else []
 
     @property
     def steps(self) -> list[str]:

@@ -1,5 +1,6 @@
 from ._calibration import reliability as reliability
 from ._costs import (
+    check_costs as check_costs,
     checked_matrix as checked_matrix,
     cost_matrix as cost_matrix,
     is_bare_matrix as is_bare_matrix,
@@ -7,7 +8,6 @@ from ._costs import (
     matrix_text as matrix_text,
     names_columns as names_columns,
     read_cost_file as read_cost_file,
-    why_senseless as why_senseless,
 )
 from ._counts import (
     confusion_matrix as confusion_matrix,
@@ -28,6 +28,12 @@ from ._curves import (
 )
 from ._expressions import column_numbers as column_numbers, with_columns_as as with_columns_as
 from ._own import as_metric as as_metric, make_metric as make_metric
+from ._policies import Policy as Policy, trivial_policies as trivial_policies
+from ._positive import (
+    default_positive as default_positive,
+    note_on_default_positive as note_on_default_positive,
+    positive_class as positive_class,
+)
 from ._predictions import (
     ARRAYS as ARRAYS,
     Predictions as Predictions,
@@ -40,6 +46,7 @@ from ._predictions import (
     scorable as scorable,
     take_predictions as take_predictions,
     with_cost_values as with_cost_values,
+    with_repeats as with_repeats,
 )
 from ._row_costs import (
     Costs as Costs,
@@ -66,11 +73,7 @@ from ._table import (
     metric_named as metric_named,
     titles_of as titles_of,
 )
-from ._tally import (
-    LEAST_PROBABILITY as LEAST_PROBABILITY,
-    class_sizes as class_sizes,
-    default_positive as default_positive,
-)
+from ._tally import LEAST_PROBABILITY as LEAST_PROBABILITY, class_sizes as class_sizes
 from ._values import (
     OVERALL as OVERALL,
     TOLERANCE as TOLERANCE,

@@ -19,7 +19,6 @@ from wekabridge.metrics._row_costs import (
     Costs,
     RowCosts,
     checked_expression,
-    cost_values,
     costs_by_row,
 )
 
@@ -79,31 +78,36 @@ def _cells(parsed: Any, classes: Sequence[Any], sizes: Floats) -> list[list[floa
     return list(matrix.tolist())
 
 
-def why_senseless(costs: Costs, data: Dataset) -> str:
-    """Why these costs leave nothing to decide; empty if they do not."""
-    by_row = costs_by_row(costs, cost_values(costs, data), 1)
+def check_costs(
+    costs: Costs, classes: Sequence[Any], values: Floats | None, where: str = ""
+) -> None:
+    """Refuse costs that reward a mistake or leave nothing to decide.
+
+    ``values`` are the rows' cells in the columns of costs, and ``where`` names their table.
+    """
+    by_row = costs_by_row(costs, values, 1)
+    # On some rows a mistake may be cheaper than a check, but it never earns anything.
+    earns = by_row < np.minimum(0, np.diagonal(by_row, axis1=1, axis2=2))[:, :, None]
+    if values is not None and len(rewarded := np.flatnonzero(earns.any(axis=(1, 2)))):
+        raise InputError(
+            f"With these costs, a mistake is rewarded on {len(rewarded):,} row(s){where}, the "
+            f"first being row {rewarded[0] + 1}. Make their amounts 0 or more, or leave those rows "
+            "out."
+        )
     typical = by_row.mean(axis=0)
-    regret, classes = typical - np.diag(typical)[:, None], data.classes
+    regret = typical - np.diag(typical)[:, None]
     if (regret < 0).any():
         actual, called = (shown(classes[i]) for i in np.argwhere(regret < 0)[0])
-        return (
+        raise InputError(
             f"With these costs, calling a row of class {actual} {called} is cheaper than getting "
             "it right. Give what each mistake costs, with a row for each actual class."
         )
-    # On some rows a mistake may be cheaper than a check, but it never earns anything.
-    earns = by_row < np.minimum(0, np.diagonal(by_row, axis1=1, axis2=2))[:, :, None]
-    if len(rewarded := np.flatnonzero(earns.any(axis=(1, 2)))):
-        return (
-            f"With these costs, a mistake is rewarded on {len(rewarded):,} row(s), the first being "
-            f"row {rewarded[0] + 1}. Make their amounts 0 or more, or leave those rows out."
-        )
     if regret.any(axis=1).sum() < 2:
         free = [label for label, row in zip(classes, regret, strict=True) if not row.any()]
-        return (
+        raise InputError(
             f"With these costs, missing {listed(free)} costs nothing, so no model is needed. "
             "Give each kind of mistake a cost above 0."
         )
-    return ""
 
 
 def checked_matrix(rows: list[Any], classes: Sequence[Any] | None) -> list[list[float | str]]:

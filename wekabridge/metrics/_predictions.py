@@ -126,6 +126,8 @@ class Predictions:
     decimals: int | None = None
     #: Each row's cells in the columns that the costs come from, if they differ by row.
     _cost_values: Floats | None = None
+    #: The folds are this many repeats of one test, one after another.
+    _repeats: int = 1
 
     def __post_init__(self) -> None:
         if self.scores.shape != (len(self), len(self.classes)):
@@ -315,6 +317,14 @@ def cost_values_of(predictions: Predictions) -> Floats | None:
 
 def with_cost_values(predictions: Predictions, values: Floats | None) -> Predictions:
     return replace(predictions, _cost_values=values)
+
+
+def repeats_of(predictions: Predictions) -> int:
+    return predictions._repeats
+
+
+def with_repeats(predictions: Predictions, repeats: int) -> Predictions:
+    return replace(predictions, _repeats=repeats)
 
 
 def scorable(predictions: Predictions) -> Predictions:

@@ -11,13 +11,14 @@ from wekabridge._errors import InputError, listed
 from wekabridge._types import CostsLike, Label
 from wekabridge.data import find_label
 from wekabridge.metrics._calibration import reliability
-from wekabridge.metrics._costs import cost_matrix
-from wekabridge.metrics._counts import f_score, ratio
+from wekabridge.metrics._costs import check_costs, cost_matrix
+from wekabridge.metrics._counts import f_score
 from wekabridge.metrics._curves import Breakeven, PrecisionRecallCurve, RocCurve
-from wekabridge.metrics._predictions import Predictions, scorable, warn_of_unscorable
+from wekabridge.metrics._positive import default_positive
+from wekabridge.metrics._predictions import Predictions, cost_values_of, warn_of_unscorable
 from wekabridge.metrics._row_costs import cost_cells
 from wekabridge.metrics._table import Measures
-from wekabridge.metrics._tally import class_sizes, default_positive
+from wekabridge.metrics._tally import class_sizes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +30,8 @@ TOP_SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)
 class Scores:
     """Every metric of some predictions, as Weka defines it. An undefined value is NaN.
 
-    Rows with a missing class or no weight are left out, with a warning.
+    Rows with a missing class or no weight are left out, with a warning. If the test was repeated,
+    counts and total costs are means over the repeats.
 
     Parameters
     ----------
@@ -38,7 +40,7 @@ class Scores:
     costs : dict, str or matrix, optional
         The cost of each error, in any form that :func:`wekabridge.evaluate` takes.
     positive : label, optional
-        The class that the curves are for. By default the smallest with a row for every fold.
+        The class that the curves are for. The default is that of :func:`wekabridge.evaluate`.
 
     Examples
     --------
@@ -55,16 +57,20 @@ class Scores:
         costs: CostsLike | None = None,
         positive: Label | None = None,
     ) -> None:
-        warn_of_unscorable(predictions)
-        classes = predictions.classes
-        matrix = None if costs is None else cost_matrix(costs, classes, class_sizes(predictions))
+        classes, matrix = predictions.classes, None
+        if costs is not None:
+            matrix = cost_matrix(costs, classes, class_sizes(predictions))
+            check_costs(matrix, classes, cost_values_of(predictions))
         if positive is None:
-            counts = np.bincount(scorable(predictions).actual, minlength=len(classes))
-            index = default_positive(counts, int(predictions.folds.max(initial=0)) + 1)
+            rows = next(Measures(predictions, None, 0).by_repeat()).rows
+            index = default_positive(np.bincount(rows.actual, minlength=len(classes)))
         else:
             index = find_label(positive, classes)
-        self.predictions = predictions
-        self._measures = Measures(predictions, matrix, index)
+        self._measure(Measures(predictions, matrix, index))
+
+    def _measure(self, measures: Measures) -> None:
+        warn_of_unscorable(measures.predictions)
+        self.predictions, self._measures = measures.predictions, measures
 
     def __getstate__(self) -> dict[str, Any]:
         # The measures are derived again, so that no pickle depends on how they are computed.
@@ -93,7 +99,7 @@ class Scores:
     @property
     def confusion(self) -> pd.DataFrame:
         """Sums of weights: rows are actual classes and columns predicted, in declared order."""
-        return self._labelled(self._measures.confusion)
+        return self._labelled(self._measures.confusion / self._measures.repeats)
 
     @property
     def costs(self) -> pd.DataFrame | None:
@@ -110,9 +116,8 @@ class Scores:
         import pandas as pd
 
         labels = pd.Index(self.predictions.classes, name="class")
-        return pd.DataFrame(
-            {**self._measures.by_class, "support": self._measures.sizes}, index=labels
-        )
+        support = self._measures.sizes / self._measures.repeats
+        return pd.DataFrame({**self._measures.by_class, "support": support}, index=labels)
 
     @property
     def weighted(self) -> dict[str, float]:
@@ -273,18 +278,15 @@ class Scores:
         """
         import pandas as pd
 
-        total, given = self._measures.total_weight, np.asarray(tops, dtype=float)
+        total = self._measures.total_weight / self._measures.repeats
+        given = np.asarray(tops, dtype=float)
         rows = np.where(given < 1, given * total, given)
         if not ((rows > 0) & (rows <= total)).all():
             raise InputError(
                 f"A top is a share below 1, or a number of rows up to {total:g}, not "
                 f"{listed(tops)}."
             )
-        ranking = self._measures.ranking(self._index(label))
-        hits, share = ranking.hits_among(rows), rows / total
-        gain = ratio(hits, ranking.positives)
-        columns = {"rows": rows, "share": share, "precision": hits / rows, "gain": gain}
-        return pd.DataFrame({**columns, "lift": gain / share})
+        return pd.DataFrame(self._measures.gains(rows, self._index(label)))
 
     def reliability(self, bins: int = 10, label: Label | None = None) -> pd.DataFrame:
         """Whether the scores can be read as probabilities.

@@ -12,7 +12,7 @@ import numpy as np
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import unknown
 from wekabridge.metrics._counts import kappa, ratio, weighted_average
-from wekabridge.metrics._predictions import take_predictions
+from wekabridge.metrics._predictions import take_predictions, with_repeats
 from wekabridge.metrics._tally import Tally
 
 
@@ -82,7 +82,7 @@ _ROWS = (
     _overall(
         "average_cost",
         "Average cost",
-        lambda t: ratio(t.total_cost(), t.total_weight),
+        Tally.average_cost,
         higher_is_better=False,
         needs_costs=True,
     ),
@@ -158,8 +158,32 @@ class Measures(Tally):
     def _applicable(self) -> list[Metric]:
         return [m for m in METRICS.values() if self.costs is not None or not m.needs_costs]
 
+    @cached_property
+    def per_repeat(self) -> Measures:
+        """The same rows, weighted so that every count and sum is a mean over the repeats."""
+        if self.repeats == 1:
+            return self
+        shared = replace(self.predictions, weights=self.predictions.weights / self.repeats)
+        return Measures(with_repeats(shared, 1), self.costs, self.positive)
+
+    def gains(self, rows: Floats, label: int) -> dict[str, Floats]:
+        """What the highest scores hold, for each number of rows. Each repeat is ranked alone."""
+        rankings = [repeat.ranking(label) for repeat in self.by_repeat()]
+        hits = np.mean([ranking.hits_among(rows) for ranking in rankings], axis=0)
+        gain = ratio(hits, np.mean([ranking.positives for ranking in rankings]))
+        share = rows / (self.total_weight / self.repeats)
+        columns = {"rows": rows, "share": share, "precision": hits / rows, "gain": gain}
+        return columns | {"lift": gain / share}
+
     def by_fold(self, folds: int) -> Iterator[Measures]:
-        order = np.argsort(self.predictions.folds, kind="stable")
-        ends = np.searchsorted(self.predictions.folds[order], np.arange(1, folds))
-        for rows in np.split(order, ends):
-            yield Measures(take_predictions(self.predictions, rows), self.costs, self.positive)
+        return self._parts(self.predictions.folds, folds)
+
+    def by_repeat(self) -> Iterator[Measures]:
+        folds = self.predictions.folds
+        return self._parts(folds * self.repeats // (folds.max(initial=0) + 1), self.repeats)
+
+    def _parts(self, part_of_row: Ints, count: int) -> Iterator[Measures]:
+        order = np.argsort(part_of_row, kind="stable")
+        for rows in np.split(order, np.searchsorted(part_of_row[order], np.arange(1, count))):
+            part = with_repeats(take_predictions(self.predictions, rows), 1)
+            yield Measures(part, self.costs, self.positive)

@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge.metrics._counts import one_against_rest, ratio, running_sum, summed_by_cell
 from wekabridge.metrics._curves import Ranking, areas
-from wekabridge.metrics._predictions import Predictions, cost_values_of, decide_by_cost, scorable
+from wekabridge.metrics._predictions import (
+    Predictions,
+    cost_values_of,
+    decide_by_cost,
+    repeats_of,
+    scorable,
+)
 from wekabridge.metrics._row_costs import Costs, RowCosts, costs_by_row
 
 #: Log loss takes no score as lower than this, as in scikit-learn.
 LEAST_PROBABILITY = float(np.finfo(float).eps)
-
-
-def default_positive(counts: Any, folds: int) -> int:
-    """The smallest minority class with a row for every fold; failing that, with any row."""
-    usable = counts >= folds
-    usable[np.argsort(counts, kind="stable")[-1]] = False
-    return int(np.argmin(np.where(usable if usable.any() else counts > 0, counts, np.inf)))
 
 
 class Tally:
@@ -34,6 +32,8 @@ class Tally:
         self.costs = costs
         self.positive = positive
         self.sizes = class_sizes(self.rows)
+        #: How often the rows were tested over. The sums in a tally cover all those repeats.
+        self.repeats = repeats_of(predictions)
 
     @cached_property
     def confusion(self) -> Floats:
@@ -126,17 +126,16 @@ class Tally:
         return running_sum(paid)
 
     def total_cost(self) -> float:
-        return self.cost_of(self.rows.predicted)
+        return self.cost_of(self.rows.predicted) / self.repeats
+
+    def average_cost(self) -> float:
+        return float(ratio(self.cost_of(self.rows.predicted), self.total_weight))
 
     def threshold_cost(self) -> float:
         """The total cost if each row got the class of least expected cost under its scores."""
         if self.costs is None:
             return np.nan
-        return self.cost_of(decide_by_cost(self.rows.scores, self.costs_by_row))
-
-    def trivial_costs(self) -> Floats:
-        """The total cost of giving every row the same class, for each class."""
-        return np.asarray(self.prices.sum(axis=0))
+        return self.cost_of(decide_by_cost(self.rows.scores, self.costs_by_row)) / self.repeats
 
     def relative_errors(self, training_sizes: Floats) -> tuple[float, float]:
         """MAE and RMSE in percent of those of each fold's Laplace-smoothed class shares."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge._arrays import Floats
+from wekabridge.metrics._predictions import with_repeats
 from wekabridge.metrics._table import Measures
 
 WEIGHTED = "weighted average"
@@ -23,6 +24,11 @@ TOLERANCE = 1e-9
 def native_values(
     measures: Measures, training_sizes: Floats | None, *, curves: bool
 ) -> MetricValues:
+    """Counts and total costs are sums over all the predictions, as in the other toolkits."""
+    if measures.repeats > 1:
+        measures = Measures(
+            with_repeats(measures.predictions, 1), measures.costs, measures.positive
+        )
     found: MetricValues = {(name, OVERALL): value for name, value in measures.overall.items()}
     if training_sizes is not None:
         relative = measures.relative_errors(training_sizes)

@@ -24,6 +24,7 @@ from ._document import (
     number as number,
     printable as printable,
 )
+from ._json import as_json as as_json, members as members
 from ._model_plots import (
     plot_importances as plot_importances,
     plot_tree as plot_tree,
@@ -64,6 +65,7 @@ from ._rank_plot import (
 )
 from ._reportable import Reportable as Reportable
 from ._score_blocks import (
+    gains_among as gains_among,
     gains_table as gains_table,
     ranking_blocks as ranking_blocks,
     score_finding as score_finding,

@@ -6,10 +6,10 @@ import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
 if TYPE_CHECKING:
-    from wekabridge.metrics import Scores
+    from wekabridge.metrics import Measures
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -58,7 +58,7 @@ class Plot:
 class Sliders:
     """A threshold and a cost to move, for models by their names. Only a page shows them."""
 
-    results: Mapping[str, Scores]
+    results: Mapping[str, Measures]
 
 
 @dataclass
@@ -197,9 +197,14 @@ class Extended:
     An added table takes the place of one with the same header.
     """
 
-    result: Described
+    result: Any
     before: Sequence[Block] = ()
     after: Sequence[Block] = ()
+    #: What those blocks add to its JSON.
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+    def __json__(self) -> Any:
+        return self.result.__json__() | self.values
 
     def __document__(self, medium: Medium) -> Document:
         own = self.result.__document__(medium)
@@ -208,4 +213,4 @@ class Extended:
             first, last = (), (Heading("Further results"), *last, *first)
         headers = [block.header for block in self.after if isinstance(block, Table)]
         kept = [b for b in own.blocks if not (isinstance(b, Table) and b.header in headers)]
-        return replace(own, blocks=[*first, *kept, *last])
+        return replace(cast(Document, own), blocks=[*first, *kept, *last])

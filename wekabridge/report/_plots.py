@@ -79,7 +79,7 @@ def plot_overlap(shares: pd.DataFrame, ax: Axes | None) -> Axes:
 def plot_confusion(scores: Scores, ax: Axes | None) -> Axes:
     ax, matrix, labels = (
         axes(ax, "Predicted", "Actual"),
-        measures_of(scores).confusion,
+        measures_of(scores).per_repeat.confusion,
         scores.predictions.classes,
     )
     shares = np.nan_to_num(ratio(matrix, matrix.sum(axis=1, keepdims=True)))
@@ -190,7 +190,7 @@ def plot_cost(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
     threshold_axis(ax, min(map(positive_share, results.values()), default=1))
     for index, (name, scores) in enumerate(results.items(), _curves_on(ax)):
         measures, ranking, style = measures_of(scores), _positive_ranking(scores), line_style(index)
-        prices = measures.prices
+        prices = measures.prices / measures.repeats
         below = prices[np.arange(len(prices)), runners_up(measures)]
         totals = running_cost(measures, below, prices[:, measures.positive])
         cuts = np.append(max(1, np.nextafter(ranking.thresholds[0], 2)), ranking.thresholds)

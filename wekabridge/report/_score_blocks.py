@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from wekabridge.metrics import TOP_SHARES, Scores, cost_cells, measures_of, ratio, titles_of
+import numpy as np
+
+from wekabridge.metrics import TOP_SHARES, Scores, cost_cells, measures_of, titles_of
 from wekabridge.report._document import (
     Block,
     Paragraph,
@@ -47,28 +49,29 @@ def score_tables(result: Scores) -> Iterator[Block]:
     )
     if len(measures.confusion) <= 8:
         yield _matrix_table(
-            result, measures.confusion, "The confusion matrix. Columns are the predicted classes."
+            result,
+            measures.confusion / measures.repeats,
+            "The confusion matrix. Columns are the predicted classes.",
         )
         if measures.costs is not None:
             yield _matrix_table(result, cost_cells(measures.costs), "The costs, laid out alike.")
 
 
-def gains_table(result: Scores, tops: Sequence[float]) -> Table:
-    """Each top is a number of rows, or below 1 a share of them."""
+def gains_among(result: Scores, tops: Sequence[float]) -> list[dict[str, float]]:
+    """Each top is a number of rows, or below 1 a share of them. A top past the end is all rows."""
     measures = measures_of(result)
-    ranking, total, rows = measures.ranking(measures.positive), measures.total_weight, []
-    for size in (top * total if top < 1 else min(top, total) for top in tops):
-        hits, share = float(ranking.hits_among(size)), size / total
-        gain = float(ratio(hits, ranking.positives))
-        rows.append(
-            [
-                f"{100 * share:.3g}%",
-                amount(size),
-                number(hits / size),
-                number(gain),
-                number(gain / share, 2),
-            ]
-        )
+    total = measures.total_weight / measures.repeats
+    sizes = np.array([top * total if top < 1 else min(top, total) for top in tops], dtype=float)
+    gains = measures.gains(sizes, measures.positive)
+    return [dict(zip(gains, row, strict=True)) for row in zip(*gains.values(), strict=True)]
+
+
+def gains_table(result: Scores, tops: Sequence[float]) -> Table:
+    found = (row.values() for row in gains_among(result, tops))
+    rows = [
+        [f"{100 * share:.3g}%", amount(size), number(precision), number(gain), number(lift, 2)]
+        for size, share, precision, gain, lift in found
+    ]
     caption = (
         f"Among the rows with the highest scores for {result.positive}. Gain is the share of that "
         "class which they hold."
@@ -78,7 +81,8 @@ def gains_table(result: Scores, tops: Sequence[float]) -> Table:
 
 def ranking_blocks(result: Scores) -> Iterator[Block]:
     """How good the scores are for picking the rows to look at first, and as probabilities."""
-    if tops := [share for share in TOP_SHARES if share * measures_of(result).total_weight >= 1]:
+    total = measures_of(result).per_repeat.total_weight
+    if tops := [share for share in TOP_SHARES if share * total >= 1]:
         yield gains_table(result, tops)
     yield Paragraph(
         f"The Brier score is {number(result.brier)}, and the log loss {number(result.log_loss)}."

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge.metrics import Measures, RowCosts, measures_of, ratio
+from wekabridge.metrics import Measures, RowCosts, ratio
 from wekabridge.report._document import Sliders, Table, amount, number
 from wekabridge.report._thresholds import plainest, runners_up, running_cost, spread
 
@@ -46,8 +46,7 @@ class SliderValues:
 
 
 def slider_values(block: Sliders) -> SliderValues:
-    measured = {name: measures_of(scores) for name, scores in block.results.items()}
-    measured = {name: measures for name, measures in measured.items() if len(measures.rows)}
+    measured = {name: each.per_repeat for name, each in block.results.items() if len(each.rows)}
     count = max(1, len(measured))
     thresholds = max(20, min(_MOST_THRESHOLDS, _THRESHOLDS // count))
     listed = max(5, min(_MOST_MISTAKES, _MISTAKES // count))
@@ -126,7 +125,7 @@ def _mistakes(measures: Measures, most: int) -> dict[str, Any]:
     is_positive = rows.actual[order] == measures.positive
 
     def listing(chosen: Ints) -> list[tuple[int, int, float]]:
-        return [(int(rows.rows[i]) + 1, int(rows.actual[i]), float(scores[i])) for i in chosen]
+        return [(int(rows.rows[i]), int(rows.actual[i]), float(scores[i])) for i in chosen]
 
     return {
         "classes": [str(label) for label in rows.classes],

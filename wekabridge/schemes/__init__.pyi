@@ -1,4 +1,4 @@
-from ._aims import aim_of as aim_of, chosen_class as chosen_class, sensible_costs as sensible_costs
+from ._aims import aim_of as aim_of, sensible_costs as sensible_costs
 from ._combining import (
     ADABOOST as ADABOOST,
     COST_SENSITIVE as COST_SENSITIVE,
@@ -21,13 +21,12 @@ from ._remedies import (
     REMEDIES as REMEDIES,
     STANDARD_REMEDIES as STANDARD_REMEDIES,
     Inapplicable as Inapplicable,
-    Problem as Problem,
     find_remedy as find_remedy,
     naming_remedy as naming_remedy,
     remedy_named as remedy_named,
     remedy_recipe as remedy_recipe,
 )
-from ._rows import Recipe as Recipe, TrainingRows as TrainingRows
+from ._rows import Recipe as Recipe, TrainingRows as TrainingRows, smallest_class as smallest_class
 from ._samplers import (
     CLASS_BALANCER as CLASS_BALANCER,
     RESAMPLE as RESAMPLE,

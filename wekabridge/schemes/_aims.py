@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from wekabridge._errors import InputError
-from wekabridge.data import find_label
 from wekabridge.metrics import (
     Aim,
     Costs,
     as_metric,
+    check_costs,
     cost_matrix,
-    default_positive,
+    cost_values,
     is_bare_matrix,
-    why_senseless,
 )
 from wekabridge.schemes._rows import TrainingRows
 
@@ -24,8 +22,7 @@ def sensible_costs(costs: Any, rows: TrainingRows) -> Costs:
         rows.require_declared_order("A cost matrix without labels")
     with rows.explaining_unknown_labels():
         matrix = cost_matrix(costs, rows.classes, rows.sizes, rows.table)
-    if reason := why_senseless(matrix, rows.table):
-        raise InputError(reason)
+    check_costs(matrix, rows.classes, cost_values(matrix, rows.table))
     return matrix
 
 
@@ -33,16 +30,9 @@ def aim_of(
     rows: TrainingRows, threshold: Any, costs: Any, metric: Any, positive: Any, *, calibrate: bool
 ) -> Aim:
     return Aim(
-        chosen_class(positive, rows),
+        rows.class_to_help(positive),
         threshold,
         None if costs is None else sensible_costs(costs, rows),
         None if metric is None else as_metric(metric),
         bool(calibrate),
     )
-
-
-def chosen_class(label: Any, rows: TrainingRows) -> int:
-    with rows.explaining_unknown_labels():
-        return (
-            default_positive(rows.counts, 1) if label is None else find_label(label, rows.classes)
-        )

@@ -45,20 +45,13 @@ def naming_remedy(name: str | None) -> Iterator[None]:
         raise Inapplicable(f"The remedy {name} does not apply here: {reason}.") from None
 
 
-class Problem(NamedTuple):
-    """What a remedy is to help, and with which class."""
-
-    base: Recipe
-    positive: int
-    costs: Any = None
-
-
 #: From the index of the positive class and the training rows to the filters that sample them.
 Filters = Callable[[int, TrainingRows], list[Scheme]]
 
 
 class RemedyRow(NamedTuple):
-    recipe: Callable[[Problem, TrainingRows], Scheme]
+    #: From the base, the costs and the training rows.
+    recipe: Callable[[Recipe, Any, TrainingRows], Scheme]
     about: str
     #: None for a remedy that does more than sample the rows.
     filters: Filters | None = None
@@ -69,50 +62,50 @@ class RemedyRow(NamedTuple):
     uses_costs: bool = False
 
 
-def _unaided(problem: Problem, rows: TrainingRows) -> Scheme:
-    return problem.base(rows)
+def _unaided(base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
+    return base(rows)
 
 
-def _boosted(problem: Problem, rows: TrainingRows) -> Scheme:
-    return boosted(problem.base(rows.with_new_weights(may_resample=False)))
+def _boosted(base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
+    return boosted(base(rows.with_new_weights(may_resample=False)))
 
 
-def _reweighted(problem: Problem, rows: TrainingRows) -> Scheme:
-    costs, sizes = problem.costs, rows.sizes
+def _reweighted(base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
+    positive, sizes = rows.class_to_help(), rows.sizes
     if costs is None:
-        if not sizes[problem.positive]:
+        if not sizes[positive]:
             raise Inapplicable("a training fold has no row of the positive class")
-        costs = {rows.classes[problem.positive]: sizes.max() / sizes[problem.positive]}
+        costs = {rows.classes[positive]: sizes.max() / sizes[positive]}
     elif len(sizes) > 2 and cost_columns(cost_matrix(costs, rows.classes, sizes, rows.table)):
         raise Inapplicable("Weka reweights by costs from a column only for two classes")
-    return cost_sensitive(problem.base(rows.with_new_weights(may_resample=False)), costs, rows)
+    return cost_sensitive(base(rows.with_new_weights(may_resample=False)), costs, rows)
 
 
-def _voted(problem: Problem, rows: TrainingRows) -> Scheme:
-    _require_no_text(problem, rows)
+def _voted(base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
+    _require_no_text(base, rows)
     if infinite := infinite_columns(rows.table):
         raise Inapplicable(f"its NaiveBayes needs finite numbers. {advice_on_infinities(infinite)}")
     bayes = parse("NaiveBayes", "classifier")
     if names_of(rows.table, "date"):  # which it cannot read
         bayes = with_numeric_dates(bayes)
-    return voting([problem.base(rows), bayes, parse("IBk", "classifier")])
+    return voting([base(rows), bayes, parse("IBk", "classifier")])
 
 
-def _require_no_text(problem: Problem, rows: TrainingRows) -> None:
-    if names_of(rows.table, "string") and reads_text(problem.base(rows)):
+def _require_no_text(base: Recipe, rows: TrainingRows) -> None:
+    if names_of(rows.table, "string") and reads_text(base(rows)):
         raise Inapplicable("the base reads the text itself, and this remedy needs word counts")
 
 
-def _in_ensemble(name: str, problem: Problem, rows: TrainingRows) -> Scheme:
-    return ensemble(name, problem.base(rows.with_new_weights()))
+def _in_ensemble(name: str, base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
+    return ensemble(name, base(rows.with_new_weights()))
 
 
-def _in_smote_ensemble(name: str, problem: Problem, rows: TrainingRows) -> Scheme:
-    _require_no_text(problem, rows)
-    return _in_ensemble(name, problem, rows)
+def _in_smote_ensemble(name: str, base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
+    _require_no_text(base, rows)
+    return _in_ensemble(name, base, costs, rows)
 
 
-def _balanced_forest(problem: Problem, rows: TrainingRows) -> Scheme:
+def _balanced_forest(base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
     return ensemble("BalancedRandomForest", parse("RandomTree", "classifier"))
 
 
@@ -166,11 +159,10 @@ def _one_filter(name: str, positive: int, rows: TrainingRows) -> list[Scheme]:
     return [filter if flag is None else filter.with_option(flag, positive + 1)]
 
 
-def _sampled(filters: Filters, problem: Problem, rows: TrainingRows) -> Scheme:
-    _require_no_text(problem, rows)
-    steps = filters(problem.positive, rows)
-    base = problem.base(rows.after(chained(steps)))
-    return filtered(base, *steps, weighted=rows.may_have_weights)
+def _sampled(filters: Filters, base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
+    _require_no_text(base, rows)
+    steps = filters(rows.class_to_help(), rows)
+    return filtered(base(rows.after(chained(steps))), *steps, weighted=rows.may_have_weights)
 
 
 def _sampling(filters: Filters, about: str, *aliases: str) -> RemedyRow:
@@ -255,5 +247,6 @@ def remedy_named(text: str) -> str:
     return name
 
 
-def remedy_recipe(name: str, problem: Problem) -> Recipe:
-    return partial(REMEDIES[name].recipe, problem)
+def remedy_recipe(name: str, base: Recipe, costs: Any = None) -> Recipe:
+    """The remedy helps the positive class of the rows that it is given."""
+    return partial(REMEDIES[name].recipe, base, costs)

@@ -12,8 +12,9 @@ import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, UnknownNameError
-from wekabridge.data import Dataset, class_codes, is_weighted, take_rows
+from wekabridge.data import Dataset, class_codes, class_counts, find_label, is_weighted, take_rows
 from wekabridge.jvm import Scheme, apply_filter, is_a
+from wekabridge.metrics import default_positive
 from wekabridge.schemes._combining import chained, filter_steps, takes_weights
 from wekabridge.schemes._percentages import percentage_to_reach
 from wekabridge.schemes._samplers import effect_of, has_fixed_counts
@@ -31,6 +32,8 @@ class TrainingRows:
     #: None if the scheme is only being shown.
     data: Dataset | None
     rows: Ints | None = None
+    #: The positive class of the task. Without one, it is the table's default.
+    positive: int | None = None
     filters: tuple[Scheme, ...] = ()
     #: False if the classes are merely sorted, because nobody has said how they are declared.
     order_is_declared: bool = True
@@ -50,6 +53,28 @@ class TrainingRows:
     @property
     def classes(self) -> list[Any]:
         return self.table.classes
+
+    def class_to_help(self, label: Any = None) -> int:
+        """The class that a remedy or a threshold names, or else the positive one."""
+        if label is not None:
+            with self.explaining_unknown_labels():
+                return find_label(label, self.classes)
+        if self.positive is None:
+            return default_positive(class_counts(self.table))
+        return self.positive
+
+    def class_to_grow(self, label: Any = None) -> int:
+        """As ``class_to_help``, but a sampler adds to the largest class only if it names it."""
+        index, counts = self.class_to_help(label), class_counts(self.table)
+        is_largest = label is None and counts[index] == counts.max()
+        return default_positive(counts) if is_largest else index
+
+    def class_option(self, label: Any = None) -> int | None:
+        """``class_to_grow``, or None where Weka's default, the smallest class, is that one."""
+        if label is None and self.data is None:
+            return None
+        index, counts = self.class_to_grow(label), replace(self, filters=()).counts
+        return None if label is None and index == smallest_class(counts) else index
 
     def after(self, filter: Scheme) -> TrainingRows:
         return replace(self, filters=(*self.filters, filter))
@@ -130,6 +155,11 @@ class TrainingRows:
             if self.order_is_declared:
                 raise
             raise InputError(f"{error} {DECLARE_CLASSES}") from None
+
+
+def smallest_class(sizes: Ints | Floats) -> int:
+    """The class that Weka's samplers take by default."""
+    return int(np.where(sizes > 0, sizes, np.inf).argmin())
 
 
 Recipe = Callable[[TrainingRows], Scheme]

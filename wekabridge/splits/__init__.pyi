@@ -1,6 +1,5 @@
-from ._columns import Column as Column, row_values as row_values
+from ._columns import Column as Column, column_named as column_named, row_values as row_values
 from ._design import Design as Design, DesignSummary as DesignSummary, WekaMode as WekaMode
-from ._given import fixed_design as fixed_design
 from ._groups import group_folds as group_folds
 from ._inner import (
     INNER_FOLDS as INNER_FOLDS,

@@ -19,23 +19,21 @@ from wekabridge.jvm import Split
 class DesignSummary:
     """What results and stores keep of a design. It holds JSON values only."""
 
+    #: The kind of design and its amount, such as "folds:10". Unlike the name, it never changes.
+    key: str
     name: str
     #: Whether another seed gives other splits.
     seeded: bool = True
-    #: Tells apart the designs that have the same name, such as two lists of pairs.
+    #: Tells apart the designs that have the same key, such as two lists of pairs.
     identity: str = ""
     #: Whether the test rows come from the training table, so that filtering it first leaks.
     holds_out: bool = True
     #: Why the corrected t-test cannot be used, however often the design is repeated.
     untestable: str = ""
-    #: What could mislead in any result of this design.
-    caution: str = ""
     #: Whether rows come in groups, and so are not independent of one another.
     has_groups: bool = False
-
-    @classmethod
-    def of_cross_validation(cls, folds: int) -> DesignSummary:
-        return cls(f"{folds}-fold cross-validation")
+    #: How often the splits of one seed test the rows over, as KEEL's 5x2 does five times.
+    repeats: int = 1
 
     def describe(self, *seeds: int) -> str:
         if not self.seeded:
@@ -51,7 +49,6 @@ class WekaMode(NamedTuple):
     kind: Literal["folds", "split", "ordered split", "test set"]
     #: The number of folds, or the percentage to train on.
     amount: float = 0
-    repeats: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,16 +65,14 @@ class Design:
     splits: Callable[[int], Sequence[Split]]
     size: int
     weka_mode: WekaMode | None = None
+    #: The seed of each repeat.
+    seeds: tuple[int, ...] = (1,)
     #: The group of each row, numbered from 0, if groups are kept together.
     groups: Ints | None = None
     #: The rank of each row's time, if the splits go forward in it.
     times: Ints | None = None
-    #: The columns that costs come from, which travel with the predictions.
-    cost_columns: tuple[str, ...] = ()
-    #: The columns as they were loaded, by which a cost such as a5 counts. It has no rows.
-    loaded_header: Dataset | None = None
-    #: Whether the labels in ``training`` and ``test`` were turned into 0/1 columns.
-    is_one_hot: bool = False
+    #: What could mislead in any result of this design.
+    notes: tuple[str, ...] = ()
     _token: uuid.UUID = field(default_factory=uuid.uuid4, init=False)
 
     def __eq__(self, other: object) -> bool:
@@ -98,37 +93,35 @@ class Design:
         """A design that trains and tests on rows of the same table."""
         return cls(data, data, data, summary, splits, size, weka_mode)
 
-    @property
-    def fewest_positives(self) -> int:
-        """How many rows a class needs, so that each test that is scored alone can have one."""
-        return 1 if self.summary.untestable else self.size
+    def all_splits(self, seeds: Sequence[int] | None = None) -> Sequence[Split]:
+        """Those of one repeat after another."""
+        first, *others = seeds or self.seeds
+        if not others:
+            return self.splits(first)  # leave-one-out draws each split only when it is read
+        return [split for seed in (first, *others) for split in self.splits(seed)]
 
     def with_tables(self, change: Callable[[Dataset], Dataset]) -> Design:
-        """With the same change to the columns of its training and test tables."""
-        training = change(self.training)
-        test = training if self.test is self.training else change(self.test)
-        return replace(self, training=training, test=test)
+        """With the same change to the columns of each of its tables."""
+        tables = {id(table): table for table in (self.data, self.training, self.test)}
+        changed = {key: change(table) for key, table in tables.items()}
+        data, training, test = (changed[id(t)] for t in (self.data, self.training, self.test))
+        return replace(self, data=data, training=training, test=test)
 
-    def cautioning(self, caution: str) -> Design:
-        cautions = f"{self.summary.caution} {caution}".strip()
-        return replace(self, summary=replace(self.summary, caution=cautions))
+    def with_note(self, note: str) -> Design:
+        return replace(self, notes=(*self.notes, note)) if note else self
 
     def inspected(self, seed: int) -> Design:
         """The design, with what its splits show about how far its results can be taken."""
         tests, codes = [split.test for split in self.splits(seed)], class_codes(self.test)
-        design, tested = self, np.concatenate(tests)
-        if len(tested) > min(len(self.data), len(np.unique(tested))):
-            design = self.cautioning(
-                "Some rows are tested more than once, and each time adds to counts and costs."
-            )
+        summary = replace(self.summary, repeats=_repeats_in(tests))
         if len(tests) > 1 and not any(np.ptp(codes[rows]) for rows in tests):
-            what = "a single row" if len(tested) == len(tests) else "rows of a single class"
-            summary = replace(design.summary, untestable=f"each of its tests has {what}")
-            design = replace(design, summary=summary)
-        return design
+            is_single = all(len(rows) == 1 for rows in tests)
+            what = "a single row" if is_single else "rows of a single class"
+            summary = replace(summary, untestable=f"each of its tests has {what}")
+        return replace(self, summary=summary)
 
-    def seeds(self, seed: int, repeats: int) -> list[int]:
-        """The seed of each repeat."""
+    def repeated(self, seed: int, repeats: int) -> Design:
+        """With one seed after another."""
         seed, repeats = whole_number(seed, "seed"), whole_number(repeats, "repeats")
         if repeats < 1:
             raise InputError(f"repeats must be a whole number from 1 up, not {repeats!r}.")
@@ -140,22 +133,21 @@ class Design:
             )
         if not self.summary.seeded and seed != 1:
             warn(f"The seed changes nothing in this test design: {self.summary.name}.")
-            return [1]
-        seeds = list(range(seed, seed + repeats))
+            return self
+        seeds = tuple(range(seed, seed + repeats))
         for each in seeds[1:] if self.weka_mode is None else []:
             self.splits(each)  # so that a splitter's bad split is refused before any training
-        return seeds
+        return replace(self, seeds=seeds)
 
-    def repeated(self, seed: int, repeats: int) -> Design:
-        """All the repeats as one design, whose predictions are pooled."""
-        seeds = self.seeds(seed, repeats)
-        if len(seeds) == 1:
-            return self
-        design = replace(
-            self,
-            summary=replace(self.summary, name=self.summary.describe(*seeds), seeded=False),
-            splits=lambda _: [split for each in seeds for split in self.splits(each)],
-            size=self.size * repeats,
-            weka_mode=self.weka_mode and self.weka_mode._replace(repeats=repeats),
-        )
-        return design.cautioning(f"Counts and total costs are sums over all {repeats} repeats.")
+
+def _repeats_in(tests: list[Ints]) -> int:
+    """The fewest equal runs of tests in which no row is tested twice."""
+
+    def tests_once(run: list[Ints]) -> bool:
+        return bool(np.bincount(np.concatenate(run)).max(initial=0) <= 1)
+
+    for repeats in range(1, len(tests)):
+        size, rest = divmod(len(tests), repeats)
+        if not rest and all(tests_once(tests[at : at + size]) for at in range(0, len(tests), size)):
+            return repeats
+    return len(tests)

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import copy
+from collections import defaultdict
 from collections.abc import Iterable, Sized
+from itertools import cycle
 from typing import Any, cast
 
 import numpy as np
 
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError
-from wekabridge.data import Dataset, Partitions, class_codes, content_digest
+from wekabridge.data import Dataset, Partitions, class_codes, content_digest, stack_rows, take_rows
 from wekabridge.jvm import Split, splits_digest
 from wekabridge.splits._columns import RowValues
 from wekabridge.splits._design import Design, DesignSummary
 
 
-def fixed_design(data: Dataset, name: str, splits: list[Split]) -> Design:
-    summary = DesignSummary(name, seeded=False, identity=splits_digest(splits))
+def fixed_design(data: Dataset, key: str, name: str, splits: list[Split]) -> Design:
+    summary = DesignSummary(key, name, seeded=False, identity=splits_digest(splits))
     return Design.within(data, summary, lambda _: splits, len(splits))
 
 
@@ -39,12 +41,16 @@ def by_fold_column(data: Dataset, folds: RowValues) -> Design:
         )
     is_tested = np.ones(folds.count, bool) if numbers is None else numbers != -1
     splits = splits_by_fold(np.where(is_tested[folds.ranks], folds.ranks, -1))
-    return fixed_design(data, f"{len(splits)} given fold(s){folds.origin(', from column')}", splits)
+    return fixed_design(
+        data, "given", f"{len(splits)} given fold(s){folds.origin(', from column')}", splits
+    )
 
 
 def by_pairs(data: Dataset, pairs: Iterable[Any]) -> Design:
     splits = _checked_pairs(pairs, len(data))
-    return fixed_design(data, f"{len(splits)} given pair(s) of training and test rows", splits)
+    return fixed_design(
+        data, "given", f"{len(splits)} given pair(s) of training and test rows", splits
+    )
 
 
 def by_splitter(data: Dataset, splitter: Any, groups: Ints | None, seed: int) -> Design:
@@ -69,19 +75,32 @@ def by_splitter(data: Dataset, splitter: Any, groups: Ints | None, seed: int) ->
     splits = drawn(seed)
     name = f"{len(splits)} fold(s) of {name}"
     if not seeded:
-        return fixed_design(data, name, splits)
-    summary = DesignSummary(name, identity=splits_digest(drawn(0)))
+        return fixed_design(data, "given", name, splits)
+    summary = DesignSummary("splitter", name, identity=splits_digest(drawn(0)))
     return Design.within(data, summary, drawn, len(splits))
 
 
 def by_partitions(data: Dataset, partitions: Partitions) -> Design:
-    splits = [Split(*pair) for pair in partitions.pairs]
+    test, numbers = _as_rows_of(data, partitions.test)
+    splits = [Split(train, numbers[tested]) for train, tested in partitions.pairs]
     kind = f"{partitions.name}-fold" if partitions.name.isdecimal() else partitions.name
     identity = content_digest(partitions.training) + content_digest(partitions.test)
-    summary = DesignSummary(f"the official {kind} partitions", seeded=False, identity=identity)
-    return Design(
-        data, partitions.training, partitions.test, summary, lambda _: splits, len(splits)
-    )
+    name = f"the official {kind} partitions"
+    summary = DesignSummary(f"partitions:{partitions.name}", name, seeded=False, identity=identity)
+    return Design(data, partitions.training, test, summary, lambda _: splits, len(splits))
+
+
+def _as_rows_of(data: Dataset, tested: Dataset) -> tuple[Dataset, Ints]:
+    """The data, and the number in it of each tested row. Rows that it lacks are appended."""
+    equal_rows = defaultdict(list)
+    for number, row in enumerate(data.values):
+        equal_rows[row.tobytes()].append(number)
+    turns = {cells: cycle(numbers) for cells, numbers in equal_rows.items()}
+    numbers = np.array([next(turns.get(row.tobytes(), iter([-1]))) for row in tested.values])
+    if not len(lacking := np.flatnonzero(numbers < 0)):
+        return data, numbers
+    numbers[lacking] = len(data) + np.arange(len(lacking))
+    return stack_rows([data, take_rows(tested, lacking)]), numbers
 
 
 def _checked_pairs(pairs: Iterable[Any], size: int) -> list[Split]:

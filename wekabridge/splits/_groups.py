@@ -59,7 +59,9 @@ def grouped_cross_validation(data: Dataset, groups: RowValues, folds: int | None
     codes, count = class_codes(data), groups.count
     folds = checked_folds(min(10, count) if folds is None else folds, count, "groups")
     name = f"{folds}-fold cross-validation {keeping(groups)}"
-    summary = DesignSummary(name, seeded=folds < count, identity=groups.digest)
+    summary = DesignSummary(
+        f"group-folds:{folds}", name, seeded=folds < count, identity=groups.digest
+    )
     return Design.within(data, summary, partial(group_folds, groups.ranks, codes, folds), folds)
 
 
@@ -80,14 +82,15 @@ def grouped_split(data: Dataset, groups: RowValues, percent: float) -> Design:
         return splits_by_fold(np.where(is_tested[groups.ranks], 0, -1))
 
     name = f"split {percent:g}% train, remainder test, {keeping(groups)}"
-    return Design.within(data, DesignSummary(name, identity=groups.digest), splits, 1)
+    summary = DesignSummary(f"group-split:{percent:g}", name, identity=groups.digest)
+    return Design.within(data, summary, splits, 1)
 
 
 def keeping(groups: RowValues) -> str:
     return f"keeping the {groups.count:,} groups{groups.origin(' of')} together"
 
 
-def caution_of_groups(data: Dataset, split: Split | None = None) -> str:
+def note_on_groups(data: Dataset, split: Split | None = None) -> str:
     """Name a column whose groups share their class, and which this split or a random one parts."""
     for index in [] if data.is_sparse else feature_columns(data):
         attribute = data.attributes[index]

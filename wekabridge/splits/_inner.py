@@ -28,7 +28,7 @@ def inner_splits(
         )
     if groups is None and times is None:
         return list(WekaFolds(codes, min(folds, len(codes)), seed))
-    units, ranks = np.unique(cast(Ints, times if groups is None else groups), return_inverse=True)
+    units, firsts, ranks = np.unique(cast(Ints, times if groups is None else groups), True, True)
     if len(units) < 2:
         raise InputError(
             "Tuning and choosing need inner folds, and the training rows of a split all have the "
@@ -36,7 +36,8 @@ def inner_splits(
         )
     if groups is None:
         return forward_folds(ranks, min(folds, len(units) - 1))
-    return group_folds(ranks, codes, min(folds, len(units)), seed)
+    # By order of appearance, so that the folds do not depend on how the groups are named.
+    return group_folds(np.argsort(np.argsort(firsts))[ranks], codes, min(folds, len(units)), seed)
 
 
 def splits_within(design: Design, rows: Ints, folds: int, seed: int) -> list[Split]:

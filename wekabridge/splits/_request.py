@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -24,10 +24,10 @@ from wekabridge.splits._columns import Column, Purpose, RowValues, column_named,
 from wekabridge.splits._design import Design
 from wekabridge.splits._given import by_fold_column, by_pairs, by_partitions, by_splitter
 from wekabridge.splits._groups import (
-    caution_of_groups,
     grouped_cross_validation,
     grouped_split,
     keeping,
+    note_on_groups,
 )
 from wekabridge.splits._time import forward_in_time, split_in_time
 from wekabridge.splits._weka_modes import (
@@ -48,9 +48,12 @@ class FileToTest(NamedTuple):
     options: ReadOptions | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DesignRequest:
-    """The arguments are those of :func:`wekabridge.evaluate`."""
+    """The options of a test design, as :func:`wekabridge.evaluate` describes them.
+
+    This is their only list. The command line, study files and ``replay`` all fill in this value.
+    """
 
     folds: Any = None
     split: float | None = None
@@ -58,19 +61,30 @@ class DesignRequest:
     test: Any = None
     groups: Any = None
     time: Any = None
+    #: None is not stated, and means 1.
+    seed: int | None = None
+    repeats: int = 1
 
     def __post_init__(self) -> None:
-        if sum(mode is not None for mode in (self.folds, self.split, self.test)) > 1:
-            raise InputError("Choose one way to test: folds, split or test.")
-        if self.groups is not None and self.time is not None:
-            raise InputError("Choose one way to divide the rows: by groups, or by time.")
-        if not self.shuffle and (self.split is None or self.groups is not None):
-            raise InputError(
-                "Keeping the order (--preserve-order, or shuffle=False) is for a percentage split "
-                "without groups. For folds in order, give a column of times."
-            )
         if isinstance(self.folds, Iterator):  # it may serve several data sets
             object.__setattr__(self, "folds", list(self.folds))
+
+    def arguments(self, options: ReadOptions | None = None) -> dict[str, Any]:
+        """The stated options as keywords. A test file will be read with ``options``."""
+        given = (
+            replace(self, test=FileToTest(self.test, options)) if self.test is not None else self
+        )
+        values = ((field, getattr(given, field.name)) for field in fields(self))
+        return {field.name: value for field, value in values if value is not field.default}
+
+    @property
+    def mode(self) -> Literal["folds", "split", "test", "training"] | None:
+        """The way to test that it names, if any."""
+        if self._word == "training":
+            return "training"
+        if self.folds is not None:
+            return "folds"
+        return "split" if self.split is not None else "test" if self.test is not None else None
 
     @property
     def columns(self) -> list[str | int]:
@@ -82,27 +96,43 @@ class DesignRequest:
         """Load data for this design, whose own columns are no cause for a warning."""
         return load_with(source, ReadOptions(), partitioning=partitioning, aside=self.columns)
 
-    def design_for(self, data: Dataset, seed: int = 1) -> Design:
+    def design_for(self, data: Dataset) -> Design:
         """Everything that cannot work is refused here, before any training."""
-        design = self._design(data, seed)
-        findings = column_notes(design.data)
-        return design.cautioning(notes_text(findings)) if findings else design
+        if sum(mode is not None for mode in (self.folds, self.split, self.test)) > 1:
+            raise InputError("Choose one way to test: folds, split or test.")
+        if not self.shuffle and (self.split is None or self.groups is not None):
+            raise InputError(
+                "Keeping the order (--preserve-order, or shuffle=False) is for a percentage split "
+                "without groups. For folds in order, give a column of times."
+            )
+        seed = 1 if self.seed is None else whole_number(self.seed, "seed")
+        design = self._design(data, seed).repeated(seed, self.repeats)
+        notes = column_notes(design.data)
+        return design.with_note(notes_text(notes)) if notes else design
 
-    def _design(self, data: Dataset, seed: int) -> Design:
-        partitions = partitions_of(data)
+    def for_training(self, data: Dataset) -> Design:
+        """A design that holds no row out. Its groups or times are for inner folds."""
+        rest, values = self._set_aside(data)
+        return _with_units(replace(training_set(rest), notes=()), values)
+
+    def _set_aside(self, data: Dataset) -> tuple[Dataset, dict[Purpose, RowValues]]:
+        if self.groups is not None and self.time is not None:
+            raise InputError("Choose one way to divide the rows: by groups, or by time.")
         columns: dict[Purpose, Any] = {"group": self.groups, "time": self.time}
         rest, values = set_aside(data, columns | {"fold": self._fold_of_each_row()})
         check_classifiable(rest)
+        return rest, values
+
+    def _design(self, data: Dataset, seed: int) -> Design:
+        partitions, (rest, values) = partitions_of(data), self._set_aside(data)
         groups, times = values.get("group"), values.get("time")
-        if partitions is not None and not values and self._names_no_mode:
+        if partitions is not None and not values and self.mode is None:
             design = by_partitions(rest, partitions)
         elif "fold" in values:
             design = _keeping_to(by_fold_column(rest, values["fold"]), groups, times, seed)
         elif hasattr(self.folds, "split") and not isinstance(self.folds, str):
             by = groups or times
-            design = by_splitter(
-                rest, self.folds, by.ranks if by else None, whole_number(seed, "seed")
-            )
+            design = by_splitter(rest, self.folds, by.ranks if by else None, seed)
             design = _keeping_to(design, groups, times, seed)
         elif isinstance(self.folds, Iterable) and not isinstance(self.folds, str):
             design = _keeping_to(by_pairs(rest, self.folds), groups, times, seed)
@@ -112,16 +142,7 @@ class DesignRequest:
             design = self._by_time(rest, times)
         else:
             return self._wekas_own(rest)
-        design = replace(design.inspected(seed), times=None if times is None else times.ranks)
-        if groups is None:
-            return design
-        return replace(
-            design, groups=groups.ranks, summary=replace(design.summary, has_groups=True)
-        )
-
-    @property
-    def _names_no_mode(self) -> bool:
-        return self.folds is None and self.split is None and self.test is None
+        return _with_units(design.inspected(seed), values)
 
     @property
     def _word(self) -> str | None:
@@ -172,10 +193,18 @@ class DesignRequest:
             )
 
 
+def _with_units(design: Design, values: dict[Purpose, RowValues]) -> Design:
+    """With the groups or the times, to which inner folds keep too."""
+    if groups := values.get("group"):
+        summary = replace(design.summary, has_groups=True)
+        return replace(design, groups=groups.ranks, summary=summary)
+    return replace(design, times=times.ranks) if (times := values.get("time")) else design
+
+
 def _warning_of_groups(design: Design, split: Split | None = None) -> Design:
-    if caution := caution_of_groups(design.data, split):
-        warn(caution)
-        return design.cautioning(caution)
+    if note := note_on_groups(design.data, split):
+        warn(note)
+        return design.with_note(note)
     return design
 
 

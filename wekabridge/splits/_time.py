@@ -42,11 +42,11 @@ def forward_in_time(data: Dataset, times: RowValues, folds: int | None) -> Desig
         return split_in_time(data, times, 100 * float(np.mean(times.ranks == 0)))
     splits = forward_folds(times.ranks, min(10, times.count - 1) if folds is None else folds)
     name = f"{len(splits)} folds forward in time{times.origin(' by')}"
-    return fixed_design(data, name, splits).cautioning(_NESTED)
+    return fixed_design(data, "time", name, splits).with_note(_NESTED)
 
 
 def split_in_time(data: Dataset, times: RowValues, percent: float) -> Design:
     splits = _forward(times.ranks, np.array([float(training_size(len(data), percent))]))
     share = 100 * len(splits[0].train) / len(data)
     name = f"split {share:.3g}% train, remainder test, forward in time{times.origin(' by')}"
-    return fixed_design(data, name, splits)
+    return fixed_design(data, "time", name, splits)

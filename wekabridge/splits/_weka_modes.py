@@ -46,7 +46,7 @@ def cross_validation(data: Dataset, folds: Any) -> Design:
     folds, codes = checked_folds(folds, len(data)), class_codes(data)
     return Design.within(
         data,
-        DesignSummary.of_cross_validation(folds),
+        DesignSummary(f"folds:{folds}", f"{folds}-fold cross-validation"),
         lambda seed: list(WekaFolds(codes, folds, seed)),
         folds,
         WekaMode("folds", folds),
@@ -56,7 +56,7 @@ def cross_validation(data: Dataset, folds: Any) -> Design:
 def leave_one_out(data: Dataset) -> Design:
     """As in Weka, it is cross-validation with a fold for each row, so the seed orders the rows."""
     summary = DesignSummary(
-        "leave-one-out cross-validation", untestable="each of its tests has a single row"
+        "loo", "leave-one-out cross-validation", untestable="each of its tests has a single row"
     )
     splits = partial(WekaFolds, class_codes(data), len(data))
     return Design.within(data, summary, splits, len(data), WekaMode("folds", len(data)))
@@ -71,18 +71,19 @@ def percentage_split(data: Dataset, percent: float, *, shuffle: bool) -> Design:
 
     name = f"split {percent:g}% train, remainder test" + ("" if shuffle else ", order preserved")
     mode = WekaMode("split" if shuffle else "ordered split", percent)
-    return Design.within(data, DesignSummary(name, seeded=shuffle), splits, 1, mode)
+    key = f"split:{percent:g}" if shuffle else f"ordered-split:{percent:g}"
+    return Design.within(data, DesignSummary(key, name, seeded=shuffle), splits, 1, mode)
 
 
 def training_set(data: Dataset) -> Design:
     summary = DesignSummary(
+        "training",
         "evaluation on the training set",
         seeded=False,
         holds_out=False,
         untestable="it tests on the training rows",
-        caution=_ON_TRAINING_ROWS,
     )
-    return _on_all_rows(data, data, summary)
+    return _on_all_rows(data, data, summary).with_note(_ON_TRAINING_ROWS)
 
 
 def supplied_test_set(data: Dataset, test: Dataset) -> Design:
@@ -92,13 +93,13 @@ def supplied_test_set(data: Dataset, test: Dataset) -> Design:
     if content_digest(test) == content_digest(data):
         return training_set(data)
     summary = DesignSummary(
+        "test-set",
         f"supplied test set of {len(test)} rows",
         seeded=False,
         identity=content_digest(test),
         holds_out=False,
-        caution=_caution_of_copies(data, test),
     )
-    return _on_all_rows(data, test, summary)
+    return _on_all_rows(data, test, summary).with_note(_note_on_copies(data, test))
 
 
 def _on_all_rows(data: Dataset, test: Dataset, summary: DesignSummary) -> Design:
@@ -106,7 +107,7 @@ def _on_all_rows(data: Dataset, test: Dataset, summary: DesignSummary) -> Design
     return Design(data, data, test, summary, lambda _: splits, 1, WekaMode("test set"))
 
 
-def _caution_of_copies(data: Dataset, test: Dataset) -> str:
+def _note_on_copies(data: Dataset, test: Dataset) -> str:
     # The cells of text columns are numbered apart in the two tables, and cannot be compared.
     if data.is_sparse or test.is_sparse or names_of(data, "string", "relational"):
         return ""

@@ -5,23 +5,25 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
 from wekabridge import report
-from wekabridge._errors import InputError, listed, shown, warn
+from wekabridge._errors import InputError, listed, shown
 from wekabridge._files import PathLike, read_text
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label
 from wekabridge.checks._replay.preparation import preparations
 from wekabridge.checks._replay.result_text import ResultText, parse_result
 from wekabridge.checks._replay.search import Attempt, Search
-from wekabridge.checks._replay.settings import Setting
 from wekabridge.evaluation import (
     Evaluation,
-    leak_message,
     precise,
     provenance_blocks,
+    rescored,
+    run_of,
     slider_blocks,
+    warn_of,
 )
 from wekabridge.jvm import Scheme, parse
 from wekabridge.metrics import measures_of, titles_of
@@ -35,6 +37,7 @@ from wekabridge.report import (
     Reportable,
     Table,
     class_sentence,
+    members,
     number,
 )
 from wekabridge.schemes import filtered
@@ -120,6 +123,14 @@ class Replay(Reportable):
     def __repr__(self) -> str:
         return f"<Replay: {self.summary()}>"
 
+    def __json__(self) -> dict[str, Any]:
+        runs = {"as_run": self.evaluation, "without_leak": self.without_leak}
+        return (
+            members(self, "ok table notes")
+            | {"target": self.evaluation.target}
+            | {name: run and measures_of(run).for_positive() for name, run in runs.items()}
+        )
+
     def __document__(self, medium: Medium) -> Document:
         return Document("Replay of a Weka result", list(self._blocks(medium)))
 
@@ -160,8 +171,9 @@ class Replay(Reportable):
             yield Code(self.without_leak.scheme)
         yield from (Paragraph(note, "note") for note in self.notes)
         yield Plot(partial(report.plot_roc, runs), f"ROC curves of {self.evaluation.positive}.")
-        yield from slider_blocks(runs, page=medium == "page")
-        yield from provenance_blocks({"The model": self.evaluation}) if page else [verdict]
+        measured = {name: measures_of(run) for name, run in runs.items()}
+        yield from slider_blocks(measured, page=medium == "page")
+        yield from provenance_blocks({"The model": run_of(self.evaluation)}) if page else [verdict]
 
 
 def replay(
@@ -193,21 +205,8 @@ def replay(
     seed : int, optional
         The seed that divided the rows. Weka never prints it, so if 1 does not reproduce the text,
         other usual seeds are tried.
-    folds : int, str, splitter, pairs or array-like, optional
-        The number of folds, or the folds themselves, as for :func:`evaluate`. This and the next six
-        arguments are for a text that does not state its test design in full.
-    split : float, optional
-        In place of folds: the percentage of the rows to train on.
-    shuffle : bool, default=True
-        If false, ``split`` trains on the first rows and tests on the last.
-    repeats : int, default=1
-        Repeat the design with one seed after another, and pool all the predictions.
-    test : Dataset or path, optional
-        In place of folds: rows to test on.
-    groups : str or array-like, optional
-        Each row's group, or the column that holds it. A group is never divided.
-    time : str or array-like, optional
-        Each row's time, or the column that holds it. Models train on the past only.
+    folds, split, shuffle, repeats, test, groups, time : optional
+        The test design, as for :func:`evaluate`, if the text does not state it in full.
     costs : dict, str or matrix, optional
         The cost of each error, if the text lacks it.
     positive : label, optional
@@ -239,8 +238,7 @@ def replay(
         )
     ):
         raise InputError("The text has costs but no cost matrix. Give it with --costs.")
-    folds = list(folds) if isinstance(folds, Iterator) else folds  # it serves several runs
-    given = Setting(folds, split, shuffle, test, groups, time, repeats, seed)
+    given = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
     search = Search(text, _scheme(text, scheme), given, costs, positive)
     loaded = DesignRequest(groups=groups, time=time).load(data)
     # The last section has the test that matters, and settles the class for those before it.
@@ -253,16 +251,16 @@ def replay(
     notes += [value.note for attempt in attempts for value in attempt.checked]
     notes += [*(note for _, own in earlier for note in own), *found]
     evaluation, without_leak = last.evaluation, None
-    for remark in [*evaluation._run.remarks, *([] if evaluation.ok else [evaluation.confirmation])]:
-        warn(remark)
-    notes.append(evaluation._design.caution)
-    if evaluation._design.holds_out and prepared.leaking:
+    task = run_of(evaluation).task
+    warn_of(run_of(evaluation))
+    notes += task.notes
+    if task.design.holds_out and prepared.leaking:
         fair = filtered(search.scheme, *prepared.leaking)
-        without_leak = search.run(fair, prepared.before_leak, last.candidate.setting)
+        without_leak = search.run(fair, prepared.before_leak, last.candidate.design)
         # Resampling may have changed which class is the smallest.
-        evaluation = evaluation._rescored(measures_of(evaluation).costs, without_leak.positive)
-    elif evaluation._design.holds_out and (message := leak_message(prepared.data.relation)):
-        notes.append(f"{message} Replay on the unfiltered data to see the fair value.")
+        evaluation = rescored(evaluation, positive=without_leak.positive)
+    elif task.leak:
+        notes.append(f"{task.leak} Replay on the unfiltered data to see the fair value.")
     notes = list(dict.fromkeys(filter(None, notes)))
     return Replay(_table(attempts), evaluation, without_leak, notes)
 
@@ -270,7 +268,7 @@ def replay(
 def _table(attempts: list[Attempt]) -> pd.DataFrame:
     rows = [
         [
-            _MODE_NAMES[attempt.candidate.setting.mode or "folds"],
+            _MODE_NAMES[attempt.candidate.design.mode or "folds"],
             printed.title,
             printed.text,
             value,

@@ -9,14 +9,15 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from wekabridge._errors import InputError, WekaBridgeWarning, shown
+from wekabridge.checks._replay.designs import TRAINING, split_by_totals, stated_design
 from wekabridge.checks._replay.preparation import Prepared, check_shape
 from wekabridge.checks._replay.result_text import ResultText, Section
-from wekabridge.checks._replay.settings import TRAINING, Setting, split_by_totals, stated_setting
 from wekabridge.checks._replay.values import Checked, checked_values
 from wekabridge.data import Dataset, partitions_of
-from wekabridge.evaluation import Evaluation, Trial, WekaLearner
+from wekabridge.evaluation import Evaluation, Task, WekaLearner, evaluate_each
 from wekabridge.jvm import Scheme
 from wekabridge.schemes import WrittenScheme
+from wekabridge.splits import DesignRequest
 
 _SEEDS = (*range(1, 11), 0, 42, 100, 123, 1234)
 _FOLD_COUNTS = (5, 3, 2, 4, 20)
@@ -27,7 +28,7 @@ _TELLING = ("mae", "rmse", "relative_mae", "relative_rmse")
 
 class Candidate(NamedTuple):
     prepared: Prepared
-    setting: Setting
+    design: DesignRequest
     #: How it differs from the first candidate, such as ("the seed", "7").
     change: tuple[str, str] | None = None
     #: The text allows it; or it is one of so many that one may fit by chance; or it goes against
@@ -57,23 +58,20 @@ class Attempt(NamedTuple):
 class Search:
     text: ResultText
     scheme: Scheme
-    given: Setting
+    given: DesignRequest
     #: Those that the user gave, in place of the text's.
     costs: Any
     positive: Any
 
-    def run(self, scheme: Scheme, data: Dataset, setting: Setting) -> Evaluation:
+    def run(self, scheme: Scheme, data: Dataset, design: DesignRequest) -> Evaluation:
         costs = (self.text.costs or None) if self.costs is None else self.costs
-        seed = 1 if setting.seed is None else setting.seed
         learner = WekaLearner(
             WrittenScheme(scheme), keep_weightless=not self.text.is_ours, stock=True
         )
         with warnings.catch_warnings():  # only those of the run that is kept matter
             warnings.simplefilter("ignore", WekaBridgeWarning)
-            trial = Trial.planned(
-                data, setting.request, seed, setting.repeats, costs, self.positive
-            )
-            return trial.evaluate(learner)
+            task = Task.of(data, design, costs, self.positive, as_is=True)
+            return evaluate_each(task, [("", learner)])[0]
 
     def best(self, section: Section, tables: Sequence[Prepared]) -> tuple[Attempt, list[str]]:
         """The run to report, and notes on what was found. Without a find, it is the plain one."""
@@ -98,41 +96,41 @@ class Search:
     def _attempt(self, section: Section, candidate: Candidate) -> Attempt:
         data = candidate.prepared.data
         check_shape(data, self.text, section if _tests_each_row(candidate) else None)
-        evaluation = self.run(self.scheme, data, candidate.setting)
+        evaluation = self.run(self.scheme, data, candidate.design)
         costs = self.text.costs if self.costs is None else []
         return Attempt(candidate, evaluation, checked_values(section, evaluation, costs))
 
     def _candidates(self, section: Section, tables: Sequence[Prepared]) -> Iterator[Candidate]:
         """The likeliest first."""
         plain, *others = tables
-        setting = stated_setting(self.given, section, self.text, plain.data)
-        yield Candidate(plain, setting)
+        design = stated_design(self.given, section, self.text, plain.data)
+        yield Candidate(plain, design)
         is_open = section.mode is None and self.given.mode is None
-        if setting.split is not None and setting.shuffle and _is_ungrouped(setting):
-            in_order = replace(setting, shuffle=False, seed=None)
+        if design.split is not None and design.shuffle and _is_ungrouped(design):
+            in_order = replace(design, shuffle=False, seed=None)
             yield Candidate(plain, in_order, ("the order", "preserved (--preserve-order)"))
-        if setting.time is not None and (percent := split_by_totals(section, plain.data)):
-            closer = replace(setting, folds=None, split=percent)
+        if design.time is not None and (percent := split_by_totals(section, plain.data)):
+            closer = replace(design, folds=None, split=percent)
             yield Candidate(plain, closer, ("a split of", f"{percent:g}%"))
         on_training = Candidate(plain, TRAINING, ("a test on", "the training data"))
-        if is_open and setting.split is None:
+        if is_open and design.split is None:
             yield on_training
         for other in others:
             column = ("the class column", shown(other.data.target))
-            yield Candidate(other, setting, column, "open" if section.classes else "guess")
-        if setting.mode is None and partitions_of(plain.data) is None:
+            yield Candidate(other, design, column, "open" if section.classes else "guess")
+        if design.mode is None and partitions_of(plain.data) is None:
             for folds in _FOLD_COUNTS:
                 change = ("the fold count", str(folds))
-                yield Candidate(plain, replace(setting, folds=folds), change, "guess")
-        if self.text.is_ours and setting.seed is not None and self.given.seed is None:
+                yield Candidate(plain, replace(design, folds=folds), change, "guess")
+        if self.text.is_ours and design.seed is not None and self.given.seed is None:
             return  # our summary prints the mode and the seed that ran
-        if _is_seeded(setting, plain.data):
-            own = 1 if setting.seed is None else setting.seed
+        if _is_seeded(design, plain.data):
+            own = 1 if design.seed is None else design.seed
             for seed in (seed for seed in _SEEDS if seed != own):
-                candidate = Candidate(plain, replace(setting, seed=seed), ("the seed", str(seed)))
-                yield candidate._replace(standing="guess" if setting.seed is None else "contrary")
-        if setting.mode == "training":
-            yield Candidate(plain, Setting(10), ("a test by", "cross-validation"), "contrary")
+                candidate = Candidate(plain, replace(design, seed=seed), ("the seed", str(seed)))
+                yield candidate._replace(standing="guess" if design.seed is None else "contrary")
+        if design.mode == "training":
+            yield Candidate(plain, DesignRequest(10), ("a test by", "cross-validation"), "contrary")
         elif not is_open:
             yield on_training._replace(standing="contrary")
 
@@ -167,28 +165,28 @@ class Search:
 
 
 def _assumed(attempt: Attempt, section: Section) -> list[str]:
-    setting = attempt.candidate.setting
+    design = attempt.candidate.design
     has_partitions = partitions_of(attempt.candidate.prepared.data) is not None
-    if section.mode is not None and (setting.mode is not None or has_partitions):
+    if section.mode is not None and (design.mode is not None or has_partitions):
         return []
     return [f"The text does not give its whole test mode. This is {attempt.evaluation.test_mode}."]
 
 
-def _is_ungrouped(setting: Setting) -> bool:
-    return setting.groups is None and setting.time is None
+def _is_ungrouped(design: DesignRequest) -> bool:
+    return design.groups is None and design.time is None
 
 
-def _is_seeded(setting: Setting, data: Dataset) -> bool:
-    if setting.mode is None:
-        return setting.time is None and partitions_of(data) is None
-    draws = isinstance(setting.folds, int) or setting.split is not None
-    return draws and setting.shuffle and setting.time is None
+def _is_seeded(design: DesignRequest, data: Dataset) -> bool:
+    if design.mode is None:
+        return design.time is None and partitions_of(data) is None
+    draws = isinstance(design.folds, int) or design.split is not None
+    return draws and design.shuffle and design.time is None
 
 
 def _tests_each_row(candidate: Candidate) -> bool:
-    setting = candidate.setting
-    if setting.repeats > 1 or setting.time is not None:
+    design = candidate.design
+    if design.repeats > 1 or design.time is not None:
         return False
-    if setting.mode is None:
+    if design.mode is None:
         return partitions_of(candidate.prepared.data) is None
-    return isinstance(setting.folds, int) or setting.mode == "training"
+    return isinstance(design.folds, int) or design.mode == "training"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekabridge.checks._replay.result_text import Printed, Section
-from wekabridge.evaluation import Evaluation
+from wekabridge.evaluation import Evaluation, run_of
 from wekabridge.jvm import weka_values
 from wekabridge.metrics import WEIGHTED, measures_of, ratio, weighted_average
 
@@ -56,7 +56,7 @@ def checked_values(section: Section, result: Evaluation, costs: list[list[str]])
 def _checked(
     printed: Printed, result: Evaluation, slack: float, wekas: dict[Any, Any], is_shortened: bool
 ) -> Checked:
-    value, measures = _replayed(printed, result), measures_of(result)
+    value, measures = _replayed(printed, result), measures_of(result).per_repeat
     tolerance = _half_unit(max(printed.decimals, printed.shown_decimals))
     ways = [(value, tolerance, "")]
     if np.isnan(value) and printed.metric in measures.by_counts:
@@ -85,37 +85,29 @@ def _cost_slack(result: Evaluation, costs: list[list[str]]) -> float:
     if not costs:
         return 0.0
     decimals = np.array([[len(cell.partition(".")[2]) for cell in row] for row in costs])
-    rounded = measures_of(result).confusion[decimals > 0].sum()
+    rounded = measures_of(result).per_repeat.confusion[decimals > 0].sum()
     return float(rounded) * _half_unit(max(_COST_DECIMALS, int(decimals.max())))
 
 
 def _replayed(printed: Printed, result: Evaluation) -> float:
-    place, size = printed.place, len(measures_of(result).confusion)
+    measures, place = measures_of(result).per_repeat, printed.place
+    size = len(measures.confusion)
     if isinstance(place, tuple):
-        return float(measures_of(result).confusion[place]) if max(place) < size else np.inf
+        return float(measures.confusion[place]) if max(place) < size else np.inf
     if isinstance(place, int):
-        return (
-            float(measures_of(result).by_class[printed.metric][place]) if place < size else np.inf
-        )
+        return float(measures.by_class[printed.metric][place]) if place < size else np.inf
     if place == WEIGHTED:
-        return result.weighted[printed.metric]
-    if printed.metric in measures_of(result).overall:
-        return measures_of(result).overall[printed.metric]
-    total, correct, everything = (
-        measures_of(result).total_weight,
-        np.trace(measures_of(result).confusion),
-        result.predictions,
-    )
+        return measures.weighted[printed.metric]
+    if printed.metric in measures.overall:
+        return measures.overall[printed.metric]
+    total, correct, rows = measures.total_weight, np.trace(measures.confusion), measures.predictions
     counts = {
         "correct": correct,
-        "incorrect": measures_of(result).confusion.sum() - correct,
-        "unclassified": total - measures_of(result).classified_weight,
+        "incorrect": measures.confusion.sum() - correct,
+        "unclassified": total - measures.classified_weight,
     }
-    known = counts | {
-        f"percent_{name}": 100 * ratio(count, total) for name, count in counts.items()
-    }
-    known |= {"total": total, "ignored": everything.weights[everything.actual < 0].sum()}
-    known["relative_mae"], known["relative_rmse"] = measures_of(result).relative_errors(
-        result._run.training_sizes
-    )
+    known = counts | {f"percent_{name}": 100 * ratio(n, total) for name, n in counts.items()}
+    known |= {"total": total, "ignored": rows.weights[rows.actual < 0].sum()}
+    relative = measures.relative_errors(run_of(result).training_sizes)
+    known["relative_mae"], known["relative_rmse"] = relative
     return float(known[printed.metric])

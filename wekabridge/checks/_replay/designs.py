@@ -3,53 +3,28 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from wekabridge._errors import InputError, shown
-from wekabridge.checks._replay.result_text import Mode, ResultText, Section
+from wekabridge.checks._replay.result_text import ResultText, Section
 from wekabridge.data import Dataset, class_codes, is_weighted, partitions_of
 from wekabridge.splits import Column, DesignRequest
 
 _USUAL_SPLIT = 66
 
 
-@dataclass(frozen=True, eq=False)
-class Setting:
-    """The arguments of :func:`evaluate` that decide the splits. None is not stated."""
-
-    folds: Any = None
-    split: float | None = None
-    shuffle: bool = True
-    test: Any = None
-    groups: Any = None
-    time: Any = None
-    repeats: int = 1
-    seed: int | None = None
-
-    @property
-    def request(self) -> DesignRequest:
-        return DesignRequest(
-            self.folds, self.split, self.shuffle, self.test, self.groups, self.time
-        )
-
-    @property
-    def mode(self) -> Mode | None:
-        if isinstance(self.folds, str) and self.folds.casefold() == "training":
-            return "training"
-        modes: list[Mode] = ["folds", "split", "test"]
-        return next((mode for mode in modes if getattr(self, mode) is not None), None)
+TRAINING = DesignRequest("training")
 
 
-TRAINING = Setting("training")
-
-
-def stated_setting(given: Setting, section: Section, text: ResultText, data: Dataset) -> Setting:
+def stated_design(
+    given: DesignRequest, section: Section, text: ResultText, data: Dataset
+) -> DesignRequest:
     """Raise if the text names something that only the user can supply."""
     if section.mode == "training" and (given.mode is None or len(text.sections) > 1):
         return TRAINING
     printed = _printed(section, text)
-    setting = replace(
+    design = replace(
         given,
         shuffle=given.shuffle and printed.shuffle,
         groups=printed.groups if given.groups is None else given.groups,
@@ -59,17 +34,17 @@ def stated_setting(given: Setting, section: Section, text: ResultText, data: Dat
     )
     # An argument for one section's mode, such as a test file, is not meant for the others.
     others = {other.mode for other in text.sections} - {section.mode, None}
-    setting = replace(setting, **dict.fromkeys(others - {"training"}))  # type: ignore[arg-type]
-    if setting.mode is None:
-        setting = replace(setting, folds=printed.folds, split=printed.split)
-    if setting.mode is None and section.mode in ("split", None):
-        setting = replace(setting, split=split_by_totals(section, data))
-    if missing := _missing(setting, section, text, data):
+    design = replace(design, **dict.fromkeys(others - {"training"}))  # type: ignore[arg-type]
+    if design.mode is None:
+        design = replace(design, folds=printed.folds, split=printed.split)
+    if design.mode is None and section.mode in ("split", None):
+        design = replace(design, split=split_by_totals(section, data))
+    if missing := _missing(design, section, text, data):
         raise InputError(missing)
-    return replace(setting, shuffle=setting.shuffle or (setting.split is None and given.shuffle))
+    return replace(design, shuffle=design.shuffle or (design.split is None and given.shuffle))
 
 
-def _printed(section: Section, text: ResultText) -> Setting:
+def _printed(section: Section, text: ResultText) -> DesignRequest:
     """What a pasted command says, or the Test mode line of the Explorer or of our summary."""
     options, line = text.command.options if text.command else {}, text.test_mode_of(section)
 
@@ -91,7 +66,7 @@ def _printed(section: Section, text: ResultText) -> Setting:
     elif folds is None and text.command:
         folds = 10
     percent = found(r"split ([0-9]{1,3}(?:[.,][0-9]+)?) ?%", "-split-percentage")
-    return Setting(
+    return DesignRequest(
         folds=folds if section.mode in ("folds", None) else None,
         split=float(percent.replace(",", ".")) if percent and section.mode == "split" else None,
         shuffle="order preserved" not in line and "-preserve-order" not in options,
@@ -102,13 +77,13 @@ def _printed(section: Section, text: ResultText) -> Setting:
     )
 
 
-def _missing(setting: Setting, section: Section, text: ResultText, data: Dataset) -> str:
+def _missing(design: DesignRequest, section: Section, text: ResultText, data: Dataset) -> str:
     line = text.test_mode_of(section)
-    if setting.groups is None and re.search("keeping the .* groups", line):
+    if design.groups is None and re.search("keeping the .* groups", line):
         return "The result keeps groups together. Give them with --groups (groups= in Python)."
-    if setting.time is None and "forward in time" in line:
+    if design.time is None and "forward in time" in line:
         return "The result goes forward in time. Give the times with --time (time= in Python)."
-    if setting.mode is not None:
+    if design.mode is not None:
         return ""
     if section.mode == "test":
         return "The result is on a separate test set. Give its file with --test (test= in Python)."

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed
-from numpy.typing import NDArray
 from sklearn import config_context, get_config
 from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline
@@ -20,23 +21,28 @@ from wekabridge.data import Dataset, class_codes, is_weighted, names_of
 from wekabridge.estimators import (
     copy_for_fold,
     gives_columns_to_weka,
+    keep_class_to_grow,
+    model_in,
     parts_of,
     steps_of,
     weka_classifier_in,
 )
-from wekabridge.evaluation._learners import FoldScores, SharedTables, name_of
-from wekabridge.evaluation._sklearn.columns import Form, forms_to_try, rows_of
-from wekabridge.evaluation._sklearn.fingerprint import (
-    fingerprint,
-    released_fingerprint,
-    versions_of,
+from wekabridge.evaluation._learners import FittedModel, SharedTables, name_of
+from wekabridge.evaluation._run import Run
+from wekabridge.evaluation._sklearn_inputs import (
+    Form,
+    bind_inner_folds,
+    forms_to_try,
+    rows_of,
+    weight_route,
 )
-from wekabridge.evaluation._sklearn.groups import bind_groups
-from wekabridge.evaluation._sklearn.records import record_of_fit
-from wekabridge.evaluation._sklearn.scores import answers, check_margins
-from wekabridge.evaluation._sklearn.weights import weight_route
-from wekabridge.jvm import FitRecord, Split, ThreadPool
-from wekabridge.schemes import TrainingRows
+from wekabridge.evaluation._sklearn_outputs import answers, check_margins, record_of_fit
+from wekabridge.evaluation._task import Task
+from wekabridge.jvm import FitRecord, Model, Split, ThreadPool, describe_runtime
+
+T = TypeVar("T")
+#: The packages whose code a version number stands for.
+VERSIONED = {"sklearn": "scikit-learn", "imblearn": "imbalanced-learn", "wekabridge": "wekabridge"}
 
 
 class _FitFailed(Exception):
@@ -44,12 +50,21 @@ class _FitFailed(Exception):
 
 
 @dataclass(frozen=True, eq=False)
+class _Fitted:
+    estimator: Any
+    form: Form
+    classes: list[Any]
+
+    def answers(self, data: Dataset) -> tuple[Floats, Ints]:
+        return answers(self.estimator, self.form.features(data), self.classes)
+
+    def in_weka(self) -> Model | None:
+        return model_in(self.estimator)
+
+
+@dataclass(frozen=True, eq=False)
 class SklearnLearner:
     model: Any
-    #: "declared" gives the model ``data.X``, "one-hot" 0/1 columns, "auto" the first that it fits.
-    encoding: str = "auto"
-    #: One for each row of the training table, for an inner ``cv`` that takes groups.
-    groups: NDArray[Any] | None = None
     #: scikit-learn's settings, which other threads and processes would not see.
     config: dict[str, Any] = field(default_factory=get_config)
 
@@ -60,39 +75,47 @@ class SklearnLearner:
                 "PositiveOnlyClassifier."
             )
 
-    def run(self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool) -> FoldScores:
-        """The folds themselves are the trial, so a model that takes ``data.X`` is fit no more."""
+    def run(self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool) -> Run:
+        """The folds themselves try the form, so a model that takes ``data.X`` is fit no more."""
+        return self._on_first_form(tables.task, partial(self._run_on, tables.task, splits, pool))
+
+    def fit(self, task: Task, rows: Ints | None = None) -> FittedModel:
+        data = task.design.training
+
+        def fit_on(form: Form) -> _Fitted:
+            numbers = np.arange(len(data)) if rows is None else rows
+            return _Fitted(self._fit(task, form.features(data), numbers), form, data.classes)
+
+        return self._on_first_form(task, fit_on)
+
+    def encodings(self, task: Task) -> list[str]:
+        """Those that it tries, in order."""
+        return [form.encoding for form in self._forms(task)]
+
+    def _forms(self, task: Task) -> list[Form]:
+        for_weka = gives_columns_to_weka(self.model)
+        return forms_to_try(task.design.training, task.encoding, for_weka=for_weka)
+
+    def _on_first_form(self, task: Task, work: Callable[[Form], T]) -> T:
         failures: list[tuple[Form, BaseException]] = []
-        for form in self._forms(tables.data):
+        for form in self._forms(task):
             try:
-                return self._run_on(form, tables, splits, pool)
+                return work(form)
             except _FitFailed as failure:
                 failures.append((form, failure.args[0]))
-        raise self._refusal(tables.data, failures) from failures[0][1]
+        raise self._refusal(task.design.training, failures) from failures[0][1]
 
-    def fingerprint(self, data: Dataset, splits: Sequence[Split]) -> Any:
-        encodings = [form.encoding for form in self._forms(data)]
-        return fingerprint(self.model, self.config, data, encodings)
-
-    def released_fingerprint(self, data: Dataset) -> Any:
-        return released_fingerprint(self.model, self.config, data)
-
-    def _forms(self, data: Dataset) -> list[Form]:
-        return forms_to_try(data, self.encoding, for_weka=gives_columns_to_weka(self.model))
-
-    def _run_on(
-        self, form: Form, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool
-    ) -> FoldScores:
-        data, model = tables.data, self.model
+    def _run_on(self, task: Task, splits: Sequence[Split], pool: ThreadPool, form: Form) -> Run:
+        data, test, model = task.design.training, task.design.test, self.model
         X = form.features(data)
-        X_test = X if tables.test is data else form.features(tables.test)
+        X_test = X if test is data else form.features(test)
 
         def answer(split: Split) -> tuple[Floats, Ints, FitRecord] | Exception:
             with config_context(**self.config):
                 start = time.monotonic()
-                fitted = self._fit(data, X, split.train)
+                fitted = self._fit(task, X, split.train)
                 record = record_of_fit(
-                    fitted, time.monotonic() - start, TrainingRows(data, split.train)
+                    fitted, time.monotonic() - start, task.training_rows(split.train)
                 )
                 try:
                     return *answers(fitted, rows_of(X_test, split.test), data.classes), record
@@ -112,28 +135,32 @@ class SklearnLearner:
             raise InputError(f"{type(model).__name__} cannot predict: {error}") from error
         *answered, fits = zip(*by_fold, strict=True)
         scores, predicted = map(np.concatenate, answered)
-        remarks = []
+        notes = []
         if not hasattr(model, "predict_proba"):
             check_margins(model, scores, predicted)
-            remarks.append(
+            notes.append(
                 f"{type(model).__name__} gives no probabilities, so its scores are only good for "
                 "ranking: ignore MAE and RMSE."
             )
-        schemes = [name_of(model)] * len(splits)
-        return FoldScores(
-            scores, predicted, schemes, versions_of(model), remarks, [], form.encoding, fits
+        about = {"schemes": [name_of(model)] * len(splits), "versions": versions_of(model)}
+        return Run.of(
+            task, splits, scores, predicted, **about, notes=notes, encoding=form.encoding, fits=fits
         )
 
-    def _fit(self, data: Dataset, X: Any, rows: Ints) -> Any:
+    def _fit(self, task: Task, X: Any, rows: Ints) -> Any:
+        data = task.design.training
         codes, classes = class_codes(data), data.classes
         labelled = rows[codes[rows] >= 0]
-        if (model := weka_classifier_in(self.model)) is not None:
-            y = data.y.iloc[rows]  # Weka's filters also learn from rows that have no class
+        if (model := weka_classifier_in(self.model)) is not None or gives_columns_to_weka(
+            self.model
+        ):
+            # Weka's filters also learn from rows that have no class.
+            model, y = self.model if model is None else model, data.y.iloc[rows]
         else:
             model, rows, y = self.model, labelled, np.asarray(classes)[codes[labelled]]
         model = copy_for_fold(model, classes, [classes[c] for c in np.unique(codes[labelled])])
-        if self.groups is not None:
-            bind_groups(model, rows, codes, np.asarray(self.groups))
+        keep_class_to_grow(model, task.training_rows(rows))
+        bind_inner_folds(model, task.design, rows)
         weights, is_routed = {}, None
         if is_weighted(data):
             parameter, is_routed = weight_route(model)
@@ -161,6 +188,12 @@ class SklearnLearner:
                 "with WekaFilter('StringToWordVector'), or with a ColumnTransformer."
             )
         return InputError("\n".join(lines))
+
+
+def versions_of(model: Any) -> dict[str, str]:
+    packages = {"sklearn", *(type(part).__module__.partition(".")[0] for part in parts_of(model))}
+    versions = {VERSIONED[p]: sys.modules[p].__version__ for p in sorted(packages & {*VERSIONED})}
+    return versions | {"numpy": np.__version__, "weka": describe_runtime()["weka"]}
 
 
 def _cannot_run_its_sampler(model: Any) -> bool:

@@ -1,0 +1,66 @@
+"""Finding the estimators, ours among them, that make up a model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from sklearn.base import BaseEstimator
+from sklearn.pipeline import Pipeline
+
+from wekabridge.metrics import default_positive
+from wekabridge.schemes import TrainingRows
+
+
+class KnowsClasses:
+    """Marks our estimators. Each can be told the declared classes, as ``classes``."""
+
+    #: The parameter that names the class that it helps, if it has one.
+    _class_parameter: ClassVar[str | None] = None
+
+
+def parts_of(model: Any) -> Iterator[Any]:
+    """The model and every estimator in its parameters, at any depth."""
+    yield model
+    yield from (value for value in model.get_params().values() if isinstance(value, BaseEstimator))
+
+
+def steps_of(pipeline: Pipeline) -> list[Any]:
+    return [step for _, step in pipeline.steps if step not in (None, "passthrough")]
+
+
+def is_search(model: Any) -> bool:
+    return hasattr(model, "param_grid") or hasattr(model, "param_distributions")
+
+
+def outermost(model: Any) -> Iterator[Any]:
+    """Our estimators that y reaches as it is, and that are no members of another of ours."""
+    if isinstance(model, Pipeline):
+        for step in steps_of(model):
+            yield from outermost(step)
+    elif is_search(model):
+        yield from outermost(model.estimator)
+    elif isinstance(model, KnowsClasses):
+        yield model
+
+
+def given_labels(model: Any) -> Iterator[Any]:
+    """The estimators that y reaches as it is, and not as scikit-learn's codes."""
+    return (part for outer in outermost(model) for part in parts_of(outer))
+
+
+def named_positive(model: Any) -> Any:
+    """The class that the model itself names as its positive one, if any."""
+    named = (part.positive for part in outermost(model) if part._class_parameter == "positive")
+    return next((label for label in named if label is not None), None)
+
+
+def keep_class_to_grow(model: Any, rows: TrainingRows) -> None:
+    """Tell the class to each remedy that names none, if these rows alone suggest another."""
+    index = rows.class_to_grow()
+    if index == default_positive(rows.counts):
+        return
+    for part in given_labels(model):
+        parameter = getattr(part, "_class_parameter", None)
+        if parameter is not None and getattr(part, parameter) is None:
+            part.set_params(**{parameter: rows.classes[index]})

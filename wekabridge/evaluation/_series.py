@@ -1,0 +1,65 @@
+"""What a sweep and a learning curve share: one model's results at several settings."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any
+
+from wekabridge._types import Label
+from wekabridge.evaluation._evaluation import Evaluation, run_of, task_of
+from wekabridge.evaluation._notes import gathered, notes_of, task_notes
+from wekabridge.evaluation._run import Run
+from wekabridge.evaluation._sections import closing_blocks
+from wekabridge.report import Block, Reportable, class_sentence
+
+
+class EvaluationSeries(Reportable):
+    #: The Evaluation at each setting.
+    evaluations: dict[Hashable, Evaluation]
+
+    def _name(self, setting: Any) -> str:
+        raise NotImplementedError
+
+    @property
+    def _runs(self) -> dict[str, Run]:
+        return {self._name(key): run_of(result) for key, result in self.evaluations.items()}
+
+    @property
+    def _last(self) -> Evaluation:
+        return list(self.evaluations.values())[-1]
+
+    @property
+    def target(self) -> str | None:
+        """The name of the class column."""
+        return self._last.target
+
+    @property
+    def positive(self) -> Label:
+        """The label of the positive class."""
+        return self._last.positive
+
+    @property
+    def ok(self) -> bool:
+        """Whether Weka and native Python scored the predictions of every setting alike."""
+        return all(result.ok for result in self.evaluations.values())
+
+    @property
+    def notes(self) -> list[str]:
+        """What could mislead in these results."""
+        shared = task_notes(run_of(self._last).task)
+        own = (
+            (name, [note for note in notes_of(run) if note.general not in shared])
+            for name, run in self._runs.items()
+        )
+        return [*shared, *gathered(own)]
+
+    def _caption(self) -> str:
+        mode = self._last.test_mode
+        about = f"For the class {self.positive}, from the pooled predictions of {mode}."
+        return about + class_sentence(self.target)
+
+    def _closing_blocks(
+        self, *, page: bool, sliders: Mapping[str, Run] | None = None
+    ) -> Iterator[Block]:
+        task = task_of(self._last)
+        return closing_blocks(self._runs, self.notes, task, page=page, sliders=sliders)

@@ -1,1 +1,0 @@
-"""scikit-learn classifiers and imbalanced-learn pipelines on any splits."""

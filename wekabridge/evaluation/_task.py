@@ -1,0 +1,208 @@
+"""Task: the question that a model is to answer, settled and checked before any training."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wekabridge._arrays import Ints
+from wekabridge._errors import InputError, listed, unknown, warn
+from wekabridge.data import (
+    Dataset,
+    class_counts,
+    column_names,
+    find_column,
+    one_hot,
+    take_rows,
+    with_target,
+)
+from wekabridge.evaluation._leaks import leak_message
+from wekabridge.jvm import TrainedFor
+from wekabridge.metrics import (
+    Costs,
+    Policy,
+    check_costs,
+    cost_columns,
+    cost_matrix,
+    cost_values,
+    note_on_default_positive,
+    positive_class,
+    trivial_policies,
+)
+from wekabridge.schemes import TrainingRows
+from wekabridge.splits import Design, DesignRequest, DesignSummary, column_named
+
+ENCODINGS = ("auto", "declared", "one-hot")
+
+
+@dataclass(frozen=True, eq=False)
+class TaskSummary:
+    """What results and stores keep of a task. It holds no row of the data."""
+
+    relation: str
+    #: The name of the class column, if it is known.
+    target: str | None
+    classes: list[Any]
+    #: The number of rows in each class.
+    counts: list[int]
+    positive: int
+    costs: Costs | None
+    design: DesignSummary
+    #: The number of splits for one seed.
+    folds: int
+    #: What could mislead in the results of any model.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> Any:
+        """Of the positive class."""
+        return self.classes[self.positive]
+
+    @property
+    def policies(self) -> list[Policy]:
+        """The trivial policies, which a model has to beat."""
+        return trivial_policies(self.classes, self.costs)
+
+    @property
+    def leak(self) -> str | None:
+        return leak_message(self.relation) if self.design.holds_out else None
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """The data with its class, the positive class, the costs and the test design.
+
+    Every call that trains builds one, and nothing after it decides any of this again.
+    """
+
+    design: Design
+    #: The index of the positive class.
+    positive: int
+    #: The columns as they were loaded, by which a cost such as a5 counts. It has no rows.
+    header: Dataset
+    encoding: str = "auto"
+    costs: Costs | None = None
+    #: The same as the user stated them, since "balanced" follows each fold's training rows.
+    stated_costs: Any = None
+    #: The columns that gave the rows' groups or times.
+    groups: str | None = None
+    time: str | None = None
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        source: Any,
+        request: DesignRequest,
+        costs: Any = None,
+        positive: Any = None,
+        encoding: str = "auto",
+        *,
+        is_tested: bool = True,
+        as_is: bool = False,
+    ) -> Task:
+        """Load the data, and refuse whatever cannot work.
+
+        A task that is not tested holds no row out. With ``as_is``, any costs are taken, as in Weka.
+        """
+        if encoding not in ENCODINGS:
+            raise unknown("encoding of columns", encoding, ENCODINGS)
+        loaded = request.load(source)
+        design = request.design_for(loaded) if is_tested else request.for_training(loaded)
+        data, counts = design.data, class_counts(design.data)
+        if encoding == "one-hot":  # for every model, Weka's schemes too
+            design = replace(design.with_tables(one_hot), data=data)
+        notes = [*design.notes]
+        if positive is None:
+            notes.append(note_on_default_positive(data.classes, counts))
+        task = cls(
+            design,
+            positive_class(positive, data.classes, counts),
+            with_target(take_rows(loaded, np.arange(0)), data.target),
+            encoding,
+            groups=_column_name(request.groups, loaded),
+            time=_column_name(request.time, loaded),
+            notes=tuple(filter(None, notes)),
+        ).with_costs(costs, as_is=as_is)
+        if task.summary.leak and not as_is:
+            warn(task.summary.leak)
+        return task
+
+    @property
+    def data(self) -> Dataset:
+        """The rows, without the columns that divide them."""
+        return self.design.data
+
+    @property
+    def label(self) -> Any:
+        """Of the positive class."""
+        return self.data.classes[self.positive]
+
+    @property
+    def is_one_hot(self) -> bool:
+        return self.design.training.attributes != self.data.attributes
+
+    @cached_property
+    def summary(self) -> TaskSummary:
+        data, design = self.data, self.design
+        return TaskSummary(
+            data.relation,
+            data.target,
+            data.classes,
+            class_counts(data).tolist(),
+            self.positive,
+            self.costs,
+            design.summary,
+            design.size,
+            self.notes,
+        )
+
+    @property
+    def trained_for(self) -> TrainedFor:
+        """What a model remembers of it."""
+        return TrainedFor(self.positive, self.costs, self.groups, self.time)
+
+    def training_rows(self, rows: Ints | None = None) -> TrainingRows:
+        """Some rows of the training table, as a recipe is given them."""
+        return TrainingRows(self.design.training, rows, self.positive)
+
+    def with_costs(self, stated: Any, *, as_is: bool = False) -> Task:
+        """The costs are checked against every row that is trained or tested on."""
+        if stated is None:
+            return replace(self, costs=None, stated_costs=None)
+        data, training, test = self.data, self.design.training, self.design.test
+        costs = cost_matrix(stated, data.classes, TrainingRows(data).sizes, self.header)
+        if absent := set(cost_columns(costs)) - set(column_names(training)):
+            raise InputError(
+                f"{listed(absent)} divides the rows or is not learned from, so it cannot give "
+                "their costs."
+            )
+        for table, where in [(data, "")] if test is training else [(data, ""), (test, " to test")]:
+            values = cost_values(costs, table)
+            if not as_is:
+                check_costs(costs, data.classes, values, where)
+        if cost_columns(costs) and column_names(self.header) != column_names(training):
+            stated = costs  # which has the columns by name, now that their positions have changed
+        return replace(self, costs=costs, stated_costs=stated)
+
+    def with_tables(self, change: Callable[[Dataset], Dataset]) -> Task:
+        """With the same change to the columns of all its tables."""
+        task = replace(self, design=self.design.with_tables(change))
+        return task.with_costs(self.stated_costs, as_is=True)
+
+    def on_all_rows(self) -> Task:
+        """For a final model and its inner folds, whose tables are all the data."""
+        design = self.design
+        if design.training is design.test is self.data:
+            return self
+        table = one_hot(self.data) if self.is_one_hot else self.data
+        return replace(self, design=replace(design, training=table, test=table))
+
+
+def _column_name(given: Any, data: Dataset) -> str | None:
+    names, name = column_names(data), column_named(given)
+    return None if name is None else names[find_column(name, names)]
