@@ -29,7 +29,7 @@ from wekabridge.data import (
 )
 from wekabridge.imbalance._advice import advice_for
 from wekabridge.imbalance._disjuncts import disjuncts_of
-from wekabridge.imbalance._overlap import NEIGHBOURS, kinds_of
+from wekabridge.imbalance._overlap import KINDS, NEIGHBOURS, kinds_of
 from wekabridge.imbalance._space import Space, embed, principal_directions
 from wekabridge.io import load
 from wekabridge.metrics import positive_class
