@@ -65,7 +65,9 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
 
         # The written file is held against what was read; a source file, against its plain reading.
         expected = (
-            data if format_of(destination) == "arff" else wb.load(arff, encoding=reading.encoding)
+            data
+            if format_of(destination) == "arff"
+            else wb.load(arff, encoding=reading.options.encoding)
         )
         opinions = second_opinions(arff, expected)
         verbs = {

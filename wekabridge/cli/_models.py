@@ -62,7 +62,7 @@ def train(
     if costs is not None and aim["costs"] is None:
         _check_costs_are_used(modelling, task.data)
     if out.lower().endswith(".model") and (
-        reading.missing or reading.decimal or reading.date_format
+        reading.options.missing or reading.options.decimal or reading.options.date_format
     ):
         warn(
             f"{out} gets Weka's format, which does not record how the data was read. Give predict "

@@ -14,9 +14,10 @@ from wekabridge._errors import InputError
 from wekabridge.cli._command import OutputFile, StrictCommand
 from wekabridge.cli._modelling import Modelling
 from wekabridge.cli._printing import print_json, print_text, tell
+from wekabridge.data import READ_OPTIONS, ReadOptions, flag_of
 
 if TYPE_CHECKING:
-    from wekabridge.data import Dataset, ReadOptions
+    from wekabridge.data import Dataset
     from wekabridge.splits import DesignRequest
 
 Command = Callable[..., None]
@@ -51,7 +52,6 @@ keep = click.option(
 )
 jobs = click.option(
     "--jobs",
-    "--n-jobs",
     default=-1,
     help="Train this many folds at once. With -1, every core is used.",
 )
@@ -81,60 +81,29 @@ class Reading:
 
     target: str | None
     positive: str | None
-    types: Sequence[str]
-    format: str | None
-    encoding: str | None
-    separator: str | None
-    decimal: str | None
-    header: bool | None
-    skip_rows: int | None
-    sheet: str | None
-    date_format: str | None
-    missing: Sequence[str]
+    options: ReadOptions
     partitioning: str | None
 
     @property
     def keywords(self) -> dict[str, Any]:
         """The given options, as arguments of ``load``."""
-        given = {
-            name: list(value) if isinstance(value, tuple) else value
-            for name, value in vars(self).items()
-            if value not in (None, ()) and name != "positive"
-        }
-        if self.types:
-            if not all("=" in item for item in self.types):
-                raise InputError("Write --type as COLUMN=TYPE, such as --type id=ignore.")
-            given["types"] = dict(item.rsplit("=", 1) for item in self.types)
-        return given
+        given = {"target": self.target, **self.options.given(), "partitioning": self.partitioning}
+        return {name: value for name, value in given.items() if value is not None}
 
     @property
     def flags(self) -> list[str]:
         """The given options, as they would be typed."""
         words = []
-        for name in self.keywords:
-            value, flag = (
-                getattr(self, name),
-                "--type" if name == "types" else f"--{name.replace('_', '-')}",
-            )
-            if name == "header":
-                words.append(flag if value else "--no-header")
+        for name, value in self.keywords.items():
+            flag = flag_of(name)
+            if isinstance(value, bool):
+                words.append(flag if value else flag.replace("--", "--no-"))
+            elif isinstance(value, dict):
+                words += [f"{flag}={column}={item}" for column, item in value.items()]
             else:
-                words += [
-                    f"{flag}={item}" for item in (value if isinstance(value, tuple) else [value])
-                ]
+                items = value if isinstance(value, list) else [value]
+                words += [f"{flag}={item}" for item in items]
         return words
-
-    @property
-    def options(self) -> "ReadOptions":
-        from wekabridge.data import ReadOptions
-
-        return ReadOptions(
-            **{
-                name: value
-                for name, value in self.keywords.items()
-                if name not in ("target", "partitioning")
-            }
-        )
 
     def load(
         self,
@@ -246,37 +215,38 @@ def _bundled(
     return decorate
 
 
+def _reading(
+    target: str | None, positive: str | None, partitioning: str | None, **options: Any
+) -> Reading:
+    return Reading(target, positive, ReadOptions(**options), partitioning)
+
+
+def _reading_flag(name: str) -> Callable[[Command], Command]:
+    flag, (kind, help, _) = flag_of(name), READ_OPTIONS[name]
+    if kind is bool:
+        return click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=help)
+    repeatable = functools.partial(click.option, multiple=True, help=f"{help} Repeatable.")
+    if kind is list:
+        return repeatable(flag, name, callback=lambda _, __, texts: texts or None)
+    if kind is dict:
+        return repeatable(flag, name, metavar="COLUMN=TYPE", callback=_types_by_column)
+    return click.option(flag, name, type=kind, help=help)
+
+
+def _types_by_column(_: click.Context, __: click.Parameter, items: Sequence[str]) -> dict[str, str]:
+    if not all("=" in item for item in items):
+        raise InputError("Write --type as COLUMN=TYPE, such as --type id=ignore.")
+    return dict(item.rsplit("=", 1) for item in items)
+
+
 reading = _bundled(
     "reading",
-    Reading,
+    _reading,
     click.option("--target", help="Take the class from this column.  [default: the last]"),
     click.option(
         "--positive", help="Treat this class as the positive one.  [default: the minority]"
     ),
-    click.option(
-        "--type",
-        "types",
-        multiple=True,
-        metavar="COLUMN=TYPE",
-        help="Set a column's type to numeric, finite, nominal, string, date or ignore. Repeatable.",
-    ),
-    click.option(
-        "--format",
-        help="Read the file as arff, keel, csv, xlsx, parquet, xrff, json, libsvm or c45.  "
-        "[default: by its ending]",
-    ),
-    click.option("--encoding", help="Read a text file in this encoding, such as cp1252."),
-    click.option("--separator", help="Split the fields of a CSV file at this character."),
-    click.option("--decimal", help="Read numbers with this decimal mark, '.' or ','."),
-    click.option(
-        "--header/--no-header",
-        default=None,
-        help="Say whether the first row holds the names of the columns.",
-    ),
-    click.option("--skip-rows", type=int, help="Skip this many lines above the table."),
-    click.option("--sheet", help="Read this sheet of a workbook.  [default: the largest]"),
-    click.option("--date-format", help="Read dates by this pattern, such as dd/MM/yyyy."),
-    click.option("--missing", multiple=True, help="Read this text as a missing value. Repeatable."),
+    *map(_reading_flag, READ_OPTIONS),
     click.option(
         "--partitioning",
         help="Use this partitioning, such as 10, of a KEEL folder or zip that has several.",

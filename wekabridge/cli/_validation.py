@@ -70,7 +70,7 @@ def crosscheck(
             raise InputError("--predictions needs no data, scheme or folds. Give one or the other.")
         warn_of_idle(["seed", "repeats", "partitioning"], "the predictions are already made")
         made = wb.Predictions.from_csv(
-            predictions, positive=reading.positive, target=reading.target, **vars(reading.options)
+            predictions, positive=reading.positive, target=reading.target, **reading.options.given()
         )
         check = wb.crosscheck(made, costs=costs, positive=reading.positive)
     elif data is None:

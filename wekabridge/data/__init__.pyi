@@ -83,7 +83,11 @@ from ._partitions import (
     stacked_rows as stacked_rows,
     with_partitions as with_partitions,
 )
-from ._read_options import ReadOptions as ReadOptions
+from ._read_options import (
+    READ_OPTIONS as READ_OPTIONS,
+    ReadOptions as ReadOptions,
+    flag_of as flag_of,
+)
 from ._resampled import (
     remember_resampled as remember_resampled,
     with_resampling_recorded as with_resampling_recorded,

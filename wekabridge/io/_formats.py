@@ -38,7 +38,7 @@ def format_of(path: PathLike) -> str | None:
     return _BY_ENDING.get(_ending(path))
 
 
-def _format_to_read(path: PathLike, options: ReadOptions) -> str | None:
+def format_to_read(path: PathLike, options: ReadOptions) -> str | None:
     """Weka's other formats count only here: in a folder, a .json or .names file is mostly notes."""
     wekas = (name for name, format in WEKA_FORMATS.items() if _ending(path) in format.endings)
     return options.format.lower() if options.format else format_of(path) or next(wekas, None)
@@ -46,12 +46,12 @@ def _format_to_read(path: PathLike, options: ReadOptions) -> str | None:
 
 def is_typed_format(path: PathLike, options: ReadOptions) -> bool:
     """Whether the file says which columns are nominal, so that nothing needs guessing."""
-    return _format_to_read(path, options) in ("arff", "xrff", "json", "c45")
+    return format_to_read(path, options) in ("arff", "xrff", "json", "c45")
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
     """Read a file. The class is set only if the file names it."""
-    format = _format_to_read(path, options)
+    format = format_to_read(path, options)
     if format is None:
         refuse_if_no_data(path)
         endings = [*_BY_ENDING, *(e for format in WEKA_FORMATS.values() for e in format.endings)]

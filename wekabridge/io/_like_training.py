@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from wekabridge.data import Dataset, ReadOptions, class_attribute, origin_of
+from wekabridge.data import READ_OPTIONS, Dataset, ReadOptions, class_attribute, origin_of
 from wekabridge.io._limits import open_inflated
 
-#: The options that say what a cell means, and those that say where the table is.
-_OF_CELLS = ("missing", "decimal", "date_format", "encoding", "sheet")
+#: The options that say where the table is, and those that say what a cell means.
 _OF_LAYOUT = ("format", "separator", "header", "skip_rows")
+_OF_CELLS = tuple(name for name in READ_OPTIONS if name not in (*_OF_LAYOUT, "types"))
 
 
 def ways_to_read(path: Path | None, header: Dataset, given: ReadOptions) -> list[ReadOptions]:

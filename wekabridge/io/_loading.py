@@ -13,6 +13,7 @@ from wekabridge._errors import InputError, listed, shown, suggestion, warn
 from wekabridge._files import PathLike
 from wekabridge._types import DataLike
 from wekabridge.data import (
+    READ_OPTIONS,
     Dataset,
     ReadOptions,
     changed_with_partitions,
@@ -21,6 +22,7 @@ from wekabridge.data import (
     column_names,
     column_notes,
     find_column,
+    flag_of,
     identifier_names,
     identifiers,
     infinite_columns,
@@ -36,7 +38,7 @@ from wekabridge.data import (
     with_target,
     without_notes,
 )
-from wekabridge.io._formats import format_of, is_typed_format, read
+from wekabridge.io._formats import format_to_read, is_typed_format, read
 from wekabridge.io._like_training import ways_to_read
 from wekabridge.io._partitions import read_partitions
 from wekabridge.io._samples import SAMPLE_NAMES, load_sample
@@ -47,15 +49,6 @@ from wekabridge.io._sources import (
     file_title,
     holds_data_sets,
 )
-
-_OF_TABLES = ("decimal", "header", "skip_rows", "date_format", "missing")
-#: The options that each format has a use for. The other formats have only an encoding.
-_OPTIONS_BY_FORMAT = {
-    "csv": ("encoding", "separator", *_OF_TABLES),
-    "tsv": ("encoding", "separator", *_OF_TABLES),
-    "xlsx": ("sheet", *_OF_TABLES),
-    "parquet": (),
-}
 
 
 def load(
@@ -134,18 +127,8 @@ def load(
     >>> wb.load("credit-g", target="housing", types={"age": "ignore"}).classes
     ['rent', 'own', 'for free']
     """
-    options = ReadOptions(
-        format,
-        encoding,
-        separator,
-        decimal,
-        header,
-        skip_rows,
-        sheet,
-        date_format,
-        None if missing is None else [missing] if isinstance(missing, str) else list(missing),
-        dict(types or {}),
-    )
+    arguments = locals()
+    options = ReadOptions(**{name: arguments[name] for name in READ_OPTIONS})
     return load_with(source, options, target, partitioning)
 
 
@@ -215,18 +198,28 @@ def _examined(data: Dataset, aside: set[str], *, is_guess: bool, declares_types:
 
 
 def warn_of_idle_options(source: Any, data: Dataset, options: ReadOptions) -> None:
-    if not (given := options.given("format", *_OPTIONS_BY_FORMAT["csv"], "sheet")):
+    given = [name for name in options.given() if name != "types"]  # any table can be retyped
+    if not given:
         return
-    if (path := source.path if isinstance(source, DataFile) else _file_of(source)) is not None:
-        format = (options.format or format_of(path) or "").lower()
-        used = ("format", *_OPTIONS_BY_FORMAT.get(format, ("encoding",)))
-    else:
-        used = ("format", "encoding") if _is_collection(source) else ()
-    if idle := [f"--{name.replace('_', '-')}" for name in given if name not in used]:
+    format = _format_of_source(source, options)
+    idle = [
+        flag_of(name)
+        for name in given
+        if format is None or format not in (READ_OPTIONS[name].formats or [format])
+    ]
+    if idle:
         warn(
             f"{', '.join(idle)} {'have' if idle[1:] else 'has'} no effect on "
             f"{shown(display_name(source, data))}, whose format leaves no such choice."
         )
+
+
+def _format_of_source(source: Any, options: ReadOptions) -> str | None:
+    """None for a sample or a table in memory."""
+    path = source.path if isinstance(source, DataFile) else _file_of(source)
+    if path is not None:
+        return format_to_read(path, options)
+    return "keel" if _is_collection(source) else None
 
 
 def _is_collection(source: Any) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 
 from wekabridge._errors import InputError, shown, unknown
 from wekabridge._files import PathLike, read_text
+from wekabridge.data import READ_OPTIONS
 
 FORMAT = 1
 _MOST_CHARACTERS = 1_000_000
@@ -33,14 +34,8 @@ KEYS: dict[str, dict[str, tuple[type, ...]]] = {
         "shuffle": (bool,),
     },
     "reading": {
-        **dict.fromkeys(
-            ("format", "encoding", "separator", "decimal", "sheet", "date_format"), (str,)
-        ),
         "target": (str, int),
-        "types": (dict,),
-        "header": (bool,),
-        "skip_rows": (int,),
-        "missing": _TEXTS,
+        **{name: _TEXTS if o.type is list else (o.type,) for name, o in READ_OPTIONS.items()},
     },
     "outputs": {
         "table": _TEXTS,

@@ -144,8 +144,6 @@ class Study:
         file, values = self.file, self.file.values
         reading, design = file.table("reading"), file.table("design")
         target, partitioning = reading.pop("target", None), design.pop("partitioning", None)
-        if "missing" in reading:
-            reading["missing"] = file.texts("reading", "missing")
         options = ReadOptions(**reading)
         aside = [design[key] for key in ("groups", "time", "fold_column") if key in design]
         if "fold_column" in design:
