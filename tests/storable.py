@@ -22,6 +22,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.ensemble import IsolationForest
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import GridSearchCV, ShuffleSplit
 from sklearn.naive_bayes import GaussianNB
 
@@ -134,6 +135,8 @@ def unfitted_estimators():
     threshold, balanced = wb.ThresholdClassifier, wb.Remedy("CostSensitive", "NaiveBayes")
     yield "threshold, fixed", threshold("NaiveBayes", 0.3, positive="negative")
     yield "threshold, tuned", threshold(balanced, metric="f1", calibrate=True, cv=2)
+    own = wb.metrics.make_metric(balanced_accuracy_score)
+    yield "threshold by a function", threshold("NaiveBayes", metric=own, cv=2)
     yield "threshold by row costs", threshold("NaiveBayes", costs=ROW_COSTS)
     yield "threshold over scikit-learn", threshold(GaussianNB(), costs=COSTS)
     yield "remedy with costs", wb.Remedy("CostSensitive", "J48", costs=COSTS)

@@ -67,6 +67,13 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     "rule": Kind("metrics._rules.Rule", "positive threshold costs calibration"),
     "calibration": Kind("metrics._calibration.Calibration", "lines smoothing"),
     "row costs": Kind("metrics._row_costs.RowCosts", "cells columns"),
+    # What make_metric returns, which an estimator may have as a parameter.
+    "metric": Kind(
+        "metrics._table.Metric",
+        "name title compute per_class higher_is_better needs_costs needs_a_decision of_scores "
+        "one_sided",
+    ),
+    "own function": Kind("metrics._own._OwnFunction", "function name parameters of_scores"),
     # Data
     "dataset": Kind(
         "data._dataset.Dataset",
@@ -100,6 +107,60 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         cost_values="_cost_values",
         repeats="_repeats",
     ),
+    "scores": Kind("metrics._scores.Scores", "predictions", costs="_costs", positive="_positive"),
+    "evaluation": Kind(
+        "evaluation._evaluation.Evaluation",
+        "schemes versions test_mode",
+        run="_run",
+        left_out="_task _learner",
+    ),
+    "run": Kind(
+        "evaluation._run.Run",
+        "task seeds predictions training_sizes schemes versions notes boosting_rounds encoding "
+        "training_rows fits agreement",
+    ),
+    "task": Kind(
+        "evaluation._task.TaskSummary",
+        "relation target classes counts positive costs design folds notes",
+    ),
+    "design": Kind(
+        "splits._design.DesignSummary",
+        "key name seeded identity holds_out untestable has_groups repeats",
+    ),
+    "agreement": Kind(
+        "evaluation._agreement.Agreement",
+        "confirmed largest_gap by_convention reasons disagreements per_fold",
+    ),
+    "sweep": Kind(
+        "evaluation._sweep.Sweep", "parameter evaluations points curve hull roc_auc hull_auc"
+    ),
+    "learning curve": Kind("evaluation._learning_curve.LearningCurve", "evaluations points"),
+    "choice": Kind(
+        "decisions._choice.Choice",
+        "model winner estimate table metric value interval trivial beats_trivial notes",
+        verdict="_verdict",
+    ),
+    "verdict": Kind(
+        "decisions._choice.Verdict",
+        "metric title value interval trivial trivial_policy beats_trivial",
+    ),
+    "explanation": Kind(
+        "decisions._explanation.Explanation",
+        "importances tree positive",
+        title="_title",
+        account="_account",
+        leaves="_leaves",
+        drawn="_drawn",
+    ),
+    "cross-check": Kind(
+        "checks._crosscheck.CrossCheck", "table notes", scores="_scores", rerun="_rerun"
+    ),
+    "side by side": Kind(
+        "checks._counterparts.SideBySide",
+        "table recomputed positive test_mode target",
+        results="_results",
+    ),
+    "replay": Kind("checks._replay.replay.Replay", "table evaluation without_leak notes"),
     "roc curve": Kind("metrics._curves.RocCurve", "fp_rate tp_rate thresholds"),
     "precision-recall curve": Kind(
         "metrics._curves.PrecisionRecallCurve", "precision recall thresholds"

@@ -73,7 +73,7 @@ def pickles(number):
 
 def unpickled(number, name, state="fresh"):
     content = pickles(number)["results"][name][state]
-    if b"sklearn." in content and sklearn.__version__.encode() not in content:
+    if b"_sklearn_version" in content and sklearn.__version__.encode() not in content:
         pytest.skip("scikit-learn does not promise to load its own models of another version")
     try:
         return joblib.load(io.BytesIO(content)) if state == "joblib" else pickle.loads(content)

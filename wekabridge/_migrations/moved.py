@@ -6,10 +6,23 @@ from typing import Any
 
 from wekabridge._pickle_format import KINDS
 
+
+class Fields:
+    """Stands in for a class that is gone. The upgrade of the value that holds it reads it."""
+
+
 #: What each class has become: a kind of today, or a stand-in.
 MOVED: dict[str, dict[str, Any]] = {
     "data._findings": {"ColumnFinding": "column note", "Reading": "origin"},
     "data._tables.options": {"ReadOptions": "read options"},
+    "experiments._checks.counterparts": {"SideBySide": "side by side"},
+    "experiments._checks.crosscheck": {"CrossCheck": "cross-check"},
+    "experiments._checks.verdicts": {"Agreement": "agreement"},
+    "experiments._evaluation": {"Evaluation": "evaluation"},
+    "experiments._learning_curve": {"LearningCurve": "learning curve"},
+    "experiments._replay.replay": {"Replay": "replay"},
+    "experiments._runs": {"Run": Fields},
+    "experiments._sweep": {"Sweep": "sweep"},
 }
 
 

@@ -18,6 +18,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from wekabridge._errors import InputError
+from wekabridge._pickling import pickled
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label
 from wekabridge.checks._combinations import recomputed
 from wekabridge.data import (
@@ -83,6 +84,7 @@ _REASONS = {
 }
 
 
+@pickled
 class SideBySide(Reportable):
     """The result of :func:`side_by_side`: the same methods in Weka and in scikit-learn.
 

@@ -14,6 +14,7 @@ import pandas as pd
 from wekabridge import report
 from wekabridge._errors import InputError
 from wekabridge._files import PathLike
+from wekabridge._pickling import pickled
 from wekabridge._types import CostsLike, Label
 from wekabridge.checks._rerun import Rerun, rerun_of
 from wekabridge.checks._sklearn_conventions import SklearnConventions
@@ -61,6 +62,7 @@ from wekabridge.report import (
 )
 
 
+@pickled
 class CrossCheck(Reportable):
     """The result of :func:`crosscheck`: each value from three toolkits, with a verdict.
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
+from wekabridge._pickling import pickled
 from wekabridge.decisions._candidates import NO_MODEL
 from wekabridge.decisions._goal import Goal
 from wekabridge.estimators import model_in
@@ -42,6 +43,7 @@ _BLOCKS = 40
 _FEW_ROWS = 20
 
 
+@pickled
 class Verdict(NamedTuple):
     """The metric on the outer folds, beside that of the best trivial policy."""
 
@@ -84,6 +86,7 @@ class Verdict(NamedTuple):
         )
 
 
+@pickled
 class Choice(Reportable):
     """The result of :func:`choose`.
 

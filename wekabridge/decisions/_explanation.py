@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from wekabridge import report
 from wekabridge._errors import InputError
+from wekabridge._pickling import pickled
 from wekabridge._types import Label
 from wekabridge.report import (
     Block,
@@ -43,6 +44,7 @@ _TREE = (
 )
 
 
+@pickled
 class Explanation(Reportable):
     """The result of :func:`explain`.
 

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
 from wekabridge._arrays import Floats
+from wekabridge._pickling import pickled
 from wekabridge.data import label_text
 from wekabridge.evaluation._weka_conventions import WekaConventions
 from wekabridge.jvm import weka_values
@@ -59,6 +60,7 @@ def class_of(key: Key, scores: Measures) -> str:
     return key[1] if isinstance(key[1], str) else label_text(scores.predictions.classes[key[1]])
 
 
+@pickled
 @dataclass(frozen=True)
 class Agreement:
     """A tally of verdicts on Weka's values."""

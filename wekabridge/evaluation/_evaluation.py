@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from wekabridge import report
+from wekabridge._pickling import pickled
 from wekabridge.data import find_label
 from wekabridge.evaluation._learners import Learner
 from wekabridge.evaluation._mistakes import misclassified
@@ -19,11 +21,14 @@ from wekabridge.evaluation._sections import (
 from wekabridge.evaluation._summary import summary_of
 from wekabridge.evaluation._task import Task
 from wekabridge.metrics import (
+    Measures,
+    Predictions,
     Scores,
     cost_cells,
     cost_values,
     decide_at,
     measures_of,
+    warn_of_unscorable,
     with_cost_values,
 )
 from wekabridge.report import (
@@ -47,6 +52,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+@pickled
 class Evaluation(Reportable, Scores):
     """The metrics of :class:`wekabridge.metrics.Scores`, with what ran and how it was checked.
 
@@ -55,8 +61,6 @@ class Evaluation(Reportable, Scores):
 
     Attributes
     ----------
-    predictions : Predictions
-        The scores and the decision for each tested row.
     schemes : list of str
         The command line that ran in each fold, with data-dependent settings resolved.
     versions : dict
@@ -77,10 +81,16 @@ class Evaluation(Reportable, Scores):
         """The task has the rows, and with the learner it can be run again. Neither is stored."""
         self._run, self._task, self._learner = run, task, learner
         self.schemes, self.versions, self.test_mode = run.schemes, run.versions, run.test_mode
-        self._measure(run.measures)
+        warn_of_unscorable(self.predictions)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Evaluation, (replace(self._run),)
+    @cached_property
+    def _measures(self) -> Measures:
+        return self._run.measures
+
+    @cached_property
+    def predictions(self) -> Predictions:  # type: ignore[override]
+        """The scores and the decision for each tested row."""
+        return self._measures.predictions
 
     @property
     def target(self) -> str | None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
+from wekabridge._pickling import pickled
 from wekabridge.evaluation._agreement import Agreement, agreement_with_weka
 from wekabridge.evaluation._task import Task, TaskSummary
 from wekabridge.jvm import FitRecord, Split
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@pickled
 @dataclass(frozen=True, eq=False)
 class Run:
     task: TaskSummary

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
+from wekabridge._pickling import pickled
 from wekabridge._types import Label
 from wekabridge.evaluation._evaluation import Evaluation, run_of, task_of
 from wekabridge.evaluation._notes import gathered, notes_of, task_notes
@@ -13,6 +14,7 @@ from wekabridge.evaluation._sections import closing_blocks
 from wekabridge.report import Block, Reportable, class_sentence
 
 
+@pickled
 class EvaluationSeries(Reportable):
     #: The Evaluation at each setting.
     evaluations: dict[Hashable, Evaluation]

@@ -11,6 +11,7 @@ import numpy as np
 
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, listed, unknown, warn
+from wekabridge._pickling import pickled
 from wekabridge.data import (
     Dataset,
     class_counts,
@@ -39,6 +40,7 @@ from wekabridge.splits import Design, DesignRequest, DesignSummary, column_named
 ENCODINGS = ("auto", "declared", "one-hot")
 
 
+@pickled
 @dataclass(frozen=True, eq=False)
 class TaskSummary:
     """What results and stores keep of a task. It holds no row of the data."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import warn
+from wekabridge._migrations.models import upgraded_model
 from wekabridge.data import (
     Dataset,
     align,
@@ -59,20 +60,23 @@ class Model(Fitted):
         self.has_column_names = True
 
     def __getstate__(self) -> dict[str, Any]:
-        own: dict[str, Any] = {
+        return super().__getstate__() | {
             "seen_classes": self.seen_classes,
             "has_column_names": self.has_column_names,
+            "reading": memory_of(self.header),
+            "witnesses": self.witnesses,
+            "rule": self.rule and self.rule.as_json(),
+            "task": self.trained_for and self.trained_for.as_json(),
         }
-        own |= {"reading": memory_of(self.header), "witnesses": self.witnesses}
-        return super().__getstate__() | own | {"rule": self.rule and self.rule.as_json()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
+        state = upgraded_model(state)
         self.seen_classes, self.has_column_names = state["seen_classes"], state["has_column_names"]
-        if "reading" in state:  # format 1 has none
-            self.header = with_memory(self.header, state["reading"])
-        self.witnesses = state.get("witnesses")
-        self.rule = Rule.from_json(state["rule"]) if state.get("rule") else None
+        self.header = with_memory(self.header, state["reading"])
+        self.witnesses = state["witnesses"]
+        self.rule = state["rule"] and Rule.from_json(state["rule"])
+        self.trained_for = state["task"] and TrainedFor.from_json(state["task"])
 
     def with_rule(self, rule: Rule | None) -> Model:
         """The same Java model, deciding otherwise."""

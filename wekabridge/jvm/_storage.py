@@ -14,8 +14,8 @@ from wekabridge.jvm._calls import calls_java, reworded, run, translate
 from wekabridge.jvm._runtime import describe_runtime, java
 from wekabridge.jvm._settings import extra_allowed_classes
 
-#: Format 2 added how the training file was read, and 3 the rule that decides.
-FORMAT = 3
+#: Of model files. ``wekabridge._migrations.models`` upgrades the earlier ones.
+FORMAT = 4
 
 _ALLOWED = (
     "!weka.gui.**;weka.**;wekabridge.filters.*;wekabridge.classifiers.*;java.lang.*;java.util.*;"

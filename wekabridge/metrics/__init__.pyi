@@ -45,6 +45,7 @@ from ._predictions import (
     predictions_on as predictions_on,
     scorable as scorable,
     take_predictions as take_predictions,
+    warn_of_unscorable as warn_of_unscorable,
     with_cost_values as with_cost_values,
     with_repeats as with_repeats,
 )

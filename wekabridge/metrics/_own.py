@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge._errors import InputError
+from wekabridge._pickling import pickled
 from wekabridge.metrics._table import Metric, metric_named
 from wekabridge.metrics._tally import Tally
 
@@ -62,6 +63,7 @@ def as_metric(metric: str | Metric | Callable[..., float]) -> Metric:
     return make_metric(metric) if callable(metric) else metric_named(metric)
 
 
+@pickled
 @dataclass(frozen=True)
 class _OwnFunction:
     function: Callable[..., float]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from wekabridge._errors import InputError, listed
+from wekabridge._pickling import pickled
 from wekabridge._types import CostsLike, Label
 from wekabridge.data import find_label
 from wekabridge.metrics._calibration import reliability
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 TOP_SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)
 
 
+@pickled
 class Scores:
     """Every metric of some predictions, as Weka defines it. An undefined value is NaN.
 
@@ -66,20 +69,12 @@ class Scores:
             index = default_positive(np.bincount(rows.actual, minlength=len(classes)))
         else:
             index = find_label(positive, classes)
-        self._measure(Measures(predictions, matrix, index))
+        warn_of_unscorable(predictions)
+        self.predictions, self._costs, self._positive = predictions, matrix, index
 
-    def _measure(self, measures: Measures) -> None:
-        warn_of_unscorable(measures.predictions)
-        self.predictions, self._measures = measures.predictions, measures
-
-    def __getstate__(self) -> dict[str, Any]:
-        # The measures are derived again, so that no pickle depends on how they are computed.
-        state = {name: value for name, value in vars(self).items() if name != "_measures"}
-        return state | {"_costs": self._measures.costs, "_positive": self._measures.positive}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._measures = Measures(self.predictions, state["_costs"], state["_positive"])
+    @cached_property
+    def _measures(self) -> Measures:
+        return Measures(self.predictions, self._costs, self._positive)
 
     def __repr__(self) -> str:
         own = {name: self._measures.value(name) for name in ("recall", "roc_auc")}

@@ -11,11 +11,13 @@ import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import unknown
+from wekabridge._pickling import pickled
 from wekabridge.metrics._counts import kappa, ratio, weighted_average
 from wekabridge.metrics._predictions import take_predictions, with_repeats
 from wekabridge.metrics._tally import Tally
 
 
+@pickled
 @dataclass(frozen=True)
 class Metric:
     name: str
@@ -55,7 +57,6 @@ def _mean_of(name: str) -> Callable[[Tally], float]:
     return lambda t: t.mean_over_classes(t.by_counts[name])
 
 
-#: A new metric goes last, since pickled comparisons keep their values by position.
 _ROWS = (
     _of_class("precision", "Precision", needs_a_decision=True, one_sided=True),
     _of_class("recall", "Recall", one_sided=True),

@@ -11,10 +11,12 @@ import numpy as np
 
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, warn, whole_number
+from wekabridge._pickling import pickled
 from wekabridge.data import Dataset, class_codes
 from wekabridge.jvm import Split
 
 
+@pickled
 @dataclass(frozen=True)
 class DesignSummary:
     """What results and stores keep of a design. It holds JSON values only."""

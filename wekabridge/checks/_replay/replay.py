@@ -12,6 +12,7 @@ import pandas as pd
 from wekabridge import report
 from wekabridge._errors import InputError, listed, shown
 from wekabridge._files import PathLike, read_text
+from wekabridge._pickling import pickled
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label
 from wekabridge.checks._replay.preparation import preparations
 from wekabridge.checks._replay.result_text import ResultText, parse_result
@@ -51,6 +52,7 @@ _MODE_NAMES = {
 }
 
 
+@pickled
 class Replay(Reportable):
     """The result of :func:`replay`: a printed result against its rerun.
 
