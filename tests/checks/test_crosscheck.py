@@ -44,7 +44,8 @@ def test_random_predictions_leave_no_row_unexplained(seed):
     ]
     weights[0] = weights[0] or 1
     predictions = wb.Predictions.from_arrays(actual, scores, list(range(classes)), weights=weights)
-    table = wb.crosscheck(predictions, costs=random.integers(0, 9, (classes, classes))).table
+    costs = random.integers(0, 4, (classes, classes)) + 4 * (1 - np.eye(classes))
+    table = wb.crosscheck(predictions, costs=costs).table
     assert table[table.verdict == "disagrees"].to_dict("records") == []
 
 

@@ -11,7 +11,9 @@ import wekabridge as wb
 from support import blobs, lenient
 from wekabridge.decisions import _choose
 from wekabridge.decisions._goal import Goal
+from wekabridge.evaluation import Task
 from wekabridge.metrics._table import METRICS
+from wekabridge.splits import DesignRequest
 
 QUICK = {"base": ["NaiveBayes", "J48"], "folds": 3}
 
@@ -131,7 +133,8 @@ def test_the_jackknife_with_a_block_for_each_row_is_the_standard_error_of_the_me
     y, scores = random.random(50) < 0.4, random.random(50)
     predictions, costs = wb.Predictions.from_arrays(y, scores), np.array([[0, 1.0], [4, 0]])
     paid = costs[predictions.actual, predictions.predicted]
-    error, freedom = Goal(METRICS["total_cost"], costs, 1).error_of(predictions, None, None, 50)
+    task = Task.of(wb.Dataset.from_arrays(scores[:, None], y), DesignRequest(), costs).summary
+    error, freedom = Goal(METRICS["total_cost"], task).error_of(predictions, None, None, 50)
     assert (error, freedom) == (pytest.approx(50 * stats.sem(paid)), 49)
 
 

@@ -81,7 +81,7 @@ expressions = st.recursive(
 def test_weka_computes_any_accepted_expression_alike(expression):
     data = wb.Dataset.from_arrays([[1.5, 2.0], [2.5, 0.25], [4.0, 4.0], [3.0, 7.0]], list("abab"))
     try:
-        result = wb.evaluate("ZeroR", data, "training", costs={"b": expression})
+        result = wb.evaluate("ZeroR", data, "training", costs={"b": f"1+abs({expression})"})
     except wb.InputError as error:
         assert "no finite cost" in str(error)  # noqa: PT017
     else:

@@ -14,7 +14,7 @@ import wekabridge as wb
 from support import blobs, imbalanced_pipeline, weka_cross_validation, weka_scores
 from wekabridge.evaluation._learners import WekaLearner
 from wekabridge.jvm._scheme import parse
-from wekabridge.schemes._remedies import Problem, remedy_recipe
+from wekabridge.schemes._remedies import remedy_recipe
 from wekabridge.schemes._written import WrittenScheme
 
 pytestmark = pytest.mark.filterwarnings("ignore:Rows of weight 0", "ignore:Some rows are left out")
@@ -35,7 +35,7 @@ class OwnFit(wb.WekaClassifier):
 
 
 def descriptions(scheme):
-    baseline = remedy_recipe("Baseline", Problem(WrittenScheme(parse(scheme, "classifier")), 0))
+    baseline = remedy_recipe("Baseline", WrittenScheme(parse(scheme, "classifier")))
     return [
         *(kind(scheme) for kind in (wb.WekaClassifier, Plain, OwnPredict, OwnFit)),
         make_pipeline(wb.WekaClassifier(scheme)),

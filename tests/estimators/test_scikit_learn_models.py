@@ -17,7 +17,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
-from wekabridge.evaluation._sklearn_learner import SklearnLearner
+from wekabridge.evaluation import SklearnLearner, Task
+from types import SimpleNamespace
+from dataclasses import replace
 
 import wekabridge as wb
 from support import blobs, imbalanced_pipeline, imblearn
@@ -26,7 +28,7 @@ from wekabridge.data._one_hot import one_hot
 from wekabridge.evaluation._learners import SharedTables
 from wekabridge.jvm._calls import ThreadPool
 from wekabridge.jvm._folds import Split
-from wekabridge.splits._weka_modes import training_set
+from wekabridge.splits import DesignRequest
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*gives no probabilities")
 
@@ -36,11 +38,13 @@ def thirds(data):
     return [Split(rows[rows % 3 != fold], rows[rows % 3 == fold]) for fold in range(3)]
 
 
-def run(model, data, **settings):
+def run(model, data, encoding="auto", groups=None):
+    task = Task.of(data, DesignRequest(), is_tested=False)
+    task = replace(task, encoding=encoding, design=replace(task.design, groups=groups))
     with ThreadPool(1) as pool:
-        return SklearnLearner(model, **settings).run(
-            SharedTables(training_set(data)), thirds(data), pool
-        )
+        found = SklearnLearner(model).run(SharedTables(task), thirds(data), pool)
+    answers = {"scores": found.predictions.scores, "predicted": found.predictions.predicted}
+    return SimpleNamespace(**vars(found), **answers)
 
 
 def assert_as_in_scikit_learn(found, model, X, data, **params):

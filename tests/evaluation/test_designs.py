@@ -160,6 +160,7 @@ def test_fold_minus_one_is_never_tested_when_the_folds_are_labels():
     assert sorted(rows) == [row for row in range(SIZE) if row % 3]
 
 
-def test_rows_that_are_tested_twice_are_pointed_out():
-    said = ["more than once" in str(wb.evaluate("ZeroR", DATA, folds=PAIRS * n)) for n in (1, 2)]
-    assert said == [False, True]
+def test_splits_that_test_the_rows_twice_count_as_two_repeats():
+    once, twice = (wb.evaluate("ZeroR", DATA, folds=PAIRS * n) for n in (1, 2))
+    assert twice.confusion.equals(once.confusion)
+    assert "2 repeats" in " ".join(twice.notes)

@@ -162,14 +162,6 @@ def test_one_class_is_refused():
         wb.evaluate("J48", wb.Dataset.from_arrays(*blobs((20,))))
 
 
-@pytest.mark.parametrize(
-    ("counts", "folds", "positive"),
-    [((40, 12, 2), 10, "c1"), ((40, 12, 2), 2, "c2"), ((6, 5, 4), 10, "c2"), ((40, 4), 10, "c1")],
-)
-def test_the_positive_class_has_a_row_for_each_fold_if_any_does(counts, folds, positive):
-    assert wb.evaluate("ZeroR", wb.Dataset.from_arrays(*blobs(counts)), folds).positive == positive
-
-
 def test_pooled_and_per_fold_areas_are_told_apart():
     result = wb.evaluate("ZeroR", wb.Dataset.from_arrays(*blobs((5, 3))), 2)
     assert (round(result.per_class.roc_auc["c1"], 3), result.per_fold.roc_auc.tolist()) == (

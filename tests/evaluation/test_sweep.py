@@ -95,5 +95,6 @@ def test_a_smote_sweep_grows_the_positive_class_and_notes_survive(model):
     swept = wb.sweep(model, data, "smote", [200], folds=2, positive="c1")
     assert "SMOTE -C 2 " in swept.evaluations[200].scheme
     assert "SMOTE adds" not in " ".join(swept.notes)
-    assert "SMOTE adds" in wb.sweep(model, data, "W__C", [0.1], folds=2, positive="c1").notes[0]
+    other = wb.sweep(model, data, "W__C", [0.1], folds=2, positive="c1")
+    assert ("SMOTE adds" in " ".join(other.notes)) == isinstance(model, str)  # text is as in Weka
     assert "SMOTE adds" in wb.crosscheck(wb.evaluate(model, data, 2), positive="c1").notes[0]

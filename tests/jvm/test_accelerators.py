@@ -24,7 +24,7 @@ from support import (
 )
 from wekabridge.data._attribute import Attribute
 from wekabridge.data._dataset import class_codes
-from wekabridge.evaluation._evaluate import Trial
+from wekabridge.evaluation import SharedTables, Task, learner_for, run_task
 from wekabridge.jvm import _accelerators
 from wekabridge.jvm._calls import ThreadPool
 from wekabridge.jvm._runtime import full_class_path, java
@@ -270,10 +270,11 @@ def test_a_member_that_two_schemes_share_is_trained_once(gaps, trained):
             data,
             values=np.where(np.arange(300)[:, None] % 9 < np.arange(5) - 3, np.nan, data.values),
         )
-    trial = Trial.planned(data, DesignRequest(3))
-    trial.evaluate(J48)
-    voted = trial.evaluate(VOTE)
-    assert trial.tables.trials().trained == trained
+    task = Task.of(data, DesignRequest(3))
+    tables = SharedTables(task)
+    with ThreadPool(2) as pool:
+        _, voted = (run_task(learner_for(task, scheme), tables, pool) for scheme in (J48, VOTE))
+    assert tables.in_java().trained == trained
     assert_close(voted.predictions.scores, weka_scores(weka_cross_validation(VOTE, data, 3)), 0)
 
 

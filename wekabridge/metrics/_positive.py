@@ -16,15 +16,10 @@ _FEWEST_ROWS = 10
 
 
 def default_positive(counts: Ints) -> int:
-    """The smallest class that has ten rows, but never the largest unless it is alone.
-
-    If no smaller class has ten rows, it is the one that comes nearest.
-    """
-    minorities = [int(c) for c in np.argsort(counts, kind="stable")[:-1] if counts[c]]
-    if not minorities:
-        return int(np.argmax(counts))
-    fewest = min(_FEWEST_ROWS, counts[minorities[-1]])
-    return next(c for c in minorities if counts[c] >= fewest)
+    """The smallest class that has ten rows, short of the largest class; or else the smallest."""
+    *smaller, largest = (int(c) for c in np.argsort(counts, kind="stable"))
+    candidates = [c for c in smaller if counts[c] >= _FEWEST_ROWS] or [c for c in smaller if counts[c]]
+    return candidates[0] if candidates else largest
 
 
 def positive_class(label: Any, classes: Sequence[Any], counts: Ints) -> int:
