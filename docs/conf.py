@@ -19,7 +19,7 @@ project = html_title = "wekabridge"
 version = release = wekabridge.__version__
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.autosummary", "numpydoc"]
 root_doc = "README"
-include_patterns = ["README.md", "arff/README.md", "docs/**"]
+include_patterns = ["*.md", "arff/README.md", "docs/**"]
 exclude_patterns = [".*", "build"]
 html_theme = "furo"
 html_show_copyright = html_copy_source = False

@@ -12,7 +12,7 @@ import pytest
 import wekabridge as wb
 from support import REFERENCE, ROOT, lenient, needs_reference
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^(?:<!-- ([^\n]*) -->\n)?```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 #: The files that a page's commands must have written, where it promises some.
 WRITTEN = {

@@ -1,6 +1,8 @@
 """What scikit-learn's own models are given in a fold: columns, weights and groups."""
 
 import json
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -17,14 +19,12 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
-from wekabridge.evaluation import SklearnLearner, Task
-from types import SimpleNamespace
-from dataclasses import replace
 
 import wekabridge as wb
 from support import blobs, imbalanced_pipeline, imblearn
 from wekabridge.data._dataset import class_codes
 from wekabridge.data._one_hot import one_hot
+from wekabridge.evaluation import SklearnLearner, Task
 from wekabridge.evaluation._learners import SharedTables
 from wekabridge.jvm._calls import ThreadPool
 from wekabridge.jvm._folds import Split

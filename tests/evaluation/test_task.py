@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings, strategies as st
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.naive_bayes import GaussianNB
@@ -108,7 +108,11 @@ def test_the_test_the_printed_command_and_fit_give_one_model(cli, choices):
     costs, positive = draw(None, "c1=6", *by_row), draw(None, "c1")
     asked = [*draw(["--folds=3"], ["--folds=5"], ["--split=70"]), "--base=NaiveBayes"]
     asked += [f"--remedy={remedy}", *([f"--{unit}=unit"] if unit else [])]
-    asked += [f"--{name}={value}" for name, value in {"costs": costs, "positive": positive}.items() if value]
+    asked += [
+        f"--{name}={value}"
+        for name, value in {"costs": costs, "positive": positive}.items()
+        if value
+    ]
 
     compared = cli("compare", "d.csv", *asked).out
     printed = next(line for line in compared.splitlines() if line.startswith("wekabridge train"))
@@ -128,7 +132,9 @@ def test_the_test_the_printed_command_and_fit_give_one_model(cli, choices):
     if rule:
         aims = {"costs": {"costs": costs}, "0.3": {"threshold": 0.3}, "f1": {"metric": "f1"}}
         calibrate = "--calibrate" in rule
-        model = wb.ThresholdClassifier(model, **aims[rule[1]], positive=positive, calibrate=calibrate)
+        model = wb.ThresholdClassifier(
+            model, **aims[rule[1]], positive=positive, calibrate=calibrate
+        )
     fitted = clone(model).fit(X, data.y, **(units if rule else {}))
     assert model_in(shipped).scheme == model_in(fitted).scheme
     assert_close(shipped.predict_proba(X), fitted.predict_proba(X), 0)
@@ -183,7 +189,10 @@ def test_explain_trains_as_evaluate_does(credit):
     assert list(wb.explain(GaussianNB(), credit).importances.index).count("checking_status") == 1
     X, y = blobs((60, 30))
     weighted = wb.Dataset.from_arrays(X, y, weights=np.arange(90) % 3 + 1)
-    assert len(wb.explain(make_pipeline(StandardScaler(), LogisticRegression()), weighted).importances) == 3
+    assert (
+        len(wb.explain(make_pipeline(StandardScaler(), LogisticRegression()), weighted).importances)
+        == 3
+    )
     first, again = (wb.explain(RandomForestClassifier(5), weighted, seed=1) for _ in range(2))
     assert first.importances.equals(again.importances)
 
@@ -238,11 +247,17 @@ def test_totals_are_means_over_the_repeats(credit):
     result = wb.evaluate("NaiveBayes", credit, **design)
     mean = np.mean([single.total_cost for single in singles])
     assert result.total_cost == pytest.approx(mean)
-    assert wb.compare(credit, ["NaiveBayes"], **design).table.total_cost.item() == pytest.approx(mean)
-    assert wb.sweep("NaiveBayes", credit, "cost", [1], **design).points.total_cost[1] == pytest.approx(mean)
+    assert wb.compare(credit, ["NaiveBayes"], **design).table.total_cost.item() == pytest.approx(
+        mean
+    )
+    assert wb.sweep("NaiveBayes", credit, "cost", [1], **design).points.total_cost[
+        1
+    ] == pytest.approx(mean)
     assert wb.choose(credit, base=["NaiveBayes"], **design).trivial == 700
     assert_close(result.confusion, np.mean([single.confusion for single in singles], axis=0))
-    assert result.precision_at(300) == pytest.approx(np.mean([s.precision_at(300) for s in singles]))
+    assert result.precision_at(300) == pytest.approx(
+        np.mean([s.precision_at(300) for s in singles])
+    )
     assert wb.replay(result.summary(), credit).ok
     check = wb.crosscheck(result, rerun=True)
     assert check.ok

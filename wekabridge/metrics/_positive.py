@@ -18,7 +18,9 @@ _FEWEST_ROWS = 10
 def default_positive(counts: Ints) -> int:
     """The smallest class that has ten rows, short of the largest class; or else the smallest."""
     *smaller, largest = (int(c) for c in np.argsort(counts, kind="stable"))
-    candidates = [c for c in smaller if counts[c] >= _FEWEST_ROWS] or [c for c in smaller if counts[c]]
+    candidates = [c for c in smaller if counts[c] >= _FEWEST_ROWS] or [
+        c for c in smaller if counts[c]
+    ]
     return candidates[0] if candidates else largest
 
 
