@@ -17,7 +17,8 @@ from support import (
     public_data,
     weka_command_line,
 )
-from wekabridge.comparison._significance import rank
+from wekabridge.comparison import results_of
+from wekabridge.comparison._ranks import rank, values_by_dataset
 from wekabridge.jvm._wrapper import wrapper_module
 from wekabridge.statistics._tests import corrected_t_test, holm
 
@@ -231,7 +232,7 @@ def test_a_mean_over_the_few_defined_folds_does_not_decide_ranks():
     assert tests.verdict.tolist() == ["baseline", "untested", "untested"]
     result = wb.compare({"a": data, "b": data}, {"tree": "J48", "shy": Shy()})
     assert result.significance("f1")["mean"]["a", "shy"] == 0.5
-    assert result._values("f1")[0].loc["a", "shy"] == pytest.approx(2 / 31)
+    assert values_by_dataset(results_of(result).by("f1")).loc["a", "shy"] == pytest.approx(2 / 31)
     assert result.ranks("f1").mean_ranks.to_dict() == {"tree": 1, "shy": 2}
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import wekabridge as wb
-from support import blobs
+from support import FIXTURES, blobs
 
 DATA = wb.Dataset.from_arrays(*blobs((400, 100)))
 GRID = {"models": ["NaiveBayes", "OneR"], "folds": 2, "repeats": 4}
@@ -69,3 +69,23 @@ def test_damage_anywhere_gives_right_values_or_our_error(whole, tmp_path):
             except wb.InputError:
                 continue
         assert found.equals(expected[found.index])
+
+
+@pytest.mark.parametrize("name", ["store-3.sqlite", "store-4.sqlite"])
+def test_each_remedy_keeps_its_own_base_as_its_baseline(name, tmp_path):
+    path = shutil.copy(FIXTURES / name, tmp_path)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("INSERT INTO runs VALUES ('broken', '', '{', x'00')")
+    with pytest.warns(wb.WekaBridgeWarning, match="is damaged"):
+        result = wb.open_store(path)
+    assert result.significance().verdict.tolist() == ["baseline", "baseline"]
+
+
+def test_a_repair_reaches_a_process_that_has_the_store_open(whole, tmp_path):
+    path = shutil.copy(whole[0], tmp_path)
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
+        other.execute("UPDATE runs SET arrays = x'00' WHERE rowid = 1")
+        with pytest.warns(wb.WekaBridgeWarning, match="is damaged"):
+            wb.compare(DATA, store=path, **GRID)
+        other.execute("DELETE FROM cells WHERE scheme = 'OneR'")
+    assert wb.open_store(path).schemes == ["NaiveBayes"]

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,13 +17,14 @@ import wekabridge as wb
 from grids import DATA, ENDLESS, GRID, MODELS, acting, assert_same, serial
 from support import (
     FIXTURES,
+    blobs,
+    imbalanced_pipeline,
     in_child,
     posix_only,
     python_command,
     write,
 )
-from wekabridge.comparison import _keys as keys, _ledger as ledger
-from wekabridge.evaluation import _learners
+from wekabridge.comparison import _keys as keys
 
 
 def test_a_store_runs_only_what_is_missing(tmp_path):
@@ -116,12 +118,8 @@ def test_a_full_disk_loses_nothing_that_was_stored(tmp_path):
     assert_same(resumed, wb.compare("screening", ["NaiveBayes"], repeats=8).per_fold)
 
 
-def test_format_1_still_opens_and_other_files_are_refused(tmp_path):
+def test_a_later_format_and_other_files_are_refused(tmp_path):
     store = shutil.copy(FIXTURES / "store-1.sqlite", tmp_path)
-    expected = wb.compare(
-        "screening", ["J48", "NaiveBayes"], folds=3, repeats=2, costs={"positive": 5}
-    )
-    pd.testing.assert_frame_equal(wb.open_store(store).per_fold, expected.per_fold)
     with closing(sqlite3.connect(store)) as database:
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(wb.InputError, match="has format 99"):
@@ -155,28 +153,76 @@ def test_a_reopened_store_says_what_cannot_be_compared(tmp_path):
         wb.open_store(store)
 
 
-def test_a_store_of_format_1_resumes(tmp_path):
-    store = shutil.copy(FIXTURES / "store-1.sqlite", tmp_path)
-    options = {"folds": 3, "costs": {"positive": 5}, "store": store}
-    assert wb.compare("screening", ["J48", "NaiveBayes"], **options).computed == 0
-    assert len(wb.open_store(store).pooled) == 4
-    resumed = wb.compare("screening", ["J48", "NaiveBayes"], repeats=3, **options)
-    assert (resumed.reused, resumed.computed) == (4, 2)
-    store = shutil.copy(FIXTURES / "store-1-remedies.sqlite", tmp_path)
-    assert wb.compare("screening", folds=2, store=store).computed == 0
+STORED = {
+    "store-1.sqlite": (["J48", "NaiveBayes"], {"folds": 3, "repeats": 2, "costs": {"positive": 5}}),
+    "store-1-remedies.sqlite": (None, {"folds": 2}),
+    "store-2.sqlite": (None, {"folds": 2, "groups": np.arange(1000) // 4}),
+    **dict.fromkeys(
+        ["store-3.sqlite", "store-4.sqlite"],
+        (
+            None,
+            {
+                "remedies": ["Baseline"],
+                "base": ["J48", "NaiveBayes"],
+                "folds": 2,
+                "costs": {"positive": "age"},
+            },
+        ),
+    ),
+}
 
 
-@pytest.mark.parametrize("is_stale", [False, True])
-def test_a_scikit_learn_run_of_format_1_is_reused_only_if_it_still_holds(
-    is_stale, tmp_path, monkeypatch
-):
-    store = shutil.copy(FIXTURES / "store-1-remedies.sqlite", tmp_path)
-    # Its key holds the versions of the libraries that wrote it.
+@pytest.mark.parametrize("name", STORED)
+def test_a_store_of_each_format_opens_whole_and_is_left_as_it_is(name, tmp_path):
+    store, (models, options) = shutil.copy(FIXTURES / name, tmp_path), STORED[name]
+    found, expected = wb.open_store(store), wb.compare("screening", models, **options)
+    folds = found.per_fold.query("scheme != 'gauss'").reset_index(drop=True)
+    pd.testing.assert_frame_equal(folds, expected.per_fold)
+    tests = found.significance().drop(index="gauss", level="scheme", errors="ignore")
+    pd.testing.assert_frame_equal(tests, expected.significance())
+    assert Path(store).read_bytes() == (FIXTURES / name).read_bytes()
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_resumed_store_keeps_its_cells_and_only_format_1_runs_again(name, tmp_path):
+    store, (models, options) = shutil.copy(FIXTURES / name, tmp_path), STORED[name]
+    before = wb.open_store(store).schemes
+    design = {key: value for key, value in options.items() if key not in ("remedies", "base")}
+    wb.compare("screening", ["ZeroR"], store=store, **design)
+    assert set(wb.open_store(store).schemes) == {*before, "ZeroR"}
+    resumed = wb.compare("screening", models, store=store, **options)
+    assert resumed.reused == (0 if name.startswith("store-1") else len(resumed.pooled))
     with closing(sqlite3.connect(store)) as database:
-        (key,) = database.execute("SELECT key FROM cells WHERE scheme = 'gauss'").fetchone()
-    monkeypatch.setattr(ledger, "first_format_key", lambda *_: key)
-    model = GaussianNB(var_smoothing=0.1) if is_stale else GaussianNB()
-    assert wb.compare("screening", {"gauss": model}, folds=2, store=store).computed == is_stale
+        assert database.execute("PRAGMA user_version").fetchone() == (4,)
+
+
+def test_new_wording_hides_no_stored_cell(tmp_path):
+    store = tmp_path / "r.db"
+    wb.compare(DATA["a"], ["ZeroR"], folds=2, store=store)
+    with closing(sqlite3.connect(store)) as database, database:
+        database.execute("UPDATE cells SET task = replace(task, 'cross-validation', 'rotation')")
+    wb.compare(DATA["a"], ["OneR"], folds=2, store=store)
+    assert wb.open_store(store).schemes == ["ZeroR", "OneR"]
+
+
+def test_groups_run_a_model_with_inner_folds_again(tmp_path):
+    groups = np.arange(100) % 20
+    models = {"tuned": wb.ThresholdClassifier("IBk -K 5", metric="f1"), "plain": GaussianNB()}
+    options = {"folds": groups % 2, "store": tmp_path / "r.db"}
+    wb.compare(DATA["a"], models, **options)
+    resumed = wb.compare(DATA["a"], models, groups=groups, **options)
+    assert resumed.reused == 1
+    assert_same(resumed, wb.compare(DATA["a"], models, folds=groups % 2, groups=groups).per_fold)
+
+
+def test_another_positive_class_runs_our_sampler_again(tmp_path):
+    data = wb.Dataset.from_arrays(*blobs((60, 25, 15)))
+    models = [imbalanced_pipeline(wb.SMOTE(), GaussianNB())]
+    reused = [
+        wb.compare(data, models, folds=2, positive=label, store=tmp_path / "r.db").reused
+        for label in ("c1", "c2", "c1")
+    ]
+    assert reused == [0, 0, 1]
 
 
 def test_stored_runs_are_what_this_revision_computes(tmp_path):
@@ -191,9 +237,9 @@ def test_stored_runs_are_what_this_revision_computes(tmp_path):
 def test_a_cell_follows_our_revision_and_not_our_jar(tmp_path, monkeypatch):
     options = {"models": {"smote": MODELS["smote"]}, "folds": 3, "store": tmp_path / "r.db"}
     wb.compare(DATA["a"], **options)
-    honest = _learners.code_digest
+    honest = keys.code_digest
     monkeypatch.setattr(
-        _learners, "code_digest", lambda name: honest(name) if name.startswith("weka.") else "new"
+        keys, "code_digest", lambda name: honest(name) if name.startswith("weka.") else "new"
     )
     assert wb.compare(DATA["a"], **options).computed == 0
     monkeypatch.setattr(keys, "REVISION", keys.REVISION + 1)

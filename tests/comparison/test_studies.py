@@ -1,11 +1,14 @@
+import json
 import shutil
 import tomllib
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import wekabridge as wb
-from support import FIXTURES, assert_close, blobs, write
+from support import FIXTURES, assert_close, blobs, lenient, write
 
 STUDY = """\
 data = "data/a.arff"
@@ -81,6 +84,15 @@ def test_a_saved_study_moves_with_its_folder_and_says_what_differs(folder, cli):
         ("DecisionStump", "SerializedClassifier -model a.model", "line 3: A study runs no code"),
         ("DecisionStump", "Vote -B 'Vote -P a.model'", "line 3: "),
         ("balanced_accuracy", "os.system", "line 4: "),
+        ("[design]", 'baseline = "SMOTE"\n[design]', "line 6: .*'SMOTE'"),
+        ("[outputs]", '[outputs]\nstore = "out/table.csv"', "line 11: store and table would both"),
+        (
+            "[outputs]",
+            '[outputs]\nper_fold = "out/../out/table.csv"',
+            "table and per_fold",
+        ),
+        ("table.tex", 'balanced_accuracy.csv", "out/{metric}.csv', "line 10: table and table"),
+        ("[outputs]", '[outputs]\nstore = "s.toml"', "line 10: .* would replace an input"),
     ],
 )
 def test_a_mistake_is_refused_with_its_line_before_any_training(old, new, message, folder):
@@ -102,3 +114,54 @@ def test_a_changed_cost_file_is_noticed(folder, cli):
     assert cli("compare", *words, "--save-study", "study/s.toml").code == 0
     write(folder, "a.cost", "2 2\n0 1\n50 0")
     assert "The results differ from the record" in cli("study", "study/s.toml").err
+
+
+SCHEMES = """\
+data = "data/a.arff"
+metrics = ["recall"]
+baseline = "{}"
+
+[schemes]
+stump = "DecisionStump"
+nb = "NaiveBayes"
+"""
+
+
+def test_the_result_knows_the_metric_and_the_baseline_of_its_study(folder):
+    result = wb.run_study(write(folder, "s.toml", SCHEMES.format("nb")))
+    assert result.metric == "recall"
+    assert result.baseline == "nb"
+    tests = result.significance().loc["a"]
+    assert tests.verdict["nb"] == "baseline"
+    assert_close(tests["mean"], result.per_fold.groupby("scheme", sort=False).recall.mean())
+    assert json.loads(result.to_json())["finding"].startswith("Recall")
+
+
+def test_a_remedy_that_does_not_run_is_no_baseline(folder):
+    with pytest.raises(wb.InputError, match=r"line 3: .*'Baseline'"):
+        wb.run_study(write(folder, "s.toml", SCHEMES.format("Baseline")))
+    assert not (folder / "s.sqlite").exists()
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        "--fold-column part --groups shop",
+        "--split 70 --preserve-order",
+        "--time shop --folds 2",
+        "--folds 2 --repeats 2 --seed 4",
+        "--test b.csv",
+    ],
+)
+@lenient
+def test_a_saved_study_runs_the_same_comparison(design, folder, cli):
+    for name, seed in (("a.csv", 0), ("b.csv", 1)):
+        X, y = blobs(seed=seed)
+        shop = np.arange(len(y)) % 12
+        table = pd.DataFrame(X).add_prefix("x").assign(kind=y, shop=shop, part=shop % 3)
+        table.to_csv(name, sep="|", index=False)
+    words = f"a.csv --scheme nb=NaiveBayes --remedy SMOTE --baseline nb --metric f1 {design}"
+    reading = "--target kind --separator | --positive c0 --type x0=ignore"
+    first = cli("compare", *words.split(), *reading.split(), "--save-study=study/s.toml", "--json")
+    again = cli("study", "study/s.toml", "--json")
+    assert json.loads(again.out) == json.loads(first.out) | {"differences": []}

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -15,12 +14,12 @@ from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile, StrictCommand
 from wekabridge.cli._idle import typed_options, warn_of_all_but, warn_of_idle
-from wekabridge.cli._lineup import Lineup
-from wekabridge.cli._options import Reading, Showing, Splitting
-from wekabridge.cli._printing import picked, tell
+from wekabridge.cli._options import Reading, Showing
+from wekabridge.cli._printing import print_json, print_text, tell, typed_command
 
 if TYPE_CHECKING:
-    from wekabridge.comparison import ComparisonView
+    from wekabridge.comparison import Best, Study
+    from wekabridge.splits import DesignRequest
 
 #: The options that still apply to results which are only shown.
 _OF_SHOWING = "metric baseline table per_fold json report plot".split()
@@ -47,8 +46,7 @@ _OF_SHOWING = "metric baseline table per_fold json report plot".split()
     metavar="[NAME=]SCHEME",
     help="Test this Weka classifier in place of the six standard remedies. Repeatable.",
 )
-@shared.splitting
-@shared.seed
+@shared.design
 @shared.costs
 @click.option(
     "--metric",
@@ -118,8 +116,7 @@ def compare(
     remedy: tuple[str, ...],
     base: tuple[str, ...],
     scheme: tuple[str, ...],
-    splitting: Splitting,
-    seed: int,
+    design: DesignRequest,
     costs: str | None,
     metric: str,
     baseline: str | None,
@@ -140,144 +137,131 @@ def compare(
 
     DATA is one data set, several, or a folder of them.
     """
-    from wekabridge.comparison import (
-        ComparisonView,
-        named_datasets,
-        per_fold_with_fits,
-        write_study,
-    )
-    from wekabridge.data import column_names
+    from wekabridge.comparison import Study, best_scheme, results_of, save_folds, with_command
     from wekabridge.evaluation import name_of
-    from wekabridge.metrics import metric_named, names_columns, with_columns_as
 
-    endings = [
-        (per_fold, (".csv",)),
-        (save_study, (".toml",)),
-        *((t, report.TABLE_FORMATS) for t in table),
-    ]
-    for path, allowed in endings:
+    for path, endings in [(per_fold, (".csv",)), (save_study, (".toml",))]:
         if path is not None:
-            report.check_ending(path, allowed)
+            report.check_ending(path, endings)
+    for path in table:
+        report.check_ending(path, report.TABLE_FORMATS)
     asked = metric if "metric" in typed_options() else None
-    baseline = baseline and name_of(baseline)
-    lineup, command = Lineup(remedy, base, scheme), None
+    baseline, study = baseline and name_of(baseline), None
     if results is not None:
         if data or store:
             raise InputError(
                 "--results takes the place of DATA and --store. Give only one of them."
             )
-        options = {k: v for k, v in reading.keywords.items() if k not in ("target", "partitioning")}
+        options = reading.options.given()
         warn_of_all_but(
             [*_OF_SHOWING, "results", "lower_is_better", *options], "the results are already made"
         )
-        result = wb.read_results(results, lower_is_better=lower_is_better, **options)
+        result = wb.read_results(
+            results, metric=asked, baseline=baseline, lower_is_better=lower_is_better, **options
+        )
     elif data:
-        lineup.check(baseline)
         warn_of_idle(["lower_is_better"], "it is for --results")
         if scheduler is not None:
             warn_of_idle(["jobs", "processes"], "the cluster's workers run the cells")
-        if metric_named(metric).needs_costs and costs is None:
-            raise InputError(f"--metric {metric} needs --costs.")
-        datasets = named_datasets(list(data), lambda source: reading.load(source, splitting))
-        with _showing_what_finished(showing):
-            result = wb.compare(
-                datasets,
-                **lineup.keywords,
-                **splitting.keywords(reading),
-                seed=seed,
-                costs=costs,
-                positive=reading.positive,
-                metrics=asked,
-                store=store,
-                n_jobs=jobs,
-                processes=processes,
-                timeout=timeout,
-                client=scheduler,
-            )
-        typed = costs
-        if costs is not None and splitting.columns and names_columns(costs):
-            # train leaves the design's columns out, so that a5 would be another column.
-            names = column_names(next(iter(datasets.values())))
-            typed = with_columns_as(costs, lambda number: names[number - 1])
-        command = partial(lineup.training_command, data[0], typed, reading, splitting)
+        if scheme and not remedy and base == ("J48",):  # any other base is refused
+            warn_of_idle(["base"], "it is for the standard remedies, and --scheme replaces them")
+        files = {"per_fold": per_fold, "report": showing.report, "plot": showing.plot}
+        study = Study(
+            data,
+            _named(scheme),
+            remedy,
+            base,
+            metrics=[] if asked is None else [asked],
+            baseline=baseline,
+            costs=costs,
+            positive=reading.positive,
+            design=design,
+            partitioning=reading.partitioning,
+            reading=reading.options,
+            target=reading.target,
+            store=store,
+            outputs={"table": table} | {key: (path,) for key, path in files.items() if path},
+        )
+        with _showing_what_finished(json=showing.json):
+            result = study.run(n_jobs=jobs, processes=processes, timeout=timeout, client=scheduler)
+        if best := best_scheme(results_of(result)):
+            result = with_command(result, _train_command(study, best, reading))
     elif store is not None:
         warn_of_all_but(
             ["store", *_OF_SHOWING], "without DATA, the store's results are shown as they were run"
         )
-        result = wb.open_store(store)
+        result = wb.open_store(store, metric=asked, baseline=baseline)
     else:
         raise InputError("Name the data to compare on, as in: wekabridge compare credit-g")
     if store is not None:
         tell(f"{result.computed} cell(s) computed, and {result.reused} taken from {store}.")
-    view = ComparisonView(result, asked, baseline, command)
-    showing.show(view, partial(_values, result, view))
+    showing.show(result)
     for path in table:
-        view.save_table(path)
+        result.save_table(path)
         tell(f"Wrote {path}")
     if per_fold is not None:
-        report.save_frame(per_fold_with_fits(result), per_fold)
+        save_folds(result, per_fold)
         tell(f"Wrote {per_fold}")
-    if save_study is not None and data:
-        outputs = {
-            "table": table,
-            "per_fold": per_fold,
-            "store": store,
-            "report": showing.report,
-            "plot": showing.plot,
-        }
-        study = {
-            "data": data,
-            **lineup.study,
-            "metrics": [view.metric.name],
-            "baseline": baseline,
-            "costs": costs,
-        }
-        write_study(
-            save_study, study | _as_study(reading, splitting, seed) | {"outputs": outputs}, result
-        )
+    if save_study is not None and study is not None:
+        study.save(save_study, result)
         tell(f"Wrote {save_study}")
     if not result.ok:
         raise SystemExit(1)
 
 
-def _as_study(reading: Reading, splitting: Splitting, seed: int) -> dict[str, Any]:
-    keywords = reading.keywords
-    design = vars(splitting) | {"seed": seed, "partitioning": keywords.pop("partitioning", None)}
-    design["shuffle"] = False if design.pop("preserve_order") else None
-    design["folds"] = splitting.folds and shared.typed_value(splitting.folds)
-    return {"positive": reading.positive, "design": design, "reading": keywords}
+def _named(schemes: Sequence[str]) -> dict[str, str]:
+    """From texts of the form [NAME=]SCHEME."""
+    from wekabridge.comparison import distinctly_named
+    from wekabridge.evaluation import name_of
+
+    pairs = []
+    for text in schemes:
+        name, equals, rest = text.partition("=")
+        is_named = equals and name.strip() and " -" not in name  # or = is inside an option
+        pairs.append((name.strip(), rest.strip()) if is_named else (name_of(text), text))
+    return distinctly_named(pairs)
 
 
-def _values(result: wb.Comparison, view: ComparisonView) -> dict[str, Any]:
-    from wekabridge.evaluation import agreement_values
+def _train_command(study: Study, best: Best, reading: Reading) -> str:
+    """It states the same task in the user's own words, so it trains the model that was tested."""
+    from wekabridge.jvm import parse
+    from wekabridge.schemes import REMEDIES, has_costs
+    from wekabridge.splits import Column
 
-    values = picked(result, "ok target positive table pooled per_fold notes") | {
-        "test_modes": view.test_modes,
-        "metric": view.metric.name,
-        "significance": view.tests,
-        "intervals": result.intervals(view.metric.name, view.baseline),
-        "finding": view.finding(),
-        "crosscheck": agreement_values(result),
+    model, design = study.named_schemes()[best.scheme], study.design
+    if isinstance(model, str):
+        options: dict[str, str | None] = {"--scheme": model}
+        uses_costs = has_costs(parse(model, "classifier"))
+    else:
+        options = {"--remedy": model.remedy, "--base": None if model.base == "J48" else model.base}
+        uses_costs = has_costs(parse(model.base, "classifier")) or REMEDIES[model.remedy].uses_costs
+    options |= {
+        "--costs": study.costs if uses_costs or best.at_threshold else None,
+        "--threshold": "costs" if best.at_threshold else None,
+        "--positive": study.positive,
+        "--groups": design.groups,
+        "--time": design.time,
+        "--fold-column": design.folds.name if isinstance(design.folds, Column) else None,
     }
-    optional = {
-        "cost_table": view.costing.frame if view.costing else None,
-        "delong": view.delong,
-        "mean_ranks": view.ranks and view.ranks.mean_ranks,
-    }
-    return values | {name: value for name, value in optional.items() if value is not None}
+    words = [word for flag, value in options.items() if value is not None for word in (flag, value)]
+    return typed_command(
+        ["wekabridge", "train", study.data[0], *words, *reading.flags, "--out", "model.wbm"]
+    )
 
 
 @contextmanager
-def _showing_what_finished(showing: Showing) -> Iterator[None]:
+def _showing_what_finished(*, json: bool) -> Iterator[None]:
     """After Ctrl-C. No file is written, as it would pass for the whole result."""
     from wekabridge.comparison import Interrupted
 
     try:
         yield
     except Interrupted as stop:
-        finished = stop.finished
-        Showing(showing.json).show(finished, lambda: {"interrupted": True, "table": finished.table})
-        tell(f"Interrupted. The {len(finished.pooled)} cell(s) above had finished.")
+        if json:
+            print_json({"interrupted": True, "table": stop.finished.table})
+        else:
+            print_text(stop.finished)
+        tell(f"Interrupted. The {len(stop.finished.pooled)} cell(s) above had finished.")
         raise
 
 
@@ -294,18 +278,17 @@ def study(source: str, fresh: bool, jobs: int, json: bool) -> None:
 
     If the file records an earlier run, the command says what differs from it.
     """
-    from wekabridge.comparison import Study
+    from wekabridge.comparison import Study, results_of
 
-    plan, showing = Study(source), Showing(json)
-    with _showing_what_finished(showing):
-        result = plan.run(fresh=fresh, n_jobs=jobs)
+    study = Study.read(source)
+    with _showing_what_finished(json=json):
+        result = study.run(fresh=fresh, n_jobs=jobs)
     if not fresh:
-        tell(f"{result.computed} cell(s) computed, and {result.reused} taken from {plan.store}.")
-    view = plan.view(result)
-    showing.show(view, lambda: _values(result, view) | {"differences": plan.differences})
-    if plan.file.table("record") and not plan.differences:
+        tell(f"{result.computed} cell(s) computed, and {result.reused} taken from {study.store}.")
+    Showing(json).show(result)
+    if study.file and study.file.table("record") and not results_of(result).differences:
         tell("The versions, the data and the results are those of the record.")
-    for path in plan.write_outputs(result):
+    for path in study.write_outputs(result):
         tell(f"Wrote {path}")
     if not result.ok:
         raise SystemExit(1)

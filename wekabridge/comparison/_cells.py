@@ -2,112 +2,100 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+import numpy as np
+
+from wekabridge._arrays import Floats
 from wekabridge._errors import HeapError, WekaBridgeError
 from wekabridge.comparison._keys import run_key
-from wekabridge.data import mentioning_infinities
-from wekabridge.evaluation import (
-    Agreement,
-    Learner,
-    Run,
-    SharedTables,
-    agreement_with_weka,
-    run_splits,
-)
-from wekabridge.jvm import ThreadPool, wants_stock
-from wekabridge.metrics import Measures, costs_from_json
+from wekabridge.evaluation import Agreement, Learner, Run, SharedTables, run_task
+from wekabridge.jvm import FitRecord, ThreadPool, wants_stock
+from wekabridge.metrics import Measures, Metric
 from wekabridge.schemes import Inapplicable
-from wekabridge.splits import DesignSummary
 
 Status = Literal["done", "skipped", "failed"]
 
 
 @dataclass(frozen=True)
-class Subject:
-    """A data set as the results describe it. It holds JSON values only."""
+class CellResult:
+    """What a cell gave. It arrives with its run, and a comparison keeps it ``measured``."""
 
-    name: str
-    relation: str
-    digest: str
-    classes: list[Any]
-    counts: list[int]
-    positive: int
-    #: As `costs_as_json` gives them.
-    costs: Any
-    #: The number of splits in one repeat.
-    folds: int
-    #: None in the first stores and pickles, which know only cross-validation.
-    design: DesignSummary | None = None
-    #: The name of the class column, which the digest covers. None in the first stores and pickles.
-    target: str | None = None
-
-    @property
-    def design_summary(self) -> DesignSummary:
-        return self.design or DesignSummary.of_cross_validation(self.folds)
-
-    def is_same_as(self, other: Subject) -> bool:
-        """Whether their results may stand in one table."""
-        own, others = (
-            replace(
-                s,
-                target=None,
-                classes=list(map(str, s.classes)),
-                design=replace(s.design_summary, caution="", has_groups=False),
-            )
-            for s in (self, other)
-        )
-        return own == others
-
-
-@dataclass(frozen=True)
-class Cell:
-    subject: Subject
+    dataset: str
     scheme: str
     seed: int
-    learner: Learner
-    #: Roughly, how many models each fold trains.
-    effort: float = 1
-    #: The caller's setting, which a worker on another machine would not know.
-    stock: bool = field(default_factory=wants_stock)
-
-
-@dataclass(frozen=True)
-class CellResult:
-    status: Status
+    folds: int
+    status: Status = "done"
     cause: str = ""
+
     run: Run | None = None
-    agreement: Agreement | None = None
     #: From the process that computed it, whose versions may differ from the caller's.
     key: str | None = None
     ran_out_of_memory: bool = False
     #: The warnings that were raised in another process, each with its category.
     warned: tuple[tuple[str, type[Warning]], ...] = ()
 
-    @classmethod
-    def of(cls, run: Run, subject: Subject, key: str | None) -> CellResult:
-        """A finished run, with the check of its scoring."""
-        agreement = agreement_with_weka(
-            Measures(run.predictions, costs_from_json(subject.costs), subject.positive),
-            run.training_sizes,
-            per_fold=not subject.design_summary.untestable,
+    #: By the name of a metric: the pooled value, then each fold's.
+    values: Mapping[str, Floats] = field(default_factory=dict)
+    test_to_training: float = np.nan
+    agreement: Agreement = field(default_factory=Agreement)
+    fits: Sequence[FitRecord] = ()
+
+    def measured(self, metrics: Iterable[Metric]) -> CellResult:
+        """With values in place of predictions."""
+        bare = replace(self, run=None, key=None, warned=())
+        if (run := self.run) is None:
+            return bare
+        return replace(
+            bare,
+            values=values_of(run.measures, self.folds, metrics),
+            test_to_training=run.test_to_training,
+            agreement=run.agreement,
+            fits=run.fits,
         )
-        return cls("done", "", run, agreement, key)
+
+    def column(self, metric: str) -> Floats:
+        """NaN if the cell has no values of that metric."""
+        return self.values[metric] if metric in self.values else np.full(1 + self.folds, np.nan)
 
 
-def attempt(cell: Cell, tables: SharedTables, pool: ThreadPool, *, keyed: bool) -> CellResult:
-    """Run a cell. Whatever goes wrong becomes its result."""
+def values_of(pooled: Measures, folds: int, metrics: Iterable[Metric]) -> dict[str, Floats]:
+    parts = [pooled, *pooled.by_fold(folds)]
+    return {metric.name: np.array([part.value(metric) for part in parts]) for metric in metrics}
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    dataset: str
+    scheme: str
+    seed: int
+    folds: int
+    learner: Learner
+    #: Roughly, how many models each fold trains.
+    effort: float = 1
+    #: The caller's setting, which a worker on another machine would not know.
+    stock: bool = field(default_factory=wants_stock)
+
+    def result(self, status: Status, cause: str = "", **details: Any) -> CellResult:
+        return CellResult(
+            self.dataset, self.scheme, self.seed, self.folds, status, cause, **details
+        )
+
+    def failure(self, error: BaseException) -> CellResult:
+        is_ours = isinstance(error, WekaBridgeError)
+        cause = str(error) if is_ours else f"{type(error).__name__}: {error}"
+        return self.result("failed", cause, ran_out_of_memory=isinstance(error, HeapError))
+
+
+def run_cell(cell: Cell, tables: SharedTables, pool: ThreadPool, *, keyed: bool) -> CellResult:
+    """Whatever goes wrong becomes its result. ``keyed`` says that a store wants its key."""
     try:
-        splits = tables.design.splits(cell.seed)
-        with mentioning_infinities(tables.design.data):
-            run = run_splits(cell.learner, tables, splits, pool)
-        key = run_key(cell.learner, tables.design, splits) if keyed else None
-        return CellResult.of(run, cell.subject, key)
+        run, task = run_task(cell.learner, tables, pool, [cell.seed]), tables.task
+        key = run_key(cell.learner, task, task.design.splits(cell.seed)) if keyed else None
     except Inapplicable as reason:
-        return CellResult("skipped", str(reason))
+        return cell.result("skipped", str(reason))
     except Exception as error:
-        cause = (
-            str(error) if isinstance(error, WekaBridgeError) else f"{type(error).__name__}: {error}"
-        )
-        return CellResult("failed", cause, ran_out_of_memory=isinstance(error, HeapError))
+        return cell.failure(error)
+    return cell.result("done", run=run, key=key)

@@ -1,12 +1,17 @@
-"""compare: plan the cells, reuse what a store has, and run the rest."""
+"""compare: make a task of each data set, reuse the cells that a store has, and run the rest."""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from wekabridge._errors import InputError, listed, warn
+import numpy as np
+
+from wekabridge._errors import InputError, WekaBridgeError, WekaBridgeWarning, listed, warn
 from wekabridge._files import PathLike
 from wekabridge._types import (
     ColumnLike,
@@ -19,15 +24,34 @@ from wekabridge._types import (
     OneOrMore,
     SamplerLike,
 )
+from wekabridge.comparison._cells import Cell, CellResult
+from wekabridge.comparison._collector import Collector
 from wekabridge.comparison._comparison import Comparison
-from wekabridge.comparison._entries import Entry
-from wekabridge.comparison._framing import Framing, asked_metrics
-from wekabridge.comparison._ledger import Ledger
-from wekabridge.comparison._lineup import named_models, pairings
-from wekabridge.comparison._plan import Planner, named_datasets
-from wekabridge.comparison._runners import Finished, Work, finishing
-from wekabridge.comparison._store import Store
-from wekabridge.evaluation import Progress, thread_count
+from wekabridge.comparison._keys import model_identity, run_key
+from wekabridge.comparison._names import (
+    Pairing,
+    baselines_of,
+    distinctly_named,
+    named_schemes,
+    roles_of,
+)
+from wekabridge.comparison._results import Key, asked_metrics
+from wekabridge.comparison._runners import Work, run_cells
+from wekabridge.comparison._store import Labels, Store
+from wekabridge.data import Dataset, content_digest
+from wekabridge.evaluation import (
+    Learner,
+    Progress,
+    Task,
+    WekaLearner,
+    learner_for,
+    name_of,
+    row_of,
+    thread_count,
+)
+from wekabridge.io import data_sources, display_name, holds_data_sets
+from wekabridge.jvm import build
+from wekabridge.schemes import REMEDIES, Inapplicable, effort_of
 from wekabridge.splits import DesignRequest
 
 if TYPE_CHECKING:
@@ -52,6 +76,8 @@ def compare(
     encoding: str = "auto",
     costs: CostsLike | None = None,
     positive: Label | None = None,
+    metric: MetricLike | None = None,
+    baseline: str | None = None,
     metrics: OneOrMore[MetricLike] | None = None,
     store: PathLike | None = None,
     n_jobs: int | None = -1,
@@ -102,6 +128,12 @@ def compare(
         The cost of each error, as for :func:`evaluate`. The CostSensitive remedy reweights by it.
     positive : label, optional
         The class that the metrics are for, as for :func:`evaluate`.
+    metric : str or callable, optional
+        What the finding, the tests and the ranks go by. By default it is the first of ``metrics``,
+        or the total cost if there are costs, or else the ROC area.
+    baseline : str, optional
+        The scheme to test against. By default it is each remedy's own base, or else the first
+        scheme.
     metrics : list or dict of names and functions, optional
         More metrics for ``table``. For a function, see :func:`wekabridge.metrics.make_metric`.
     store : path, optional
@@ -129,37 +161,40 @@ def compare(
     >>> result.table.recall.idxmax()
     'CostSensitive'
     """
-    _check_arguments(models, remedies, base, timeout)
-    threads = thread_count(n_jobs)
-    request = DesignRequest(folds, split, shuffle, test, groups, time)
-    named = {} if models is None else named_models(models)
-    paired = {} if named and remedies is None else pairings(remedies, base)
-    if taken := named.keys() & paired.keys():
-        raise InputError(f"{listed(taken)} names both a remedy and a model. Rename the model.")
-    asked = asked_metrics(metrics)
-    if costs is None and (costly := [m.name for m in asked if m.needs_costs]):
-        raise InputError(f"The metric {costly[0]} needs costs.")
-    planner = Planner(named, paired, request, seed, repeats, costs, positive, encoding, asked)
-    plan = planner.plan(named_datasets(data, partial(request.load, partitioning=partitioning)))
-    with ExitStack() as stack:
-        kept = None if store is None else stack.enter_context(closing(Store(store, create=True)))
-        ledger = Ledger(plan, kept)
-        if kept is not None:
-            ledger.reuse_from(kept)
-        if ledger.missing:
-            work = Work.of(ledger.missing, plan.designs, timeout, keyed=kept is not None)
-            finished = finishing(work, threads, processes=processes, client=client)
-            _collect(finished, work, ledger, Progress(list(work.tasks.values()), threads, progress))
-    return ledger.comparison()
-
-
-def _check_arguments(models: Any, remedies: Any, base: Any, timeout: float | None) -> None:
+    # All that can be checked is checked before any training.
     if timeout is not None and not timeout > 0:
         raise InputError(f"The timeout must be above 0 seconds, not {timeout}.")
-    if getattr(models, "ndim", 0):
-        raise InputError("Give X and y as one data set: Dataset.from_arrays(X, y).")
-    if models is not None and remedies is None and base != "J48":
-        raise InputError("A base is for the standard remedies, so it cannot go with other schemes.")
+    threads, asked = thread_count(n_jobs), asked_metrics(metric, metrics)
+    if costs is None and (costly := [each.name for each in asked if each.needs_costs]):
+        raise InputError(f"The metric {costly[0]} needs costs (--costs, or costs= in Python).")
+    schemes = named_schemes(models, remedies, base)
+    baselines_of(list(schemes), roles_of(schemes), baseline)
+    request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
+    datasets = named_datasets(data, partial(request.load, partitioning=partitioning))
+    tasks, cells = {}, []
+    for name, dataset in datasets.items():
+        try:
+            tasks[name] = Task.of(dataset, request, costs, positive, encoding)
+            cells += _cells(name, tasks[name], schemes, is_only_data=len(datasets) == 1)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") if len(datasets) > 1 else error from None
+
+    with ExitStack() as stack:
+        kept = None if store is None else stack.enter_context(closing(Store(store, create=True)))
+        grid = _Grid(cells, tasks, schemes, kept, Collector(asked), baseline)
+        if missing := [cell for cell in cells if not grid.reuse(cell)]:
+            work = Work.of(missing, tasks, timeout, keyed=kept is not None)
+            finished = run_cells(work, threads, processes=processes, client=client)
+            bar = Progress(list(work.progress.values()), threads, progress)
+            try:
+                with bar, closing(finished):
+                    for cell, result in finished:
+                        bar.finish(work.progress[cell], _line(grid.add(cell, result)))
+            except KeyboardInterrupt:
+                if grid.collector:
+                    raise Interrupted(grid.comparison()) from None
+                raise
+    return grid.comparison()
 
 
 class Interrupted(KeyboardInterrupt):
@@ -168,24 +203,23 @@ class Interrupted(KeyboardInterrupt):
         self.finished = finished
 
 
-def _collect(finished: Finished, work: Work, ledger: Ledger, progress: Progress) -> None:
-    try:
-        with progress, closing(finished):
-            for cell, result in finished:
-                progress.finish(work.tasks[id(cell)], ledger.accept(cell, result).row)
-    except KeyboardInterrupt:
-        if ledger.is_empty:
-            raise
-        raise Interrupted(ledger.comparison()) from None
-
-
-def open_store(path: PathLike, *, metrics: OneOrMore[MetricLike] | None = None) -> Comparison:
+def open_store(
+    path: PathLike,
+    *,
+    metric: MetricLike | None = None,
+    baseline: str | None = None,
+    metrics: OneOrMore[MetricLike] | None = None,
+) -> Comparison:
     """The results in a store from :func:`compare`, without running anything or starting Java.
 
     Parameters
     ----------
     path : path
         The store.
+    metric : str or callable, optional
+        What the finding, the tests and the ranks go by, as for :func:`compare`.
+    baseline : str, optional
+        The scheme to test against, as for :func:`compare`.
     metrics : list or dict of names and functions, optional
         More metrics, as for :func:`compare`. They are computed from the stored predictions.
 
@@ -202,17 +236,141 @@ def open_store(path: PathLike, *, metrics: OneOrMore[MetricLike] | None = None) 
     ...     open_store(f"{folder}/results.sqlite").schemes
     ['J48']
     """
-    entries, seen = [], set()
+    collector = Collector(asked_metrics(metric, metrics))
+    models: dict[str, dict[str, None]] = defaultdict(dict)
     with closing(Store(path, create=False)) as store:
-        framing = Framing(tuple(asked_metrics(metrics)), store.roles())
-        for subject, scheme, seed, result in store.cells():
-            is_first = (subject.name, scheme) not in seen
-            entries.append(
-                Entry.of(subject, scheme, seed, result, None, framing.own_metrics, keep=is_first)
-            )
-            seen.add((subject.name, scheme))
-        for scheme, models in store.ambiguous_schemes().items():
-            warn(f"In {path}, {scheme} stands for {listed(models)} on different data sets.")
-    if not entries:
+        for result, labels in store.cells():
+            collector.add(result, labels)
+            models[result.scheme][labels.model] = None
+    if not collector:
         raise InputError(f"The store {path} has no results to show.")
-    return Comparison(entries, None, sum(entry.status == "done" for entry in entries), framing)
+    for scheme, meant in models.items():
+        if len(meant) > 1:
+            warn(f"In {path}, {scheme} stands for {listed(meant)} on different data sets.")
+    results = collector.results().by(baseline=baseline)
+    return Comparison(replace(results, reused=sum(c.status == "done" for c in results.cells)))
+
+
+def named_datasets(data: Any, loader: Callable[[Any], Dataset]) -> dict[str, Dataset]:
+    if isinstance(data, Mapping):
+        named = [(str(name), loader(source)) for name, source in data.items()]
+    else:
+        named = []
+        for given in data if isinstance(data, list | tuple) else [data]:
+            for source in data_sources(given) if holds_data_sets(given) else [given]:
+                dataset = loader(source)
+                named.append((display_name(source, dataset), dataset))
+    if not named:
+        raise InputError("There is no data to compare on.")
+    return distinctly_named(named)
+
+
+def _cells(
+    dataset: str, task: Task, schemes: Mapping[str, Any], *, is_only_data: bool
+) -> list[Cell]:
+    weights = task.design.training.weights
+    remedies = (each.remedy for each in schemes.values() if isinstance(each, Pairing))
+    bootstraps = any(isinstance(r, str) and REMEDIES[r].bootstraps_weights for r in remedies)
+    if bootstraps and len(np.unique(weights[weights > 0])) > 1:
+        warn("SMOTE cannot use row weights, so Weka gives it a bootstrap that is drawn by them.")
+    cells = []
+    for name, model in schemes.items():
+        learner = model.learner(task) if isinstance(model, Pairing) else learner_for(task, model)
+        effort = _checked_effort(learner, task, is_only_data=is_only_data)
+        size = task.design.size
+        cells += [Cell(dataset, name, seed, size, learner, effort) for seed in task.design.seeds]
+    return cells
+
+
+def _checked_effort(learner: Learner, task: Task, *, is_only_data: bool) -> float:
+    """A mistyped scheme stops everything now. One that only misfits some data sets fails there."""
+    if not isinstance(learner, WekaLearner):
+        return 1
+    try:
+        scheme = learner.recipe(task.training_rows())
+    except InputError as error:
+        if is_only_data and not isinstance(error, Inapplicable):
+            raise
+        return 1
+    build(scheme)
+    return effort_of(scheme)
+
+
+def _line(result: CellResult) -> str:
+    if result.status != "done":
+        return f"{result.status}: {result.cause}"
+    return row_of({name: values[0] for name, values in result.values.items()})
+
+
+class _Grid:
+    """The cells of one call. Each result goes to the store, if there is one, and is collected."""
+
+    def __init__(
+        self,
+        cells: Sequence[Cell],
+        tasks: Mapping[str, Task],
+        schemes: Mapping[str, Any],
+        store: Store | None,
+        collector: Collector,
+        baseline: str | None,
+    ) -> None:
+        self.collector, self._tasks, self._store, self._baseline = collector, tasks, store, baseline
+        self._warned: dict[tuple[str, type[Warning]], None] = {}
+        self._reused = 0
+        self._labels: dict[Cell, Labels] = {}
+        identities: dict[Key, str] = {}
+        roles = roles_of(schemes)
+        for position, cell in enumerate(cells):
+            task, model, key = (
+                tasks[cell.dataset],
+                schemes[cell.scheme],
+                (cell.dataset, cell.scheme),
+            )
+            if key not in identities:
+                identities[key] = "" if store is None else model_identity(cell.learner, task)
+            self._labels[cell] = Labels(
+                position,
+                task.summary,
+                content_digest(task.data),
+                name_of(model.base if isinstance(model, Pairing) else model),
+                identities[key],
+                roles.get(cell.scheme),
+            )
+
+    def reuse(self, cell: Cell) -> bool:
+        """Take the cell from the store, if it is there."""
+        if self._store is None:
+            return False
+        task = self._tasks[cell.dataset]
+        try:
+            key = run_key(cell.learner, task, task.design.splits(cell.seed))
+        except WekaBridgeError:
+            return False  # running it will give the cause
+        if (run := self._store.find(key, task.summary, cell.seed)) is None:
+            return False
+        self.add(cell, cell.result("done", run=run.checked(), key=key), is_new=False)
+        self._reused += 1
+        return True
+
+    def add(self, cell: Cell, result: CellResult, *, is_new: bool = True) -> CellResult:
+        if self._store is not None:
+            self._store.add(result, self._labels[cell], is_new=is_new)
+        notes = [(note, WekaBridgeWarning) for note in (result.run.notes if result.run else ())]
+        self._warned |= dict.fromkeys([*notes, *result.warned])
+        task = self._tasks[cell.dataset]
+        task = replace(task, design=replace(task.design, seeds=(cell.seed,)))
+        return self.collector.add(result, self._labels[cell], task, cell.learner)
+
+    def comparison(self) -> Comparison:
+        """The result so far, with a warning of whatever went wrong in it."""
+        for message, category in self._warned:
+            warn(message, category)
+        results = replace(self.collector.results(), baseline=self._baseline, reused=self._reused)
+        if failed := [cell for cell in results.cells if cell.status == "failed"]:
+            warn(
+                f"{len(failed)} of {len(results.cells)} cells failed, such as {failed[0].scheme} "
+                f"on {failed[0].dataset}: {failed[0].cause}"
+            )
+        if not results.agreement.ok:
+            warn(str(results.agreement))
+        return Comparison(results)

@@ -1,6 +1,6 @@
 """Where cells run: in threads, in worker processes, or on a Dask cluster.
 
-Each runner yields results as they finish, and keeps only a few cells under way at a time.
+Each way yields results as they finish, and keeps only a few cells under way at a time.
 """
 
 from __future__ import annotations
@@ -22,76 +22,71 @@ from weakref import WeakValueDictionary
 import cloudpickle
 
 from wekabridge._errors import InputError, WekaBridgeError, warn
-from wekabridge.comparison._cells import Cell, CellResult, attempt
+from wekabridge.comparison._cells import Cell, CellResult, run_cell
 from wekabridge.comparison._worker import Worker
-from wekabridge.evaluation import SharedTables, Task, WekaLearner
+from wekabridge.evaluation import ProgressItem, SharedTables, Task, WekaLearner
 from wekabridge.jvm import ThreadPool
-from wekabridge.splits import Design
 
 Finished = Generator[tuple[Cell, CellResult], None, None]
 
-_MOST_SCOUTS = 12
+_MOST_SCHEMES_AT_ONCE = 12
 _SILENT_SECONDS = 5  # a cluster replaces a lost worker in less
 
 
 @dataclass(frozen=True)
 class Work:
     cells: Sequence[Cell]
-    designs: Mapping[str, Design]
+    #: By data set.
+    tasks: Mapping[str, Task]
     timeout: float | None
     #: Whether a store wants each result's key.
     keyed: bool
-    #: By the id of each cell.
-    tasks: Mapping[int, Task]
+    progress: Mapping[Cell, ProgressItem]
 
     @classmethod
     def of(
-        cls,
-        cells: Sequence[Cell],
-        designs: Mapping[str, Design],
-        timeout: float | None,
-        *,
-        keyed: bool,
+        cls, cells: Sequence[Cell], tasks: Mapping[str, Task], timeout: float | None, *, keyed: bool
     ) -> Work:
         """The largest data goes first, which keeps the cores busy and the forecast sound."""
-        sizes = {name: design.training.values.size for name, design in designs.items()}
-        ordered = sorted(cells, key=lambda c: (-sizes[c.subject.name], c.subject.name, c.seed))
-        tasks, seen = {}, set()
+        sizes = {name: task.design.training.values.size for name, task in tasks.items()}
+        ordered = sorted(cells, key=lambda cell: (-sizes[cell.dataset], cell.dataset, cell.seed))
+        progress, seen = {}, set()
         for order, cell in enumerate(ordered):
-            name, weight = cell.subject.name, sizes[cell.subject.name] * cell.effort
-            scouts = cell.scheme not in seen
-            tasks[id(cell)] = Task(cell.scheme, name, cell.subject.folds, weight, order, scouts)
+            weight, is_first = sizes[cell.dataset] * cell.effort, cell.scheme not in seen
+            progress[cell] = ProgressItem(
+                cell.scheme, cell.dataset, cell.folds, weight, order, is_first
+            )
             seen.add(cell.scheme)
-        return cls(ordered, designs, timeout, keyed, tasks)
+        return cls(ordered, tasks, timeout, keyed, progress)
 
 
-def _spread(cells: Sequence[Cell], hands: Sequence[Callable[[Cell], CellResult]]) -> Finished:
-    """Give each hand a thread, and the next cell whenever it is free."""
+def _spread(cells: Sequence[Cell], runners: Sequence[Callable[[Cell], CellResult]]) -> Finished:
+    """Each function gets a thread, and takes the next cell whenever it is free."""
     # Unlike Queue, SimpleQueue stays sound when Ctrl-C lands in one of its calls.
     offered: queue.SimpleQueue[Cell | None] = queue.SimpleQueue()
     finished: queue.SimpleQueue[tuple[Cell, CellResult]] = queue.SimpleQueue()
     waiting = iter(cells)
     stopped = False
 
-    def serve(hand: Callable[[Cell], CellResult]) -> None:
+    def serve(runner: Callable[[Cell], CellResult]) -> None:
         while (cell := offered.get()) is not None and not stopped:
             try:
-                result = hand(cell)
+                result = runner(cell)
             except BaseException as error:  # even sys.exit must not leave the caller waiting
-                result = CellResult("failed", f"{type(error).__name__}: {error}")
+                result = cell.failure(error)
             finished.put((cell, result))
 
     try:
-        for cell in islice(waiting, 2 * len(hands)):
+        for cell in islice(waiting, 2 * len(runners)):
             offered.put(cell)
-        for hand in hands:
-            threading.Thread(target=serve, args=(hand,), daemon=True).start()
+        for runner in runners:
+            threading.Thread(target=serve, args=(runner,), daemon=True).start()
         for _ in cells:
             yield _next_from(finished)
             offered.put(next(waiting, None))
     finally:
         stopped = True
-        for _ in hands:
+        for _ in runners:
             offered.put(None)
 
 
@@ -105,66 +100,66 @@ def _next_from(finished: queue.SimpleQueue[tuple[Cell, CellResult]]) -> tuple[Ce
 
 def in_threads(work: Work, threads: int) -> Finished:
     tables: WeakValueDictionary[str, SharedTables] = WeakValueDictionary()
-    lock, starved = threading.Lock(), []
+    lock, out_of_memory = threading.Lock(), []
     latest = None
 
     def tables_for(name: str) -> SharedTables:
         """They last while a cell uses them, or may be the next to."""
         nonlocal latest
         with lock:
-            latest = tables.setdefault(name, SharedTables(work.designs[name]))
+            latest = tables.setdefault(name, SharedTables(work.tasks[name]))
             return latest
 
     with ThreadPool(threads) as pool:
 
-        def hand(cell: Cell) -> CellResult:
-            watched = pool.watched_by(work.tasks[id(cell)])
-            return attempt(cell, tables_for(cell.subject.name), watched, keyed=work.keyed)
+        def runner(cell: Cell) -> CellResult:
+            watched = pool.watched_by(work.progress[cell])
+            return run_cell(cell, tables_for(cell.dataset), watched, keyed=work.keyed)
 
-        for cell, result in _spread(work.cells, [hand] * _cells_at_once(work.cells, threads)):
+        for cell, result in _spread(work.cells, [runner] * _cells_at_once(work.cells, threads)):
             if result.ran_out_of_memory:
-                starved.append(cell)
+                out_of_memory.append(cell)
             else:
                 yield cell, result
-    if starved:
+    if out_of_memory:
         # A neighbour may have filled the heap, so each gets one more try with a heap to itself.
-        yield from in_processes(replace(work, cells=starved, timeout=None), 1)
+        yield from in_processes(replace(work, cells=out_of_memory, timeout=None), 1)
 
 
 def _cells_at_once(cells: Sequence[Cell], threads: int) -> int:
     """A spare cell keeps the threads busy while another is being scored."""
-    needed = 2 + threads // cells[0].subject.folds
+    needed = 2 + threads // cells[0].folds
     if not all(isinstance(cell.learner, WekaLearner) for cell in cells):
         return 1 if threads == 1 else needed  # these train in threads of their own
     # Weka's schemes share the pool, so all can be under way, each with its first fold ahead.
-    return max(needed, min(_MOST_SCOUTS, len({cell.scheme for cell in cells})))
+    return max(needed, min(_MOST_SCHEMES_AT_ONCE, len({cell.scheme for cell in cells})))
 
 
 def in_processes(work: Work, processes: int) -> Finished:
     with ExitStack() as stack:
 
-        def hand() -> Callable[[Cell], CellResult]:
+        def runner() -> Callable[[Cell], CellResult]:
             worker = stack.enter_context(closing(Worker()))
             return lambda cell: worker.run(
                 cell,
-                work.designs[cell.subject.name],
+                work.tasks[cell.dataset],
                 work.timeout,
-                work.tasks[id(cell)].fold_done,
+                work.progress[cell].fold_done,
                 keyed=work.keyed,
             )
 
-        yield from _spread(work.cells, [hand() for _ in range(min(processes, len(work.cells)))])
+        yield from _spread(work.cells, [runner() for _ in range(min(processes, len(work.cells)))])
 
 
 def on_dask(work: Work, client: Any) -> Finished:
-    needed = {cell.subject.name for cell in work.cells}
-    # A task, unlike scattered data, can be run again if the only worker that has it dies.
+    needed = {cell.dataset for cell in work.cells}
+    # A submitted call, unlike scattered data, can be run again if the only worker that has it dies.
     shipped = {
-        name: client.submit(_ship, cloudpickle.dumps(design), pure=False)
-        for name, design in work.designs.items()
+        name: client.submit(_ship, cloudpickle.dumps(task), pure=False)
+        for name, task in work.tasks.items()
         if name in needed
     }
-    waiting = deque(work.cells)
+    waiting, by_id = deque(work.cells), {id(cell): cell for cell in work.cells}
     running: dict[Any, Cell] = {}
     finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
     cluster = _Cluster(client)
@@ -172,7 +167,7 @@ def on_dask(work: Work, client: Any) -> Finished:
 
     def hear_of_fold(event: tuple[float, tuple[int, float]]) -> None:
         _, (cell_id, seconds) = event
-        work.tasks[cell_id].fold_done(seconds)
+        work.progress[by_id[cell_id]].fold_done(seconds)
 
     client.subscribe_topic(topic, hear_of_fold)
     try:
@@ -180,7 +175,7 @@ def on_dask(work: Work, client: Any) -> Finished:
             room = 2 * max(2, cluster.threads())
             while waiting and len(running) < room:
                 cell = waiting.popleft()
-                arguments = (_Parcel(cell), shipped[cell.subject.name], work.timeout, work.keyed)
+                arguments = (_Parcel(cell), shipped[cell.dataset], work.timeout, work.keyed)
                 future = client.submit(_run_shipped, *arguments, topic, id(cell), pure=False)
                 running[future] = cell
                 future.add_done_callback(finished.put)
@@ -188,11 +183,12 @@ def on_dask(work: Work, client: Any) -> Finished:
                 future = finished.get(timeout=1)
             except queue.Empty:
                 continue
+            cell = running.pop(future)
             try:
                 result = future.result()
             except Exception as error:
-                result = CellResult("failed", f"{type(error).__name__}: {error}")
-            yield running.pop(future), result
+                result = cell.failure(error)
+            yield cell, result
     finally:
         if client.status == "running":
             client.cancel(list(running))
@@ -233,7 +229,7 @@ class _Parcel:
 
 
 def _ship(pickled: bytes) -> _Parcel:
-    """Left to itself, Dask would pickle a large design several times over."""
+    """Left to itself, Dask would pickle large data several times over."""
     return _Parcel(pickle.loads(pickled))
 
 
@@ -241,7 +237,7 @@ _own_thread = threading.local()
 
 
 def _run_shipped(
-    cell: _Parcel, design: _Parcel, timeout: float | None, keyed: bool, topic: str, cell_id: int
+    cell: _Parcel, task: _Parcel, timeout: float | None, keyed: bool, topic: str, cell_id: int
 ) -> CellResult:
     """Run a cell in a child of Dask's worker, as Dask blames a crash on all that a worker holds."""
     from distributed import get_worker
@@ -252,7 +248,7 @@ def _run_shipped(
     if not hasattr(_own_thread, "worker") or _own_thread.worker.start_failure:
         _own_thread.worker = Worker()
     worker: Worker = _own_thread.worker
-    return worker.run(cell.content, design.content, timeout, fold_done, keyed=keyed)
+    return worker.run(cell.content, task.content, timeout, fold_done, keyed=keyed)
 
 
 def _connected(client: Any, stack: ExitStack) -> Any:
@@ -270,7 +266,7 @@ def _connected(client: Any, stack: ExitStack) -> Any:
         raise InputError(f"Cannot reach a Dask scheduler at {client}: {error}") from None
 
 
-def finishing(work: Work, threads: int, *, processes: bool, client: Any) -> Finished:
+def run_cells(work: Work, threads: int, *, processes: bool, client: Any) -> Finished:
     """Run the cells where the arguments of ``compare`` say."""
     if client is not None:
         with ExitStack() as stack:

@@ -3,32 +3,52 @@
 from __future__ import annotations
 
 import datetime
-import json
 import shutil
 import sqlite3
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from wekabridge._errors import InputError, WekaBridgeError, warn
-from wekabridge._files import PathLike, check_writable, replacing
-from wekabridge.comparison._cells import Cell, CellResult, Subject
-from wekabridge.comparison._lineup import Role
-from wekabridge.comparison._records import (
-    APPLICATION_ID,
-    FORMAT,
-    ROLES,
-    SCHEMA,
-    agreement_from,
-    run_arrays,
-    run_description,
-    run_from,
-    subject_from,
-)
-from wekabridge.comparison._salvage import is_damage, is_sound, salvage
-from wekabridge.evaluation import Run
+from wekabridge._files import PathLike, check_writable
+from wekabridge._migrations.stores import upgrade_store
+from wekabridge.comparison import _records as records
+from wekabridge.comparison._cells import CellResult
+from wekabridge.comparison._names import Role
+from wekabridge.evaluation import Run, TaskSummary
+
+FORMAT = 4
+_APPLICATION_ID = 0x574B4252  # "WKBR"
+_TABLES = {
+    "runs": """CREATE TABLE runs (
+        key TEXT PRIMARY KEY, created TEXT NOT NULL, about TEXT NOT NULL, arrays BLOB NOT NULL)""",
+    "cells": """CREATE TABLE cells (
+        dataset TEXT, scheme TEXT, seed INTEGER, position INTEGER NOT NULL, task TEXT NOT NULL,
+        model TEXT NOT NULL, identity TEXT NOT NULL, status TEXT NOT NULL, cause TEXT NOT NULL,
+        agreement TEXT, key TEXT REFERENCES runs, remedy TEXT, base TEXT,
+        PRIMARY KEY (dataset, scheme, seed))""",
+}
+#: After this many rows in a row that cannot be read, the rest of a table is taken to be lost.
+_MOST_FAILURES = 10_000
+
+Row = tuple[Any, ...]
+
+
+class Labels(NamedTuple):
+    """What a store notes beside a cell's result."""
+
+    #: Its place in the comparison.
+    position: int
+    task: TaskSummary
+    #: Of the data.
+    digest: str
+    #: The model in words, and a value that tells it from any other.
+    model: str
+    identity: str
+    role: Role | None
 
 
 class Store:
@@ -41,41 +61,123 @@ class Store:
         elif not self._path.is_file():
             raise InputError(f"There is no result store {path}.")
         with self._reporting():
-            self._connect()
+            self._database = self._connect()
             try:
-                self._check_format(create=create)
-                with self._transaction("DEFERRED") as database:
-                    needs_repair = not is_sound(database)
-                if needs_repair:
-                    self._repair(in_place=create)
-                if create:
-                    self._database.execute(ROLES)
-                    self._database.execute(f"PRAGMA user_version = {FORMAT}")
+                self._open(create=create)
             except BaseException:
                 self.close()
                 raise
 
-    def _connect(self) -> None:
-        self._database = sqlite3.connect(self._path, timeout=60, isolation_level=None)
+    def close(self) -> None:
+        self._database.close()
 
-    def _check_format(self, *, create: bool) -> None:
+    def find(self, key: str | None, task: TaskSummary, seed: int) -> Run | None:
+        with self._reporting():
+            query = "SELECT about, arrays FROM runs WHERE key = ?"
+            row = self._database.execute(query, (key,)).fetchone()
+        return None if row is None else records.read_run(row[0], row[1], task, seed)
+
+    def cells(self) -> Iterator[tuple[CellResult, Labels]]:
+        with self._reporting():
+            rows = self._database.execute("SELECT * FROM cells ORDER BY position, rowid").fetchall()
+        for row in rows:
+            dataset, scheme, seed, position, described, model, identity = row[:7]
+            status, cause, agreement, key, remedy, base = row[7:]
+            task, digest = records.read_task(described)
+            if run := self.find(key, task, seed):
+                run = replace(run, agreement=records.read_agreement(agreement))
+            role = None if remedy is None else Role(remedy, base)
+            result = CellResult(dataset, scheme, seed, task.folds, status, cause, run, key)
+            yield result, Labels(position, task, digest, model, identity, role)
+
+    def add(self, result: CellResult, labels: Labels, *, is_new: bool) -> None:
+        """Commit one cell, and its run if that ``is_new``."""
+        run, task = result.run, records.task_record(labels.task, labels.digest)
+        key = None if run is None else result.key or f"unkeyed-{uuid.uuid4()}"
+        row = (
+            *(result.dataset, result.scheme, result.seed),
+            *(labels.position, task, labels.model, labels.identity),
+            *(result.status, result.cause, run and records.agreement_record(run.agreement), key),
+            *(labels.role or (None, None)),
+        )
+        with self._transaction("IMMEDIATE") as database:
+            if run is not None and is_new:
+                now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+                about = records.run_record(run, result.dataset, labels.digest)
+                _insert(database, "runs", (key, now, about, records.run_arrays(run)))
+            # One table must never mix results of different data, folds or models under one name.
+            query = "SELECT DISTINCT dataset, task FROM cells WHERE dataset = ?"
+            known = database.execute(query, (result.dataset,)).fetchall()
+            database.executemany(
+                "DELETE FROM cells WHERE dataset = ? AND task = ?",
+                [other for other in known if not records.is_same_task(other[1], task)],
+            )
+            database.execute(
+                "DELETE FROM cells WHERE dataset = ? AND scheme = ? "
+                "AND (identity != ? OR seed = ?)",
+                (result.dataset, result.scheme, labels.identity, result.seed),
+            )
+            _insert(database, "cells", row)
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self._path, timeout=60, isolation_level=None)
+
+    def _open(self, *, create: bool) -> None:
+        """Of an old or a damaged store, go on with the sound rows in today's format."""
         if create and not self._path.stat().st_size:
             with self._transaction("IMMEDIATE") as database:
                 # Another process may have made the tables meanwhile.
                 if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-                    for statement in SCHEMA:
-                        database.execute(statement)
-        # With this, SQLite reads the header of a file that was cut short, too.
+                    _make_tables(database)
+        # With this, SQLite also reads a file that was cut short.
         self._database.execute("PRAGMA writable_schema = ON")
         with self._transaction("DEFERRED") as database:
-            if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-                raise self._foreign()
-            if (found := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
-                raise InputError(
-                    f"{self._path} has format {found}, and this wekabridge reads up to {FORMAT}. "
-                    "Upgrade it."
-                )
-        self._database.execute("PRAGMA writable_schema = OFF")
+            is_current = self._checked_format() == FORMAT
+            is_sound = _is_sound(database)
+            database.rollback()  # SQLite refuses to commit once it has met damage
+        if is_current and is_sound:
+            self._database.execute("PRAGMA writable_schema = OFF")
+            return
+        aside = self._path.with_name(f"{self._path.name}.damaged")
+        if create and not is_sound:
+            shutil.copyfile(self._path, aside)
+        self._rebuild(in_place=create)
+        if not is_sound:
+            (kept,) = self._database.execute("SELECT count(*) FROM runs").fetchone()
+            advice = "Run the same comparison with this store to compute the others again."
+            if create:
+                advice = f"They are kept, and the others run again. The old file is now {aside}."
+            warn(f"The store {self._path} is damaged; {kept} run(s) in it are sound. {advice}")
+
+    def _checked_format(self) -> int:
+        if self._database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+            raise self._foreign()
+        if (found := _format_of(self._database)) > FORMAT:
+            raise InputError(
+                f"{self._path} has format {found}, and this wekabridge reads up to {FORMAT}. "
+                "Upgrade it."
+            )
+        return found
+
+    def _rebuild(self, *, in_place: bool) -> None:
+        """A store that is only read is left as it is."""
+        if in_place:  # no other process may add a cell between the reading and the writing
+            self._database.execute("PRAGMA locking_mode = EXCLUSIVE")
+        with self._transaction("EXCLUSIVE" if in_place else "DEFERRED") as database:
+            fresh = sqlite3.connect("", isolation_level=None)
+            fresh.execute("BEGIN")
+            _make_tables(fresh)
+            for table, row, is_sound in _rows(database):
+                if is_sound:
+                    _insert(fresh, table, row)
+            fresh.commit()
+            database.rollback()
+        with closing(self._database) as old:
+            self._database = fresh
+            if in_place:
+                fresh.backup(old)
+                fresh.close()
+                self._database = self._connect()
 
     def _foreign(self) -> InputError:
         return InputError(
@@ -83,31 +185,12 @@ class Store:
             "another file."
         )
 
-    def _repair(self, *, in_place: bool) -> None:
-        """Go on with the sound rows. A store that is only read is left as it is."""
-        with closing(self._database) as damaged:
-            self._database = sqlite3.connect("", isolation_level=None)
-            kept = salvage(damaged, self._database)
-        found = f"The store {self._path} is damaged; {kept} run(s) in it are sound."
-        if not in_place:
-            warn(f"{found} Run the same comparison with this store to compute the others again.")
-            return
-        aside = self._path.with_name(f"{self._path.name}.damaged")
-        shutil.copyfile(self._path, aside)
-        with closing(self._database) as sound, replacing(self._path) as stream:
-            stream.write(sound.serialize())
-        self._connect()
-        warn(f"{found} They are kept, and the others run again. The old file is now {aside}.")
-
-    def close(self) -> None:
-        self._database.close()
-
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
-            if is_damage(error):
+            if _is_damage(error):
                 raise self._foreign() from None
             raise WekaBridgeError(
                 f"Cannot use the store {self._path}: {error}. The cells stored so far are kept; "
@@ -120,97 +203,90 @@ class Store:
             self._database.execute(f"BEGIN {mode}")
             yield self._database
 
-    def find(self, key: str | None, subject: Subject) -> Run | None:
-        with self._reporting():
-            row = self._database.execute(
-                "SELECT about, arrays FROM runs WHERE key = ?", (key,)
-            ).fetchone()
-        return None if row is None else run_from(row[0], row[1], subject.classes)
 
-    def record(
-        self,
-        cell: Cell,
-        model: tuple[str, str],
-        role: Role | None,
-        position: int,
-        result: CellResult,
-        *,
-        is_new: bool,
-    ) -> None:
-        """Commit one cell. ``model`` is its description and identity, which a name need not fix."""
-        run, name = result.run, cell.subject.name
-        key = None if run is None else result.key or f"unkeyed-{uuid.uuid4()}"
-        subject = json.dumps(asdict(cell.subject), default=str)
-        agreement = json.dumps(asdict(result.agreement)) if result.agreement else None
-        with self._transaction("IMMEDIATE") as database:
-            if run is not None and is_new:
-                now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
-                database.execute(
-                    "INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?)",
-                    (key, now, run_description(cell, run), run_arrays(run)),
-                )
-            database.execute("DELETE FROM roles WHERE scheme = ?", (cell.scheme,))
-            if role is not None:
-                database.execute("INSERT INTO roles VALUES (?, ?, ?)", (cell.scheme, *role))
-            # One table must never mix results of different data, folds or models under one name.
-            known = database.execute(
-                "SELECT DISTINCT subject FROM cells WHERE dataset = ?", (name,)
-            )
-            database.executemany(
-                "DELETE FROM cells WHERE subject = ?",
-                [row for row in known if not subject_from(row[0]).is_same_as(cell.subject)],
-            )
-            database.execute(
-                "DELETE FROM cells WHERE dataset = ? AND scheme = ? AND identity != ?",
-                (name, cell.scheme, model[1]),
-            )
-            database.execute(
-                "INSERT OR REPLACE INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (
-                    name,
-                    cell.scheme,
-                    cell.seed,
-                    position,
-                    subject,
-                    *model,
-                    result.status,
-                    result.cause,
-                    agreement,
-                    key,
-                ),
-            )
+def _make_tables(database: sqlite3.Connection) -> None:
+    for statement in _TABLES.values():
+        database.execute(statement)
+    database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    database.execute(f"PRAGMA user_version = {FORMAT}")
 
-    def identify(self, cell: Cell, key: str, identity: str) -> None:
-        """If the cell shows the run ``key``, all its repeats are of the model ``identity``."""
-        with self._transaction("IMMEDIATE") as database:
-            database.execute(
-                "UPDATE cells SET identity = ?1 WHERE dataset = ?2 AND scheme = ?3 AND EXISTS "
-                "(SELECT 1 FROM cells WHERE dataset = ?2 AND scheme = ?3 AND key = ?4)",
-                (identity, cell.subject.name, cell.scheme, key),
-            )
 
-    def roles(self) -> dict[str, Role]:
+def _insert(database: sqlite3.Connection, table: str, row: Row) -> None:
+    database.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' for _ in row)})", row)
+
+
+def _format_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _is_damage(error: Exception) -> bool:
+    # Python raises an error without a code for text that is not UTF-8.
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+def _is_sound(database: sqlite3.Connection) -> bool:
+    try:
+        if database.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
+            return False
+        tables = {sql for (sql,) in database.execute("SELECT sql FROM sqlite_master")}
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        if not _is_damage(error):
+            raise
+        return False
+    has_tables = _format_of(database) < FORMAT or tables >= set(_TABLES.values())
+    return has_tables and all(is_sound for _, _, is_sound in _rows(database))
+
+
+def _rows(database: sqlite3.Connection) -> Iterator[tuple[str, Row, bool]]:
+    """Each row in today's format, with its table and whether it is sound."""
+    tables = {name: _readable_rows(database, name) for name in _TABLES}
+    if (found := _format_of(database)) < FORMAT:
+        tables = upgrade_store(found, lambda name: _readable_rows(database, name))
+    keys = set()
+    for row in tables["runs"]:
+        if is_sound := _is_run(row):
+            keys.add(row[0])
+        yield "runs", row, is_sound
+    for row in tables["cells"]:
+        yield "cells", row, _is_cell(row, keys)
+
+
+def _readable_rows(database: sqlite3.Connection, table: str) -> Iterator[Row]:
+    """One query for each row, so that the reading gets past damage, which gives an empty row."""
+    query = f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT 1"
+    last = failures = 0
+    while failures < _MOST_FAILURES:
         try:
-            rows = self._database.execute("SELECT scheme, remedy, base FROM roles").fetchall()
-        except sqlite3.OperationalError:  # formats 1 and 2 have no such table
-            return {}
-        return {scheme: Role(str(remedy), str(base)) for scheme, remedy, base in rows}
+            found = database.execute(query, (last,)).fetchone()
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            if not _is_damage(error):
+                raise
+            last, failures = last + 1, failures + 1
+            yield ()
+            continue
+        if found is None:
+            return
+        last, failures = max(last + 1, found[0]), 0
+        yield found[1:]
 
-    def ambiguous_schemes(self) -> dict[str, list[str]]:
-        """The names that stand for several models, each on other data."""
-        with self._reporting():
-            pairs = self._database.execute("SELECT DISTINCT scheme, model FROM cells").fetchall()
-        models = {scheme: [m for s, m in pairs if s == scheme] for scheme, _ in pairs}
-        return {scheme: own for scheme, own in models.items() if len(own) > 1}
 
-    def cells(self) -> Iterator[tuple[Subject, str, int, CellResult]]:
-        query = (
-            "SELECT subject, scheme, seed, status, cause, agreement, key FROM cells ORDER BY "
-            "position, rowid"
-        )
-        with self._reporting():
-            rows = self._database.execute(query).fetchall()
-        for described, scheme, seed, status, cause, tally, key in rows:
-            subject = subject_from(described)
-            run = self.find(key, subject)
-            yield subject, scheme, seed, CellResult(status, cause, run, agreement_from(tally), key)
+def _is_run(row: Row) -> bool:
+    try:
+        _, _, about, arrays = row
+        records.check_run(about, arrays)
+    except Exception:  # damaged bytes can fail in any of JSON, zip and NumPy
+        return False
+    return True
+
+
+def _is_cell(row: Row, keys: set[str]) -> bool:
+    try:
+        dataset, scheme, seed, _, task, _, _, status, _, agreement, key, _, _ = row
+        records.read_task(task)
+        if status == "done":
+            records.read_agreement(agreement)
+    except (ValueError, TypeError, KeyError):
+        return False
+    is_named = isinstance(dataset, str) and isinstance(scheme, str) and isinstance(seed, int)
+    return is_named and (key in keys if status == "done" else status in ("skipped", "failed"))

@@ -1,233 +1,306 @@
-"""The results of a grid as tables."""
+"""The tables of a comparison, as people read them."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from functools import cached_property
-from typing import Any
+import math
+from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
-from wekabridge._errors import InputError, listed, unknown
-from wekabridge.comparison._entries import COLUMNS, Entry
-from wekabridge.comparison._framing import LABELS, Framing
-from wekabridge.evaluation import Agreement, Evaluation, first_few, fits_table, gathered
-from wekabridge.jvm import FitRecord
-from wekabridge.metrics import HEADLINE, METRICS, Metric, as_metric, find_metric
-
-DEFAULT_METRIC = "roc_auc"
-_MIXED_ENCODINGS = (
-    "The labels were encoded as 0/1 columns (one-hot), while the other models got them as "
-    "declared, "
-    "so a difference may come from the encoding alone. To give all the same columns, pass "
-    "encoding='one-hot'."
+from wekabridge.comparison._costs import best_policy, cheapest, schemes_in, sole_cost_table
+from wekabridge.comparison._finding import baseline_text, threshold_text, untestable_text
+from wekabridge.comparison._ranks import (
+    Ranks,
+    pooled_datasets,
+    ranks_if_any,
+    remedies_by_base,
+    values_by_dataset,
 )
+from wekabridge.comparison._results import Key, Results
+from wekabridge.comparison._significance import intervals, t_tests, wins
+from wekabridge.evaluation import TaskSummary
+from wekabridge.metrics import Metric
+from wekabridge.report import Table, amount, joined, metric_text, number
+
+_LONGEST_HEADING = 24
 
 
-class GridTables:
-    """The tables of a :class:`Comparison`."""
+def main_table(results: Results, ranks: Ranks | None, *, for_print: bool = False) -> Table:
+    """``for_print`` adds the deviations, and the best values in bold."""
+    if len(results.datasets) > 1:
+        return _by_dataset(results, ranks, for_print)
+    return _by_metric(results, for_print)
 
-    _framing = Framing()  # for the first pickles
 
-    def __init__(
-        self,
-        entries: list[Entry],
-        profile_source: Any = None,
-        reused: int = 0,
-        framing: Framing = _framing,
-    ) -> None:
-        self._framing = framing.without_code()
-        self._entries = entries
-        self._subjects = {entry.subject.name: entry.subject for entry in entries}
-        self._data = profile_source
-        self.datasets = list(self._subjects)
-        self.schemes = list(dict.fromkeys(entry.scheme for entry in entries))
-        self.reused = reused
-        self.computed = sum(entry.status == "done" for entry in entries) - reused
+def _by_metric(results: Results, for_print: bool) -> Table:
+    (dataset,), schemes = results.datasets, results.schemes
+    costs = sole_cost_table(results)
+    metrics = [results.metrics[m] for m in dict.fromkeys([*results.headline, results.metric.name])]
+    if costs is not None and not for_print:  # the costs have a table of their own
+        metrics = [metric for metric in metrics if not metric.needs_costs]
+    by_folds = for_print and not results.untestable
+    is_marked = for_print or costs is None or not results.metric.needs_costs
+    means = results.means.loc[dataset]
+    rows, bold = [[scheme] for scheme in schemes], set()
+    for column, metric in enumerate(metrics, 1):
+        tests = t_tests(results.by(metric.name)).loc[dataset]
+        values = tests["mean"] if by_folds else means[metric.name]
+        verdicts = tests.verdict
+        if metric.name == "total_cost" and costs is not None:
+            # To beat the baseline is no merit in a scheme that loses to having no model at all.
+            is_dear = means.total_cost >= best_policy(costs).cost
+            verdicts = verdicts.mask(is_dear & (verdicts == "win"), "")
+        for row, scheme in zip(rows, schemes, strict=True):
+            if (status := results.worst((dataset, scheme)).status) != "done":
+                row.append(status if column == 1 else "")
+            else:
+                text = _value(
+                    metric, values[scheme], tests["std"][scheme] if by_folds else math.nan
+                )
+                row.append(_marked(text, verdicts[scheme] if is_marked else ""))
+        bold |= {(at, column) for at in _best(list(values[schemes]), metric)}
+    kind = "The mean over the folds" if results.source else "Pooled predictions"
+    if by_folds:
+        kind = "Mean ± standard deviation over the folds"
+    caption = [f"{kind} of {_design_text(results)}."]
+    if task := results.tasks.get(dataset):
+        where = f" in the column {task.target}" if task.target else ""
+        caption.append(f"Precision to PRC area are for the class {task.label}{where}.")
+    if for_print:
+        caption.append("The best is in bold.")
+    if is_marked:
+        caption += _marks_explained(results)
+    header = ["Scheme", *(metric.title for metric in metrics)]
+    return Table(header, rows, " ".join(caption), bold=bold if for_print else ())
 
-    def __getitem__(self, key: str | tuple[str, str]) -> Evaluation:
-        dataset, scheme = key if isinstance(key, tuple) else (None, key)
-        found = self._evaluations(dataset)
-        if scheme not in found:
-            raise unknown("finished scheme", scheme, found)
-        return found[scheme]
 
-    def _evaluations(self, dataset: str | None) -> dict[str, Evaluation]:
-        if dataset is None and len(self.datasets) > 1:
-            raise InputError(f"Name one of the data sets: {listed(self.datasets)}.")
-        if dataset not in (None, *self.datasets):
-            raise unknown("data set", dataset, self.datasets)
-        own = (entry for entry in self._entries if dataset in (None, entry.subject.name))
-        return {entry.scheme: entry.evaluation for entry in own if entry.evaluation is not None}
+def _by_dataset(results: Results, ranks: Ranks | None, for_print: bool) -> Table:
+    metric, schemes, tests = results.metric, results.schemes, t_tests(results)
+    values, pooled = values_by_dataset(results), pooled_datasets(results)
 
-    @cached_property
-    def _agreement(self) -> Agreement:
-        return Agreement.total(entry.agreement for entry in self._entries)
+    def cell(key: Key) -> str:
+        if key not in results.repeats:
+            return "not run"
+        if not results.is_done(key):
+            return results.worst(key).status
+        deviation = tests["std"][key] if for_print and key[0] not in pooled else math.nan
+        return _marked(_value(metric, values.loc[key], deviation), tests.verdict[key])
 
-    @property
-    def ok(self) -> bool:
-        """Whether no cell failed, and Weka and native Python scored all predictions alike."""
-        return self._agreement.ok and all(entry.status != "failed" for entry in self._entries)
+    rows = [
+        [f"{name} *" if name in pooled else name, *(cell((name, s)) for s in schemes)]
+        for name in results.datasets
+    ]
+    best = [_best(list(row), metric) for row in values.to_numpy()]
+    if len(complete := values.dropna()):
+        rows.append(["Mean", *(_marked(_value(metric, mean)) for mean in complete.mean())])
+        best.append(_best(list(complete.mean()), metric))
+    if ranks is not None:
+        mean_ranks = ranks.mean_ranks[schemes]
+        rows.append(["Mean rank", *(_marked(number(rank, 2)) for rank in mean_ranks)])
+        best.append([at for at, rank in enumerate(mean_ranks) if rank == mean_ranks.min()])
+    if len(results.untestable) < len(results.datasets):
+        counts = {s: _marked("/".join(map(str, row))) for s, row in wins(results).iterrows()}
+        rows.append(["Win/tie/loss", *(counts.get(scheme, "") for scheme in schemes)])
 
-    @property
-    def confirmation(self) -> str:
-        """What was checked, how many values agreed, and the largest difference."""
-        if self._framing.source:
-            return f"The values were read from {self._framing.source}, and were not checked."
-        return str(self._agreement)
-
-    @property
-    def target(self) -> dict[str, str | None]:
-        """The class column of each data set, or None if a stored result did not record it."""
-        return {name: subject.target for name, subject in self._subjects.items()}
-
-    @property
-    def positive(self) -> dict[str, Any]:
-        """The positive class of each data set."""
-        return {name: subject.classes[subject.positive] for name, subject in self._subjects.items()}
-
-    @property
-    def notes(self) -> list[str]:
-        """What could mislead in these results, each with the results that it applies to."""
-        kept = [(entry, entry.evaluation) for entry in self._entries if entry.evaluation]
-        notes = gathered(
-            (self._name_of(entry), (n for n in result._notes() if n.could_change_a_decision))
-            for entry, result in kept
+    has_spread = tests["std"].notna().any()
+    mean = "the mean ± standard deviation" if for_print and has_spread else "the mean"
+    caption = [f"{metric.title}: {mean} over the folds of {_design_text(results)}."]
+    if results.source and not has_spread:
+        caption = [f"{metric.title}, from {results.source}."]
+    if metric.per_class:
+        caption.append("Class metrics are the positive class's.")
+    if for_print:
+        caption.append("The best is in bold.")
+    if left_out := list(values.index.difference(complete.index, sort=False)):
+        caption.append(
+            f"The mean and the ranks leave out {joined(left_out)}, where a value is missing."
         )
-        encodings = {(entry.subject.name, result.encoding) for entry, result in kept}
-        apart = [
-            self._name_of(entry)
-            for entry, result in kept
-            if result.encoding == "one-hot" and (entry.subject.name, "declared") in encodings
-        ]
-        return [
-            *self._framing.notes,
-            *([f"{first_few(apart)}: {_MIXED_ENCODINGS}"] if apart else []),
-            *notes,
-        ]
-
-    def _name_of(self, entry: Entry) -> str:
-        return entry.scheme + (f" on {entry.subject.name}" if len(self.datasets) > 1 else "")
-
-    @cached_property
-    def _known(self) -> dict[str, Metric]:
-        """The metrics that there are values for."""
-        asked = {metric.name: metric for metric in self._framing.metrics}
-        if self._framing.source:
-            return asked
-        ours = (METRICS[name] for name in COLUMNS)
-        return {m.name: m for m in ours if self._has_costs or not m.needs_costs} | asked
-
-    @property
-    def _has_costs(self) -> bool:
-        return any(subject.costs is not None for subject in self._subjects.values())
-
-    def _metric(self, metric: Any) -> Metric:
-        """By its name or its function. A table of one metric needs neither."""
-        name = as_metric(metric).name if not isinstance(metric, str) else metric
-        if name in self._known:
-            return self._known[name]
-        if len(self._known) == 1 and name == DEFAULT_METRIC:
-            return next(iter(self._known.values()))
-        if not isinstance(metric, str):
-            raise InputError(
-                f"Give {name} to compare, as in metrics=[{name}], to have it computed."
-            )
-        if self._framing.source or (ours := find_metric(name)) is None:
-            raise unknown("metric", name, self._known)
-        if ours.name not in self._known:
-            raise InputError(f"{name} needs costs, and this comparison was run without any.")
-        return self._known[ours.name]
-
-    @property
-    def _headline(self) -> list[str]:
-        shown = [name for name in (*HEADLINE, "total_cost") if name in self._known]
-        asked = [] if self._framing.source and shown else [m.name for m in self._framing.metrics]
-        return list(dict.fromkeys([*shown, *asked]))
-
-    def _frame(self, *, per_fold: bool) -> pd.DataFrame:
-        rows = slice(1, None) if per_fold else slice(1)
-        positives = self.positive
-        labels = [
-            (e.subject.name, e.scheme, e.seed, fold, positives[e.subject.name], e.status, e.cause)
-            for e in self._entries
-            for fold in range(len(e.figures[rows]))
-        ]
-        frame = pd.DataFrame(labels, columns=LABELS)
-        values = pd.DataFrame(
-            {m: np.concatenate([e.values(m)[rows] for e in self._entries]) for m in self._known}
+    if pooled:
+        caption.append(
+            "* marks pooled values, where the metric is undefined in some folds; the t-test "
+            "leaves those folds out."
         )
-        frame = pd.concat([frame.iloc[:, :5], values, frame.iloc[:, 5:]], axis=1)
-        return frame if per_fold else frame.drop(columns="fold")
+    short = {s: f"({i})" for i, s in enumerate(schemes, 1) if len(s) > _LONGEST_HEADING}
+    caption += [*_marks_explained(results), *(f"{mark} is {s}." for s, mark in short.items())]
+    bold = {(row, at + 1) for row, own in enumerate(best) for at in own} if for_print else set()
+    header = ["Data set", *(short.get(scheme, scheme) for scheme in schemes)]
+    footer = len(rows) - len(results.datasets)
+    return Table(header, rows, " ".join(caption), bold=bold, footer=footer)
 
-    @property
-    def per_fold(self) -> pd.DataFrame:
-        """One row per fold, as in the Experimenter, with its metrics and status."""
-        return self._frame(per_fold=True)
 
-    @property
-    def pooled(self) -> pd.DataFrame:
-        """One row per repeat, from all its folds together, as in the Explorer."""
-        return self._frame(per_fold=False)
-
-    @property
-    def fits(self) -> pd.DataFrame:
-        """One row per fold, on its training, with the columns of :attr:`Evaluation.fits`."""
-        tables = [
-            fits_table(e.fits, e.subject.classes)
-            .reset_index()
-            .assign(dataset=e.subject.name, scheme=e.scheme, seed=e.seed)
-            for e in self._entries
-            if e.fits
-        ]
-        columns = [*LABELS[:4], *FitRecord._fields]
-        return (
-            pd.concat(tables, ignore_index=True)[columns]
-            if tables
-            else pd.DataFrame(columns=columns)
-        )
-
-    @property
-    def failures(self) -> pd.DataFrame:
-        """The cells that failed, with their causes."""
-        cells = self.pooled
-        return cells.loc[cells.status == "failed", ["dataset", "scheme", "seed", "cause"]]
-
-    @cached_property
-    def _groups(self) -> dict[tuple[str, str], list[Entry]]:
-        groups = defaultdict(list)
-        for entry in self._entries:
-            groups[entry.subject.name, entry.scheme].append(entry)
-        return {
-            (d, s): groups[d, s] for d in self.datasets for s in self.schemes if (d, s) in groups
+def significance_table(results: Results, *, exact: bool = False) -> Table:
+    """``exact`` is for a file that programs read."""
+    tests, ends, text = t_tests(results), intervals(results), _exact if exact else _short
+    table = pd.DataFrame(
+        {
+            "Mean": tests["mean"].map(text),
+            "Std. dev.": tests["std"].map(text),
+            "t": tests.t.map(text),
+            "p": tests.p.map(text),
+            "Verdict": tests.verdict,
+            "Undefined folds": tests.undefined.map(str),
+            "Low": ends.low.map(text),
+            "High": ends.high.map(text),
         }
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """The headline metrics by scheme (and data set): pooled, then averaged over the repeats."""
-        shown, rows = self._headline, {}
-        for key, entries in self._groups.items():
-            means = np.mean([[e.values(metric)[0] for metric in shown] for e in entries], axis=0)
-            rows[key] = [*means, *status_of(entries)]
-        index = pd.MultiIndex.from_tuples(rows, names=["dataset", "scheme"])
-        table = pd.DataFrame(rows.values(), index, [*shown, "status", "cause"])
-        return table.droplevel("dataset") if len(self.datasets) == 1 else table
-
-    def _by_fold(self, key: tuple[str, str], metric: str) -> pd.Series:
-        """A metric by (seed, fold); empty unless every repeat finished."""
-        entries = self._groups.get(key, [])
-        done = entries if entries and status_of(entries)[0] == "done" else []
-        values = {(e.seed, n): value for e in done for n, value in enumerate(e.values(metric)[1:])}
-        return pd.Series(list(values.values()), pd.Index(values, tupleize_cols=False), dtype=float)
+    ).reset_index(names=["Data set", "Scheme"])
+    if not exact:
+        idle = [] if tests.undefined.any() else ["Undefined folds"]
+        table = table.drop(columns=["Data set", *idle])
+    caption = (
+        f"{results.metric.title} over the folds, and the corrected t-test against "
+        f"{baseline_text(results)}. Low to high is the 95% interval of the mean."
+    )
+    return Table(list(table), table.to_numpy().tolist(), caption, (0, 1, 6) if exact else (0, 5))
 
 
-def status_of(entries: list[Entry]) -> tuple[str, str]:
-    """The worst status among the repeats, and its cause."""
-    worst = max(entries, key=lambda entry: ("done", "skipped", "failed").index(entry.status))
-    return worst.status, worst.cause
+def delong_table(results: Results, tests: pd.DataFrame) -> Table:
+    rows = [
+        [scheme, *map(_short, row[["roc_auc", "low", "high", "z", "p"]]), row.verdict]
+        for (_, scheme), row in tests.iterrows()
+    ]
+    caption = (
+        f"DeLong's 95% interval, and his test against {baseline_text(results)}. They allow for "
+        "the choice of test rows, and not for that of training rows."
+    )
+    return Table(["Scheme", "ROC area", "Low", "High", "z", "p", "Verdict"], rows, caption, (0, 6))
 
 
-def per_fold_with_fits(result: GridTables) -> pd.DataFrame:
-    fits = result.fits
-    return result.per_fold.merge(fits, "left", list(LABELS[:4])) if len(fits) else result.per_fold
+def control_table(ranks: Ranks, control: str) -> Table:
+    tests = [ranks.against(control, test) for test in ("wilcoxon", "ranks")]
+    rows = [
+        [
+            scheme,
+            number(ranks.mean_ranks[scheme], 2),
+            *(_marked(f"{test.p_holm[scheme]:.2g}", test.verdict[scheme]) for test in tests),
+        ]
+        for scheme in tests[0].index
+    ]
+    caption = (
+        f"p against {control} (mean rank {ranks.mean_ranks[control]:.2f}) over the data sets, "
+        "after Holm's correction: of Wilcoxon's test, and of the z test on mean ranks."
+    )
+    return Table(["Scheme", "Mean rank", "Wilcoxon", "Ranks"], rows, caption)
+
+
+def bases_table(results: Results) -> Table:
+    metric, means = results.metric, remedies_by_base(results)
+    header = ["Remedy", *means.columns]
+    rows = [[remedy, *(_value(metric, v) for v in values)] for remedy, values in means.iterrows()]
+    if ranks := ranks_if_any(results, "remedy"):
+        header.append("Mean rank")
+        rows = [[*row, number(ranks.mean_ranks[row[0]], 2)] for row in rows]
+    if ranks := ranks_if_any(results, "base"):
+        last = ["Mean rank", *(number(ranks.mean_ranks[base], 2) for base in means.columns)]
+        rows.append(last + [""] * (len(header) - len(last)))
+    caption = f"{metric.title} by remedy and base: the mean over the folds and the data sets."
+    return Table(header, rows, caption, footer=len(rows) - len(means))
+
+
+def costs_table(results: Results, costs: pd.DataFrame) -> Table:
+    def cell(cost: float, verdict: str) -> str:
+        return "" if math.isnan(cost) else _marked(amount(cost), verdict)
+
+    rows = [
+        [name, cell(row.total_cost, row.verdict), cell(row.threshold_cost, row.threshold_verdict)]
+        for name, row in costs.iterrows()
+    ]
+    caption = (
+        f"The last column decides from the same scores {threshold_text(results)}, as the costs "
+        "imply."
+    )
+    if not results.untestable:
+        caption += (
+            f" + and - mark significantly cheaper and dearer than '{best_policy(costs).name}' "
+            "(corrected t-test, p at most 0.05)."
+        )
+    header = ["Scheme", "Total cost", "Cost at threshold"]
+    return Table(header, rows, caption, footer=len(rows) - len(schemes_in(costs)))
+
+
+def cheapest_table(costs: Mapping[str, pd.DataFrame]) -> Table:
+    """For several data sets, whose costs cannot be added up."""
+    rows = []
+    for dataset, table in costs.items():
+        schemes = (cheapest(table, cost) for cost in ("total_cost", "threshold_cost"))
+        cells = [f"{scheme.name}: {amount(scheme.cost)}" for scheme in schemes]
+        rows.append([dataset, amount(best_policy(table).cost), *cells])
+    return Table(
+        ["Data set", "Trivial policy", "Cheapest scheme", "Cheapest at threshold"],
+        rows,
+        "Total costs. The trivial policy is the cheapest that needs no model. The last column "
+        "decides from the same scores by least expected cost.",
+        text_columns=(0, 2, 3),
+    )
+
+
+def datasets_table(tasks: Mapping[str, TaskSummary]) -> Table:
+    rows = [
+        [
+            name,
+            f"{sum(task.counts):,}",
+            f"1:{max(task.counts) / min(filter(None, task.counts)):.1f}",
+            f"{task.counts[task.positive]:,}",
+            str(task.label),
+            task.target or "not recorded",
+        ]
+        for name, task in tasks.items()
+    ]
+    header = ["Data set", "Rows", "Imbalance", "Positives", "Positive class", "Class column"]
+    return Table(header, rows, text_columns=(0, 4, 5))
+
+
+def design_texts(results: Results) -> dict[str, str]:
+    """Each data set's test design, in words."""
+    seeds: dict[str, set[tuple[int, ...]]] = {}
+    for (dataset, _), cells in results.repeats.items():
+        seeds.setdefault(dataset, set()).add(tuple(sorted(cell.seed for cell in cells)))
+    texts = {}
+    for dataset, (first, *others) in seeds.items():
+        design = results.designs[dataset]
+        differ = f"{design.name}, with seeds that differ between the results"
+        texts[dataset] = differ if others else design.describe(*first)
+    return texts
+
+
+def _design_text(results: Results) -> str:
+    distinct = list(dict.fromkeys(design_texts(results).values()))
+    return joined(distinct) if len(distinct) <= 3 else "each data set's own test design"
+
+
+def _marks_explained(results: Results) -> list[str]:
+    if len(results.schemes) == 1:
+        return []
+    sentences = []
+    if len(results.untestable) < len(results.datasets):
+        sentences.append(
+            f"+ and - mark significantly better and worse than {baseline_text(results)} "
+            "(corrected t-test over the folds, p at most 0.05)."
+        )
+    if results.untestable:
+        sentences.append(untestable_text(results))
+    return sentences
+
+
+def _value(metric: Metric, value: float, deviation: float = math.nan) -> str:
+    text = metric_text(metric.name, value)
+    return text if math.isnan(deviation) else f"{text} ± {metric_text(metric.name, deviation)}"
+
+
+def _marked(text: str, verdict: str = "") -> str:
+    """Blanks keep a value without a mark in line with the others."""
+    return text + {"win": " +", "loss": " -"}.get(verdict, "  ")
+
+
+def _best(values: Sequence[float], metric: Metric) -> list[int]:
+    """The positions of all that print as the best one does."""
+    known = [metric.sign * value for value in values if not math.isnan(value)]
+    best = _value(metric, metric.sign * max(known)) if known else None
+    return [at for at, value in enumerate(values) if _value(metric, value) == best]
+
+
+def _short(value: float) -> str:
+    return "" if math.isnan(value) else number(value)
+
+
+def _exact(value: float) -> str:
+    return "" if math.isnan(value) else repr(float(value))

@@ -28,8 +28,8 @@ from typing import IO, Any
 import cloudpickle
 
 from wekabridge._errors import WekaBridgeError
-from wekabridge.comparison._cells import Cell, CellResult, attempt
-from wekabridge.evaluation import SharedTables
+from wekabridge.comparison._cells import Cell, CellResult, run_cell
+from wekabridge.evaluation import SharedTables, Task
 from wekabridge.jvm import ThreadPool, configure, describe_runtime, heap_error, start_java
 from wekabridge.splits import Design
 
@@ -53,7 +53,7 @@ class Worker:
     def run(
         self,
         cell: Cell,
-        design: Design,
+        task: Task,
         timeout: float | None,
         fold_done: Callable[[float], None],
         *,
@@ -62,25 +62,25 @@ class Worker:
         try:
             request = cloudpickle.dumps((cell, keyed))
         except Exception as error:
-            return CellResult("failed", f"The model cannot be sent to a worker process: {error}")
+            return cell.result("failed", f"The model cannot be sent to a worker process: {error}")
         try:
             if self._process is None:
                 self._start()
-            if self._design != design:
-                self._exchange(cloudpickle.dumps(design), None)
-                self._design = design
+            if self._design != task.design:
+                self._exchange(cloudpickle.dumps(task), None)
+                self._design = task.design
             self._exchange(request, None)  # the imports that unpickling needs are not timed
             result: CellResult = self._exchange(None, timeout, fold_done)
         except WekaBridgeError as error:
-            return CellResult("failed", str(error))
+            return cell.result("failed", str(error))
         except queue.Empty:
             self._stop()
-            return CellResult("failed", f"It was stopped after the timeout of {timeout:g} s.")
+            return cell.result("failed", f"It was stopped after the timeout of {timeout:g} s.")
         except (EOFError, OSError):
             code = self._stop(grace=5)
             if code == _OUT_OF_MEMORY:
-                return CellResult("failed", str(heap_error(self._heap)))
-            return CellResult("failed", f"Its worker process died, with exit code {code}.")
+                return cell.result("failed", str(heap_error(self._heap)))
+            return cell.result("failed", f"Its worker process died, with exit code {code}.")
         if result.ran_out_of_memory:
             self._stop()
         return result
@@ -178,12 +178,12 @@ def _taken_over(descriptor: int, mode: str) -> IO[bytes]:
     return own
 
 
-def _attempt_with_warnings(
+def _run_with_warnings(
     cell: Cell, keyed: bool, tables: SharedTables, pool: ThreadPool
 ) -> CellResult:
     configure(stock=cell.stock)
     with warnings.catch_warnings(record=True) as heard:
-        result = attempt(cell, tables, pool, keyed=keyed)
+        result = run_cell(cell, tables, pool, keyed=keyed)
     distinct = dict.fromkeys((str(warning.message), warning.category) for warning in heard)
     return replace(result, warned=tuple(distinct))
 
@@ -222,11 +222,11 @@ def _serve() -> None:
         while (content := requests.get()) is not _GONE:
             request = pickle.loads(content)
             reply(None)
-            if isinstance(request, Design):
+            if isinstance(request, Task):
                 tables = SharedTables(request)
             else:
                 cell, keyed = request
-                reply(_attempt_with_warnings(cell, keyed, tables, pool))
+                reply(_run_with_warnings(cell, keyed, tables, pool))
 
 
 if __name__ == "__main__":

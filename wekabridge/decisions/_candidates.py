@@ -9,7 +9,7 @@ from typing import Any
 from wekabridge._errors import InputError, listed
 from wekabridge.comparison import pairings
 from wekabridge.data import Dataset, feature_columns, names_of
-from wekabridge.evaluation import Task, WekaLearner, learner_for
+from wekabridge.evaluation import Task, WekaLearner
 from wekabridge.jvm import Scheme, our_filter, parse
 from wekabridge.schemes import (
     BASELINE,
@@ -59,7 +59,7 @@ def candidates(task: Task, remedies: Any, base: Any) -> dict[str, Recipe]:
             "RandomForest": _forest,
         }
     for name, pairing in pairings(remedies or BASELINE, base or "J48").items():
-        learner = learner_for(task.with_costs(None), pairing.model(task.with_costs(None)))
+        learner = pairing.learner(task.with_costs(None))
         if not isinstance(learner, WekaLearner):
             raise InputError(f"choose tries only what runs in Weka, and {name} runs in Python.")
         found[pairing.role.base if pairing.remedy == BASELINE else name] = learner.recipe

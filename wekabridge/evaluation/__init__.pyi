@@ -20,6 +20,7 @@ from ._learners import (
     Learner as Learner,
     SharedTables as SharedTables,
     WekaLearner as WekaLearner,
+    name_of as name_of,
     run_task as run_task,
     thread_count as thread_count,
     weka_versions as weka_versions,
@@ -46,6 +47,7 @@ from ._run import Run as Run, fits_table as fits_table
 from ._sections import (
     closing_blocks as closing_blocks,
     data_blocks as data_blocks,
+    leak_blocks as leak_blocks,
     note_blocks as note_blocks,
     precise as precise,
     provenance_blocks as provenance_blocks,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,14 +14,13 @@ import pandas as pd
 from wekabridge._errors import InputError, listed, shown
 from wekabridge._files import PathLike
 from wekabridge._types import Frame
-from wekabridge.comparison._cells import Subject
+from wekabridge.comparison._cells import CellResult
 from wekabridge.comparison._comparison import Comparison
-from wekabridge.comparison._entries import COLUMNS, Entry
-from wekabridge.comparison._framing import Framing, recorded_metric
+from wekabridge.comparison._results import Results, metric_among, not_kept
 from wekabridge.data import ReadOptions, as_pandas
-from wekabridge.evaluation import Agreement, name_of
+from wekabridge.evaluation import name_of
 from wekabridge.io import read_frame
-from wekabridge.metrics import METRICS, find_metric
+from wekabridge.metrics import METRICS, Metric, find_metric
 from wekabridge.splits import DesignSummary
 
 #: Our name for each of the Experimenter's columns that we have a metric for.
@@ -61,7 +59,12 @@ _RATIO = "ratio of test to training rows"
 
 
 def read_results(
-    source: PathLike | Frame, *, lower_is_better: bool = False, **options: Any
+    source: PathLike | Frame,
+    *,
+    metric: str | None = None,
+    baseline: str | None = None,
+    lower_is_better: bool = False,
+    **options: Any,
 ) -> Comparison:
     """Give results from elsewhere the same tests, tables and diagrams as our own.
 
@@ -71,6 +74,11 @@ def read_results(
         A result file of Weka's Experimenter, as ARFF or CSV, or a plain table. A plain table has
         the columns "data set" and "scheme", perhaps "run" and "fold", and one for each metric. It
         may instead have a row for each data set and a column for each scheme.
+    metric : str, optional
+        The column that the tests and the ranks go by. By default it is the total cost, or else the
+        ROC area, or else the first.
+    baseline : str, optional
+        The scheme to test against. By default it is the first.
     lower_is_better : bool, default=False
         Set it if the table holds losses. A column that is named like one of our metrics keeps that
         metric's direction, and one that is named as an error, a time or a size is a loss anyway.
@@ -102,24 +110,29 @@ def read_results(
         rows = _from_plain_table(table, where)
         is_summary = rows.dataset.str.fullmatch(_SUMMARY)
         left_out = listed(rows.dataset[is_summary].unique())
-        notes = [f"The row {left_out} is taken for a summary, and left out."] * bool(left_out)
+        notes = [f"The row {left_out} is taken for a summary, and left out."] if left_out else []
         rows = rows[~is_summary]
     if rows.empty:
         raise InputError(f"{where} has no rows of results.")
     names = [name for name in rows if name not in (*_KEYS, _RATIO)]
     if _RATIO not in rows and rows.fold.nunique() > 1:
         notes.append(f"The t-test takes the folds of {where} for those of cross-validation.")
-    metrics = [
-        METRICS.get(name)
-        or recorded_metric(name, higher_is_better=not (lower_is_better or _WORSE.search(name)))
+    metrics = {
+        name: METRICS.get(name)
+        or Metric(
+            name, name, not_kept, higher_is_better=not (lower_is_better or _WORSE.search(name))
+        )
         for name in names
-    ]
+    }
     for word, sign in (("higher", 1), ("lower", -1)):
-        assumed = [m.name for m in metrics if m.name not in METRICS and m.sign == sign]
+        assumed = [name for name in names if name not in METRICS and metrics[name].sign == sign]
         if assumed and _RATIO not in rows:
             notes.append(f"In {listed(assumed)}, {word} is taken to be better.")
-    framing = Framing(tuple(metrics), source=where, notes=tuple(notes))
-    return Comparison(list(_entries(rows, names, where)), framing=framing)
+    cells, designs = _cells(rows, names, where)
+    results = Results(
+        cells, designs, metrics, metric_among(metrics, metric), source=where, notes=notes
+    )
+    return Comparison(results.by(baseline=baseline))
 
 
 def _from_experimenter(table: pd.DataFrame) -> pd.DataFrame:
@@ -188,7 +201,9 @@ def _from_plain_table(table: pd.DataFrame, where: str) -> pd.DataFrame:
     return table[[*_KEYS, *values]].rename(columns=known).astype({"dataset": str, "scheme": str})
 
 
-def _entries(rows: pd.DataFrame, metrics: list[str], where: str) -> Iterator[Entry]:
+def _cells(
+    rows: pd.DataFrame, metrics: list[str], where: str
+) -> tuple[list[CellResult], dict[str, DesignSummary]]:
     if len(twice := rows[rows.duplicated(list(_KEYS))]):
         raise InputError(
             f"{where} has several results for {shown(twice.scheme.iloc[0])} on "
@@ -197,19 +212,20 @@ def _entries(rows: pd.DataFrame, metrics: list[str], where: str) -> Iterator[Ent
     rows = rows.assign(seed=pd.factorize(rows.seed)[0] + 1, fold=pd.factorize(rows.fold)[0])
     # Some programs count the folds straight through all the runs.
     rows["fold"] = rows.groupby(["dataset", "seed"]).fold.rank(method="dense").astype(int)
+    cells, designs = [], {}
     for dataset, own in rows.groupby("dataset", sort=False):
-        folds, runs = own.fold.unique(), own.seed.nunique()
-        lacks_ratio = len(folds) == 1 and _RATIO not in own
-        design = DesignSummary(
-            f"{runs} run(s) of {len(folds)} fold(s) in {where}",
+        folds = own.fold.unique()
+        designs[dataset] = DesignSummary(
+            "read",
+            f"{own.seed.nunique()} run(s) of {len(folds)} fold(s) in {where}",
             seeded=False,
-            untestable="the results have no folds" if lacks_ratio else "",
+            untestable="the results have no folds" if len(folds) == 1 and _RATIO not in own else "",
         )
-        subject = Subject(dataset, dataset, "", [None], [0], 0, None, len(folds), design)
         for (scheme, seed), run in own.groupby(["scheme", "seed"], sort=False):
             by_fold = run.set_index("fold").reindex(folds)[metrics].astype(float)
-            values = pd.DataFrame(np.vstack([by_fold.mean(), by_fold]), columns=metrics)
-            others = {name: values[name].to_numpy() for name in metrics if name not in COLUMNS}
-            ratio = 0.0 if lacks_ratio else run[_RATIO].mean() if _RATIO in run else None
-            table = values.reindex(columns=COLUMNS).to_numpy()
-            yield Entry(subject, scheme, seed, "done", "", table, Agreement(), None, ratio, others)
+            values = dict(zip(metrics, np.vstack([by_fold.mean(), by_fold]).T, strict=True))
+            ratio = run[_RATIO].mean() if _RATIO in run else 1 / max(1, len(folds) - 1)
+            cells.append(
+                CellResult(dataset, scheme, seed, len(folds), values=values, test_to_training=ratio)
+            )
+    return cells, designs

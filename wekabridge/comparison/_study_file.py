@@ -6,16 +6,26 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from wekabridge._errors import InputError, shown, unknown
 from wekabridge._files import PathLike, read_text
 from wekabridge.data import READ_OPTIONS
+from wekabridge.splits import DesignRequest
 
 FORMAT = 1
 _MOST_CHARACTERS = 1_000_000
 _TEXTS = (str, list)
+#: The options of a design that are not the name of a column or of a file.
+_DESIGN_TYPES: dict[str, tuple[type, ...]] = {
+    "folds": (int, str),
+    "split": (int, float),
+    "shuffle": (bool,),
+    "seed": (int,),
+    "repeats": (int,),
+}
 #: The types that each key may have. The table "" is the top of the file.
 KEYS: dict[str, dict[str, tuple[type, ...]]] = {
     "": {
@@ -27,11 +37,9 @@ KEYS: dict[str, dict[str, tuple[type, ...]]] = {
         **dict.fromkeys(("schemes", "design", "reading", "outputs", "record"), (dict,)),
     },
     "design": {
-        **dict.fromkeys(("folds", "partitioning"), (int, str)),
-        **dict.fromkeys(("repeats", "seed"), (int,)),
-        **dict.fromkeys(("test", "groups", "time", "fold_column"), (str,)),
-        "split": (int, float),
-        "shuffle": (bool,),
+        **{f.name: _DESIGN_TYPES.get(f.name, (str,)) for f in fields(DesignRequest)},
+        "fold_column": (str,),
+        "partitioning": (int, str),
     },
     "reading": {
         "target": (str, int),

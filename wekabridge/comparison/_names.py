@@ -1,46 +1,69 @@
-"""Remedies over bases: which schemes a comparison runs, and what each is called."""
+"""The schemes of a comparison: what each is called, and what it is tested against."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from wekabridge._errors import InputError, shown, unknown
-from wekabridge.evaluation import WekaLearner, as_learner, name_of
-from wekabridge.schemes import (
-    REMEDIES,
-    STANDARD_REMEDIES,
-    Problem,
-    find_remedy,
-    remedy_named,
-    remedy_recipe,
-)
+from wekabridge._errors import InputError, listed, shown, unknown
+from wekabridge.evaluation import Learner, Task, learner_for, name_of, remedy_learner
+from wekabridge.schemes import BASELINE, REMEDIES, STANDARD_REMEDIES, find_remedy, remedy_named
 
 
 class Role(NamedTuple):
-    """What a scheme is among remedies and bases. Pickles of a Comparison hold this class."""
+    """The names of a scheme's remedy and of its base."""
 
     remedy: str
     base: str
 
 
-@dataclass(frozen=True)
-class Pairing:
+class Pairing(NamedTuple):
     role: Role
     base: Any
     #: A name from the table of remedies, or a sampler.
     remedy: Any
 
-    def model(self, positive: int, costs: Any) -> Any:
-        base = as_learner(self.base, costs)
-        if not isinstance(base, WekaLearner):
-            raise InputError("The remedies run inside Weka, so their base must be a Weka scheme.")
+    def learner(self, task: Task) -> Learner:
         if isinstance(self.remedy, str):
-            return WekaLearner(remedy_recipe(self.remedy, Problem(base.recipe, positive, costs)))
+            return remedy_learner(self.remedy, self.base, task)
         from wekabridge.estimators import FilteredClassifier
 
-        return FilteredClassifier(self.base, [self.remedy])
+        remedy_learner(BASELINE, self.base, task)  # which refuses a base that is not Weka's
+        return learner_for(task, FilteredClassifier(self.base, [self.remedy]))
+
+
+def named_schemes(models: Any, remedies: Any, base: Any) -> dict[str, Any]:
+    """What the arguments of ``compare`` ask for: remedies, each as a Pairing, and then models."""
+    if getattr(models, "ndim", 0):
+        raise InputError("Give X and y as one data set: Dataset.from_arrays(X, y).")
+    if models is None:
+        return pairings(remedies, base)
+    if remedies is None and base not in ("J48", ["J48"]):
+        raise InputError("A base is for the standard remedies, so it cannot go with other schemes.")
+    named, paired = named_models(models), {} if remedies is None else pairings(remedies, base)
+    if taken := named.keys() & paired.keys():
+        raise InputError(f"{listed(taken)} names both a remedy and a model. Rename the model.")
+    return paired | named
+
+
+def roles_of(schemes: Mapping[str, Any]) -> dict[str, Role]:
+    return {name: each.role for name, each in schemes.items() if isinstance(each, Pairing)}
+
+
+def baselines_of(
+    schemes: Sequence[str], roles: Mapping[str, Role], baseline: str | None
+) -> dict[str, str]:
+    """What each scheme is tested against. A remedy's name means that remedy over the same base."""
+    named = baseline if baseline in schemes else find_remedy(baseline or BASELINE) or baseline
+    if baseline is not None and named in schemes:
+        return dict.fromkeys(schemes, str(named))
+    remedies = {scheme: roles[scheme] for scheme in schemes if scheme in roles}
+    controls = {role.base: scheme for scheme, role in remedies.items() if role.remedy == named}
+    if baseline is not None and not controls:
+        raise unknown("scheme", baseline, schemes)
+    by_base = {role.base: scheme for scheme, role in reversed(remedies.items())} | controls
+    of_models = next(iter(controls.values()), schemes[0])
+    return {s: by_base[remedies[s].base] if s in remedies else of_models for s in schemes}
 
 
 def pairings(remedies: Any, base: Any) -> dict[str, Pairing]:
@@ -99,11 +122,3 @@ def distinctly_named(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         numbered = (f"{name} ({number})" for number in range(2, len(pairs) + 2))
         named[name if name not in named else next(n for n in numbered if n not in named)] = item
     return named
-
-
-def check_baseline(
-    baseline: str | None, paired: Mapping[str, Pairing], models: Iterable[str]
-) -> None:
-    names = dict.fromkeys([*paired, *(pairing.role.remedy for pairing in paired.values()), *models])
-    if baseline is not None and baseline not in names and find_remedy(baseline) not in names:
-        raise unknown("scheme", baseline, names)

@@ -11,27 +11,29 @@ import numpy as np
 
 from wekabridge._errors import listed
 from wekabridge._version import __version__
-from wekabridge.comparison._comparison import Comparison
+from wekabridge.comparison._results import Results
 from wekabridge.jvm import describe_runtime
-from wekabridge.metrics import HEADLINE
 
 _DIGEST_CHARACTERS = 16
+#: The metrics whose values a record covers. They are part of the format, and may not change.
+_METRICS = ("accuracy", "precision", "recall", "f1", "roc_auc", "prc_auc")
 
 
-def record_of_study(result: Comparison) -> dict[str, dict[str, str]]:
+def record_of(results: Results) -> dict[str, dict[str, str]]:
     versions = {"wekabridge": __version__, "python": platform.python_version()}
     versions |= {name: describe_runtime()[name] for name in ("java", "weka")}
-    data, results = {}, {}
-    for name, subject in result._subjects.items():
+    data, found = {}, {}
+    for name, task in results.tasks.items():
         # The design's identity covers KEEL's partitions and a test file.
-        data[name] = _digest(subject.digest + subject.design_summary.identity)
-        own = [entry for entry in result._entries if entry.subject.name == name]
-        metrics = [*HEADLINE, *["total_cost"] * (subject.costs is not None)]
+        data[name] = _digest(results.digests[name] + task.design.identity)
+        metrics = _METRICS if task.costs is None else (*_METRICS, "total_cost")
         values = [
-            (e.scheme, e.seed, np.round([e.values(m) for m in metrics], 9).tolist()) for e in own
+            (cell.scheme, cell.seed, np.round([cell.column(m) for m in metrics], 9).tolist())
+            for cell in results.cells
+            if cell.dataset == name
         ]
-        results[name] = _digest(repr(sorted(values, key=lambda value: value[:2])))
-    return {"versions": versions, "data": data, "results": results}
+        found[name] = _digest(repr(sorted(values, key=lambda value: value[:2])))
+    return {"versions": versions, "data": data, "results": found}
 
 
 def _digest(text: str) -> str:
@@ -53,5 +55,6 @@ def differences(then: Mapping[str, Any], now: Mapping[str, Mapping[str, str]]) -
         ([n for n in now["data"] if n not in recorded], "The record does not have {}."),
         (changed("results"), "The results differ from the record on {}."),
     ):
-        found += [sentence.format(listed(names))] * bool(names)
+        if names:
+            found.append(sentence.format(listed(names)))
     return found

@@ -1,0 +1,83 @@
+"""Gathering the cells of a comparison, in whatever order they finish, into its results."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from wekabridge.comparison._cells import CellResult, values_of
+from wekabridge.comparison._names import Role
+from wekabridge.comparison._results import Key, Results, metric_among, without_function
+from wekabridge.comparison._store import Labels
+from wekabridge.evaluation import Evaluation, Learner, Run, Task, TaskSummary
+from wekabridge.metrics import HEADLINE, METRICS, Measures, Metric
+
+
+class Collector:
+    """Each run is measured as it comes, so that only the first repeats stay in memory."""
+
+    def __init__(self, asked: Sequence[Metric]) -> None:
+        self._asked = asked
+        self._cells: list[tuple[Labels, CellResult]] = []
+        self._first_repeats: dict[Key, tuple[int, Evaluation]] = {}
+        self._policies: dict[tuple[str, int], list[CellResult]] = {}
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def add(
+        self,
+        result: CellResult,
+        labels: Labels,
+        task: Task | None = None,
+        learner: Learner | None = None,
+    ) -> CellResult:
+        """With its task and its learner, a cell's Evaluation can be run again."""
+        measured = result.measured(self._metrics([labels.task]).values())
+        if (run := result.run) is not None:
+            key, first = (result.dataset, result.scheme), self._first_repeats
+            if key not in first or labels.position < first[key][0]:
+                first[key] = labels.position, Evaluation(run, task, learner)
+            if run.task.costs is not None and (result.dataset, result.seed) not in self._policies:
+                self._policies[result.dataset, result.seed] = _trivial_costs(result, run)
+        self._cells.append((labels, measured))
+        return measured
+
+    def results(self) -> Results:
+        ordered = sorted(self._cells, key=lambda each: each[0].position)
+        cells = [cell for _, cell in ordered]
+        labels = {cell.dataset: each for each, cell in ordered}
+        tasks = {name: each.task for name, each in labels.items()}
+        metrics = {n: without_function(m) for n, m in self._metrics(list(tasks.values())).items()}
+        asked = [metric_among(metrics, metric.name).name for metric in self._asked]
+        roles: Mapping[str, Role] = {cell.scheme: each.role for each, cell in ordered if each.role}
+        first_repeats = sorted(self._first_repeats.items(), key=lambda item: item[1][0])
+        return Results(
+            cells,
+            {name: task.design for name, task in tasks.items()},
+            metrics,
+            metric_among(metrics, asked[0] if asked else None),
+            asked=asked,
+            roles=roles,
+            tasks=tasks,
+            digests={name: each.digest for name, each in labels.items()},
+            first_repeats={key: evaluation for key, (_, evaluation) in first_repeats},
+            policies=[cell for key in sorted(self._policies) for cell in self._policies[key]],
+        )
+
+    def _metrics(self, tasks: Sequence[TaskSummary]) -> dict[str, Metric]:
+        """All that apply to these tasks, in the order of a table's columns."""
+        has_costs = any(task.costs is not None for task in tasks)
+        metrics = [*(METRICS[name] for name in HEADLINE), *METRICS.values(), *self._asked]
+        return {metric.name: metric for metric in metrics if has_costs or not metric.needs_costs}
+
+
+def _trivial_costs(result: CellResult, run: Run) -> list[CellResult]:
+    """What each trivial policy costs on the rows that the run was tested on."""
+    task, cells = run.task, []
+    for policy in task.policies:
+        decided = Measures(policy.applied_to(run.measures.predictions), task.costs, task.positive)
+        values = values_of(decided, result.folds, [METRICS["total_cost"]])
+        cells.append(
+            CellResult(result.dataset, policy.name, result.seed, result.folds, values=values)
+        )
+    return cells

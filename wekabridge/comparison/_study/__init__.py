@@ -1,1 +1,0 @@
-"""A study is a TOML file that names data, design, schemes, metrics and outputs."""
