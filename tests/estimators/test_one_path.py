@@ -1,6 +1,6 @@
 """However a Weka model is described and trained, it is the same model."""
 
-import copy
+import dataclasses
 import io
 
 import numpy as np
@@ -63,6 +63,14 @@ def table(seed, *, empty=False, unlabelled=False, weighted=False, text=False, si
     return wb.Dataset.from_frame(frame, weights=weights)
 
 
+def within_ranges(test, training):
+    """In Weka's test, a row outside them would change IBk's answers for the rows after it."""
+    learned = training.values[(training.weights > 0) & training.y.notna()]
+    is_numeric = [attribute.kind == "numeric" for attribute in test.attributes]
+    clipped = test.values.clip(learned.min(axis=0), learned.max(axis=0))
+    return dataclasses.replace(test, values=np.where(is_numeric, clipped, test.values))
+
+
 def assert_same(result, expected):
     np.testing.assert_array_equal(result.predictions.scores, expected.predictions.scores)
     np.testing.assert_array_equal(result.predictions.predicted, expected.predictions.predicted)
@@ -81,8 +89,7 @@ def assert_fit_and_train_equal_a_fold(cli, scheme, data, test):
         wb.WekaClassifier(scheme).fit(data.X, data.y, data.weights),
         wb.load_model("m.wbm"),
     ):
-        # A copy, since rows that IBk has scored change its later answers.
-        assert copy.deepcopy(model).predict(test.X).tolist() == decisions
+        assert model.predict(test.X).tolist() == decisions
         shown = fold.scores[:, [data.classes.index(label) for label in model.classes_]]
         totals = shown.sum(axis=1, keepdims=True)
         np.testing.assert_allclose(model.predict_proba(test.X), shown / np.where(totals, totals, 1))
@@ -112,7 +119,8 @@ def test_every_description_and_path_gives_the_same_model(cli, scheme, seed, lack
     expected = wb.evaluate(scheme, data, 2)
     for model in descriptions(scheme):
         assert_same(wb.evaluate(model, data, 2), expected)
-    assert_fit_and_train_equal_a_fold(cli, scheme, data, table(seed + 1, **traits))
+    test = within_ranges(table(seed + 1, **traits), data)
+    assert_fit_and_train_equal_a_fold(cli, scheme, data, test)
 
 
 def test_a_subclass_breaks_ties_as_weka_does():

@@ -55,7 +55,7 @@ def large(rows=2400):
 
 
 def assert_same_as_stock(line, data, test=None, threads=1):
-    """Any size is accelerated here. Predicting changes IBk, so it comes before serialising."""
+    """Any size is accelerated here."""
     stock, training = weka_object(line), to_instances(data)
     fast = java("wekabridge.fast.Accelerators").accelerated(stock)
     assert b"wekabridge.fast." in raw(fast)
@@ -65,8 +65,10 @@ def assert_same_as_stock(line, data, test=None, threads=1):
             (model,), _ = pool.run(
                 [java("Learning").fit(template, training, ints(range(len(data))))]
             )
-            (scores,), _ = pool.run([java("Learning").predict(model, to_instances(test or data))])
-            found.append((from_java(scores).tobytes(), serialize(model)))
+            rows = to_instances(test or data)
+            tasks = [java("Learning").predict(model, rows, as_weka) for as_weka in (True, False)]
+            scores = [from_java(pool.run([task])[0][0]).tobytes() for task in tasks]
+            found.append((scores, serialize(model)))
     assert found[0] == found[1]
 
 

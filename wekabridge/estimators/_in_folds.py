@@ -49,7 +49,7 @@ def recipe_of(model: Any) -> Recipe | None:
 
 
 def score_only_once(model: Any) -> None:
-    """Make ``predict`` and ``predict_proba`` of a fitted model share one answer from Weka."""
+    """Make a fold's model score its test rows as Weka's Evaluation does, and only once."""
     for part in parts_of(getattr(model, "best_estimator_", model)):
         part = (
             part.estimator_
@@ -57,7 +57,7 @@ def score_only_once(model: Any) -> None:
             else part
         )
         if isinstance(part, BaseWekaClassifier) and hasattr(part, "_model"):
-            part._model.remember_scores()
+            part._model.score_as_weka_tests()
 
 
 def copy_for_fold(model: Any, declared: list[Any], seen: list[Any]) -> Any:

@@ -48,8 +48,8 @@ class Model(Fitted):
     witnesses: list[int] | None = None
     #: The rows of each class that it was given. A model that was stored and loaded has none.
     _class_counts: Ints | None = None
-    #: Scores by the digest of their rows, once ``remember_scores`` was called.
-    _remembered: dict[str, Floats] | None = None
+    #: Scores by the digest of their rows, once ``score_as_weka_tests`` was called.
+    _test_scores: dict[str, Floats] | None = None
 
     def __init__(self, java_object: Any, training: Dataset, scheme: str) -> None:
         super().__init__(java_object, training, scheme)
@@ -155,31 +155,45 @@ class Model(Fitted):
     def java_header(self) -> Any:
         return to_instances(self.header)
 
-    def remember_scores(self) -> None:
-        """Answer the same rows alike from now on. IBk would not: test rows widen its ranges."""
-        self._remembered = {}
+    def score_as_weka_tests(self) -> None:
+        """For the model of a fold: from now on, rows affect the later ones of the same call.
+
+        They do so in Weka's Evaluation, where each widens the ranges of IBk's distance. The scores
+        are kept too, since a fold asks for decisions and scores of the same rows.
+        """
+        self._test_scores = {}
 
     def scores(self, data: Dataset) -> Floats:
-        """One score per row and declared class. Columns are found by name; no class is needed."""
+        """One score per row and declared class. Columns are found by name; no class is needed.
+
+        A row's scores depend on that row alone, and scoring leaves the model as it was.
+        """
         with mentioning_infinities(data):
-            if self._remembered is None:
+            if self._test_scores is None:
                 return self._scores(data)
-            if (digest := content_digest(data)) not in self._remembered:
-                self._remembered[digest] = self._scores(data)
-        return self._remembered[digest].copy()
+            if (digest := content_digest(data)) not in self._test_scores:
+                self._test_scores[digest] = self._scores(data)
+        return self._test_scores[digest].copy()
 
     @calls_java
     def _scores(self, data: Dataset) -> Floats:
         features, learning = align(data, self.header, with_class=False), java("Learning")
+        as_weka_tests = self._test_scores is not None
         is_plain = all(a.kind in ("numeric", "nominal") for a in features.attributes)
         if is_plain and not features.is_sparse and features.values.size:
             tasks = [
-                learning.predict(self.java_object, self.java_header, memory, rows.stop - rows.start)
+                learning.predict(
+                    self.java_object,
+                    self.java_header,
+                    memory,
+                    rows.stop - rows.start,
+                    as_weka_tests,
+                )
                 for rows, memory in buffers(np.ascontiguousarray(features.values))
             ]
         else:
             instances = to_instances(with_blank_class(features, self.header))
-            tasks = [learning.predict(self.java_object, instances)]
+            tasks = [learning.predict(self.java_object, instances, as_weka_tests)]
         scores: Floats = np.concatenate([from_java(run(task)) for task in tasks])
         scores = scores.reshape(-1, len(class_attribute(self.header).labels))
         check_finite(scores, np.arange(len(scores)))

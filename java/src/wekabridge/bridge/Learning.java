@@ -22,7 +22,8 @@ import weka.filters.Filter;
  * Fitting, predicting and filtering, as tasks for a {@link ThreadPool}.
  *
  * <p>Tasks train private copies, so a model that fills the heap is garbage once it fails. They lock
- * a fitted model while they use it, because predicting changes the state of many models.
+ * a fitted model while they use it, because predicting changes the state of many models, and they
+ * leave it as it was fitted.
  */
 public final class Learning {
   private Learning() {}
@@ -35,13 +36,17 @@ public final class Learning {
     };
   }
 
-  public static Callable<double[]> predict(Classifier model, Instances rows) {
-    return () -> scores(model, rows);
+  /**
+   * Each row gets the answer that it would get as the first after training. With {@code asWekaTests},
+   * the rows affect the answers for those after them, as they do in Weka's Evaluation.
+   */
+  public static Callable<double[]> predict(Classifier model, Instances rows, boolean asWekaTests) {
+    return () -> predict(model, rows, rows.size(), withoutClass(rows), asWekaTests);
   }
 
   /** Predicts dense rows straight from memory that holds every column but the class. */
   public static Callable<double[]> predict(
-      Classifier model, Instances header, ByteBuffer memory, int size) {
+      Classifier model, Instances header, ByteBuffer memory, int size, boolean asWekaTests) {
     DoubleBuffer cells = Transfer.doubles(memory);
     int target = header.classIndex();
     int width = header.numAttributes();
@@ -52,7 +57,7 @@ public final class Learning {
           values[target] = Double.NaN;
           return new DenseInstance(1, values);
         };
-    return () -> scores(model, header, size, nextRow);
+    return () -> predict(model, header, size, nextRow, asWekaTests);
   }
 
   /** Runs a filter over a batch. The first batch fits it. */
@@ -61,8 +66,18 @@ public final class Learning {
       synchronized (filter) {
         if (first) {
           filter.setInputFormat(rows);
+          return Filter.useFilter(rows, filter);
         }
-        return Filter.useFilter(rows, filter);
+        Checkpoint fitted = new Checkpoint(filter);
+        try {
+          for (Instance row : rows) {
+            filter.input(row);
+            fitted.restoreRanges(); // AddID is meant to count within a batch
+          }
+          return Filter.useFilter(new Instances(rows, 0), filter); // ends the batch, and collects it
+        } finally {
+          fitted.restore();
+        }
       }
     };
   }
@@ -107,38 +122,59 @@ public final class Learning {
     };
   }
 
+  /** Weka's test of a model that is then thrown away. */
   static double[] scores(Classifier model, Instances rows) throws Exception {
-    IntFunction<Instance> withoutClass =
-        row -> {
-          Instance blanked = (Instance) rows.get(row).copy();
-          blanked.setClassMissing();
-          return blanked;
-        };
-    return scores(model, rows, rows.size(), withoutClass);
+    return scores(model, rows, rows.size(), withoutClass(rows), null);
   }
 
-  /** One score per row and class, by the same calls that Weka's Evaluation makes. */
+  private static IntFunction<Instance> withoutClass(Instances rows) {
+    return row -> {
+      Instance blanked = (Instance) rows.get(row).copy();
+      blanked.setClassMissing();
+      return blanked;
+    };
+  }
+
+  private static double[] predict(
+      Classifier model, Instances header, int size, IntFunction<Instance> rows, boolean asWekaTests)
+      throws Exception {
+    synchronized (model) {
+      Checkpoint fitted = new Checkpoint(model);
+      try {
+        return scores(model, header, size, rows, asWekaTests || fitted.isEmpty() ? null : fitted);
+      } finally {
+        fitted.restore();
+      }
+    }
+  }
+
+  /**
+   * One score per row and class, by the same calls that Weka's Evaluation makes. If {@code fitted} is
+   * not null, the model goes back to it after each row.
+   */
   private static double[] scores(
-      Classifier model, Instances header, int size, IntFunction<Instance> rows) throws Exception {
+      Classifier model, Instances header, int size, IntFunction<Instance> rows, Checkpoint fitted)
+      throws Exception {
     int classes = header.numClasses();
     double[] scores = new double[Math.multiplyExact(size, classes)];
-    synchronized (model) {
-      double[][] batch = null;
-      if (model instanceof BatchPredictor
-          && ((BatchPredictor) model).implementsMoreEfficientBatchPrediction()) {
-        Instances all = new Instances(header, size);
-        for (int row = 0; row < size; row++) {
-          all.add(rows.apply(row));
-        }
-        batch = ((BatchPredictor) model).distributionsForInstances(all);
-      }
+    double[][] batch = null;
+    if (fitted == null
+        && model instanceof BatchPredictor
+        && ((BatchPredictor) model).implementsMoreEfficientBatchPrediction()) {
+      Instances all = new Instances(header, size);
       for (int row = 0; row < size; row++) {
-        if (Thread.currentThread().isInterrupted()) {
-          throw new InterruptedException();
-        }
-        double[] distribution =
-            batch != null ? batch[row] : predictRow(model, header, rows.apply(row));
-        System.arraycopy(distribution, 0, scores, row * classes, classes);
+        all.add(rows.apply(row));
+      }
+      batch = ((BatchPredictor) model).distributionsForInstances(all);
+    }
+    for (int row = 0; row < size; row++) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new InterruptedException();
+      }
+      double[] distribution = batch != null ? batch[row] : predictRow(model, header, rows.apply(row));
+      System.arraycopy(distribution, 0, scores, row * classes, classes);
+      if (fitted != null) {
+        fitted.restore();
       }
     }
     return scores;

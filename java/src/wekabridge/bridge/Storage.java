@@ -2,6 +2,7 @@ package wekabridge.bridge;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InvalidClassException;
@@ -10,6 +11,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.io.ObjectStreamField;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -31,7 +33,7 @@ public final class Storage {
     return () -> {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       synchronized (objects[0]) {
-        try (ObjectOutputStream stream = Accelerators.stockStream(bytes)) {
+        try (ObjectOutputStream stream = new PortableStream(bytes)) {
           for (Object object : objects) {
             stream.writeObject(object);
           }
@@ -39,6 +41,23 @@ public final class Storage {
       }
       return bytes.toByteArray();
     };
+  }
+
+  /**
+   * Many of Weka's options that name a file, such as CostSensitiveClassifier's -N, default to the
+   * working folder by its full path. That path is private, and means nothing on another machine.
+   */
+  private static final class PortableStream extends Accelerators.StockStream {
+    private final File workingFolder = new File(System.getProperty("user.dir"));
+
+    PortableStream(OutputStream sink) throws IOException {
+      super(sink);
+    }
+
+    @Override
+    protected Object replaceObject(Object object) {
+      return workingFolder.equals(object) ? new File(".") : super.replaceObject(object);
+    }
   }
 
   /** What a stream held, or why it could not be read. */

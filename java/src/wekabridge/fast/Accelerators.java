@@ -114,17 +114,16 @@ public final class Accelerators {
   }
 
   /** A stream that writes each accelerator as Weka's own class, and so writes Weka's bytes. */
-  public static ObjectOutputStream stockStream(OutputStream sink) throws IOException {
-    return new ObjectOutputStream(sink) {
-      {
-        enableReplaceObject(true);
-      }
+  public static class StockStream extends ObjectOutputStream {
+    public StockStream(OutputStream sink) throws IOException {
+      super(sink);
+      enableReplaceObject(true);
+    }
 
-      @Override
-      protected Object replaceObject(Object object) {
-        return object instanceof Accelerator ? ((Accelerator) object).stock() : object;
-      }
-    };
+    @Override
+    protected Object replaceObject(Object object) {
+      return object instanceof Accelerator ? ((Accelerator) object).stock() : object;
+    }
   }
 
   /**
@@ -154,7 +153,7 @@ public final class Accelerators {
       throws Exception {
     model.buildClassifier(training);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream stream = stockStream(bytes)) {
+    try (ObjectOutputStream stream = new StockStream(bytes)) {
       for (Instance row : test) {
         stream.writeObject(model.distributionForInstance(row));
       }

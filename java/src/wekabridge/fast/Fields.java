@@ -26,7 +26,8 @@ public final class Fields {
 
   private Fields() {}
 
-  static void set(Object target, String name, Object value) throws ReflectiveOperationException {
+  public static void set(Object target, String name, Object value)
+      throws ReflectiveOperationException {
     BY_NAME.get(target.getClass()).get(name).set(target, value);
   }
 
