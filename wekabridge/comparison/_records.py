@@ -78,7 +78,7 @@ def is_same_task(first: str, second: str) -> bool:
     """Whether the results of two records may stand in one table. No wording has a say."""
 
     def identity(record: dict[str, Any]) -> list[Any]:
-        design = [record["design"][key] for key in ("key", "identity", "has_groups")]
+        design = [record["design"][key] for key in ("key", "identity", "has_groups", "repeats")]
         return [*(record[key] for key in ("digest", "positive", "costs", "folds")), *design]
 
     return identity(json.loads(first)) == identity(json.loads(second))
