@@ -161,7 +161,7 @@ def test_a_position_counts_the_columns_as_loaded_in_a_models_own_costs_too(group
         wb.evaluate('CostSensitiveClassifier -cost-matrix "[0 1; a2 0]"', data, 2, groups="g")
     data.save("a.csv")
     run = cli(*"compare a.csv --groups g --costs c1=a2 --scheme NaiveBayes --folds 2".split())
-    assert "--costs c1=amount" in run.out
+    assert "--costs c1=a2" in run.out
 
 
 def test_a_mistake_may_be_cheaper_than_a_check_but_is_never_rewarded(grouped):

@@ -54,7 +54,7 @@ def test_progress_moves_by_fold_in_worker_processes_too(screening, capsys, monke
 def test_ctrl_c_prints_the_rows_that_finished(tmp_path):
     code = f"""
         from wekabridge.cli import main
-        from wekabridge.experiments import _progress
+        from wekabridge.evaluation import _progress
         _progress._LOG_SECONDS = (0, 0.05)
         words = ["compare", "iris", "--folds=2", "--jobs=4"]
         main([*words, "--scheme=J48", "--scheme={ENDLESS}", "--table=t.md"])
