@@ -14,7 +14,7 @@ from wekabridge import report
 from wekabridge.metrics import measures_of
 from wekabridge.report._document import Document, Sliders, amount, number
 from wekabridge.report._output import save_report
-from wekabridge.report._thresholds import plainest
+from wekabridge.report._thresholds import shortest_between
 
 SHOWN = """cells => Object.fromEntries(
     cells.map(cell => [cell.dataset.show, [cell.value, cell.textContent]]))"""
@@ -216,7 +216,7 @@ def test_300000_rows_make_a_small_page_with_exact_values(opened, tmp_path):
 
 
 @given(st.lists(st.floats(0, 1), min_size=2, max_size=2, unique=True))
-def test_the_plainest_threshold_makes_the_same_cut(ends):
+def test_the_shortest_threshold_makes_the_same_cut(ends):
     lower, upper = sorted(ends)
-    assert lower < plainest(lower, upper) <= upper
-    assert plainest(0.1234, 0.1311) == 0.13
+    assert lower < shortest_between(lower, upper) <= upper
+    assert shortest_between(0.1234, 0.1311) == 0.13

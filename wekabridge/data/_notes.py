@@ -151,13 +151,13 @@ def note_on_class(
     data: Dataset, aside: Collection[str], *, by_name_only: bool
 ) -> ColumnNote | None:
     """What speaks against the last column, which was taken as the class because none was named."""
-    taken, own = class_attribute(data), _sureness(data.target)
+    taken, own = class_attribute(data), _class_name_rank(data.target)
     names = column_names(data)
-    ranks = {i: _sureness(names[i]) for i in feature_columns(data) if names[i] not in aside}
-    rivals = [i for i, rank in ranks.items() if rank > own or rank == max(own, 3)]
+    ranks = {i: _class_name_rank(names[i]) for i in feature_columns(data) if names[i] not in aside}
+    candidates = [i for i, rank in ranks.items() if rank > own or rank == max(own, 3)]
     named = [
         names[i]
-        for i in sorted(rivals, key=lambda i: -ranks[i])
+        for i in sorted(candidates, key=lambda i: -ranks[i])
         if _could_be_class(data, i, _FEW_VALUES if ranks[i] > 1 else 2, by_labels=ranks[i] > 1)
     ]
     start = "is taken as the class because it is the last, but"
@@ -184,7 +184,7 @@ def note_on_class(
     return ColumnNote(taken.name, problem, target_flag(others[0] if len(others) == 1 else None))
 
 
-def _sureness(name: str) -> int:
+def _class_name_rank(name: str) -> int:
     if not _ANY_CLASS_WORD.search(name):  # a quick way out, for a table of many columns
         return 0
     words = {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_]", name)}

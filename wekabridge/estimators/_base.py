@@ -16,7 +16,7 @@ from wekabridge._types import DataLike
 from wekabridge.data import class_attribute, label_text
 from wekabridge.estimators._parts import KnowsClasses
 from wekabridge.io import load
-from wekabridge.jvm import Role, Scheme, as_text, build, command_line, parse
+from wekabridge.jvm import Scheme, SchemeKind, as_text, build, command_line, parse
 from wekabridge.schemes import (
     TrainingRows,
     depends_on_class_order,
@@ -26,17 +26,17 @@ from wekabridge.schemes import (
 )
 
 #: The estimator that stands for a member given as text. Filled in as those classes are defined.
-FROM_TEXT: dict[Role, type[WekaEstimator]] = {}
+FROM_TEXT: dict[SchemeKind, type[WekaEstimator]] = {}
 
 
 @pickled
 class WekaEstimator(KnowsClasses, BaseEstimator):
     """Subclasses say in ``_describe`` which scheme their named parameters stand for."""
 
-    _role: ClassVar[Role]
+    _kind: ClassVar[SchemeKind]
     #: Parameters that hold one member, or a list of them, and what kind each member is.
-    _member: ClassVar[dict[str, Role]] = {}
-    _member_lists: ClassVar[dict[str, Role]] = {}
+    _member: ClassVar[dict[str, SchemeKind]] = {}
+    _member_lists: ClassVar[dict[str, SchemeKind]] = {}
 
     options: dict[str, Any] | None
     classes: Any
@@ -80,7 +80,7 @@ class WekaEstimator(KnowsClasses, BaseEstimator):
         if data is None and hasattr(self, "_command_line"):
             return str(self._command_line)
         rows = TrainingRows(None if data is None else load(data))
-        is_trained = data is not None and self._role == "classifier"
+        is_trained = data is not None and self._kind == "classifier"
         scheme = prepare(self._scheme, rows).scheme if is_trained else self._scheme(rows)
         return command_line(build(scheme))
 
@@ -89,17 +89,17 @@ class WekaEstimator(KnowsClasses, BaseEstimator):
         given = getattr(self, parameter)
         if parameter in self._member:
             return [_as_estimator(given, self._member[parameter])]
-        role = self._member_lists[parameter]
-        return [_as_estimator(member, role) for _, member in named(given)]
+        kind = self._member_lists[parameter]
+        return [_as_estimator(member, kind) for _, member in named(given)]
 
     def _parts(self) -> Iterator[WekaEstimator]:
         """Itself and its members at any depth, but for the samplers that run in Python."""
         yield self
-        for parameter, role in (self._member | self._member_lists).items():
+        for parameter, kind in (self._member | self._member_lists).items():
             given = getattr(self, parameter)
             for _, member in [("", given)] if parameter in self._member else named(given):
                 if not is_python_sampler(member):
-                    yield from _as_estimator(member, role)._parts()
+                    yield from _as_estimator(member, kind)._parts()
 
     def _with_fixed_seeds(self) -> Self:
         """Make every fit alike: None becomes 1, and a RandomState draws once."""
@@ -215,12 +215,12 @@ def is_python_sampler(member: Any) -> bool:
     )
 
 
-def _as_estimator(member: Any, role: Role) -> WekaEstimator:
+def _as_estimator(member: Any, kind: SchemeKind) -> WekaEstimator:
     if isinstance(member := as_text(member), str):
-        return FROM_TEXT[role](member)
-    if not isinstance(member, WekaEstimator) or member._role != role:
+        return FROM_TEXT[kind](member)
+    if not isinstance(member, WekaEstimator) or member._kind != kind:
         raise InputError(
-            f"Expected a Weka {role}, as text or as one of wekabridge's estimators, not "
+            f"Expected a Weka {kind}, as text or as one of wekabridge's estimators, not "
             f"{member!r}. Only Weka's own schemes can run inside Weka."
         )
     return member
@@ -242,7 +242,7 @@ def seed_from(random_state: Any) -> int:
 
 def written_schemes(estimator: WekaEstimator) -> list[Scheme]:
     """The schemes that it holds as text, at any depth."""
-    return [parse(p.scheme, p._role) for p in estimator._parts() if hasattr(p, "scheme")]
+    return [parse(p.scheme, p._kind) for p in estimator._parts() if hasattr(p, "scheme")]
 
 
 def with_parameters(scheme: Scheme, estimator: WekaEstimator, flags: Mapping[str, str]) -> Scheme:

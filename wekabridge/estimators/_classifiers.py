@@ -20,13 +20,13 @@ from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_agains
 from wekabridge.estimators._inputs import labels_like, new_features, read_target, training_features
 from wekabridge.estimators._parts import named_positive
 from wekabridge.estimators._python_samplers import resampled_in_python
-from wekabridge.jvm import Model, Role, Scheme, parse, save_model, wrapper_module
+from wekabridge.jvm import Model, Scheme, SchemeKind, parse, save_model, wrapper_module
 from wekabridge.metrics import decide
 from wekabridge.schemes import TrainingRows, train_model
 
 
 class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
-    _role: ClassVar[Role] = "classifier"
+    _kind: ClassVar[SchemeKind] = "classifier"
 
     def fit(self, X: Features, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Train the classifier in Weka.

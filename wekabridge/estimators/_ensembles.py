@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 from wekabridge._types import Label, ModelLike, Seed
 from wekabridge.estimators._base import seed_from, with_parameters
 from wekabridge.estimators._classifiers import BaseWekaClassifier
-from wekabridge.jvm import Role, Scheme
+from wekabridge.jvm import Scheme, SchemeKind
 from wekabridge.schemes import TrainingRows, ensemble
 
 
 class _Ensemble(BaseWekaClassifier):
-    _member: ClassVar[dict[str, Role]] = {"estimator": "classifier"}
+    _member: ClassVar[dict[str, SchemeKind]] = {"estimator": "classifier"}
     #: Its class in our plugin, and the flag of each parameter that not all ensembles have.
     _java_name: ClassVar[str]
     _flags: ClassVar[dict[str, str]] = {}

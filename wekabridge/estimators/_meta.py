@@ -11,7 +11,7 @@ from wekabridge._types import CostsLike, Label, ModelLike, Seed
 from wekabridge.estimators import _transformers  # noqa: F401 (makes filters of text)
 from wekabridge.estimators._base import is_python_sampler, named, seed_from
 from wekabridge.estimators._classifiers import BaseWekaClassifier
-from wekabridge.jvm import Role, Scheme
+from wekabridge.jvm import Scheme, SchemeKind
 from wekabridge.schemes import (
     ADABOOST,
     TrainingRows,
@@ -68,7 +68,7 @@ class AdaBoostM1(BaseWekaClassifier):
     True
     """
 
-    _member: ClassVar[dict[str, Role]] = {"estimator": "classifier"}
+    _member: ClassVar[dict[str, SchemeKind]] = {"estimator": "classifier"}
 
     def __init__(
         self,
@@ -146,7 +146,7 @@ class CostSensitiveClassifier(BaseWekaClassifier):
     658.0
     """
 
-    _member: ClassVar[dict[str, Role]] = {"estimator": "classifier"}
+    _member: ClassVar[dict[str, SchemeKind]] = {"estimator": "classifier"}
 
     def __init__(
         self,
@@ -211,7 +211,7 @@ class Vote(BaseWekaClassifier):
     True
     """
 
-    _member_lists: ClassVar[dict[str, Role]] = {"estimators": "classifier"}
+    _member_lists: ClassVar[dict[str, SchemeKind]] = {"estimators": "classifier"}
 
     def __init__(
         self,
@@ -278,8 +278,8 @@ class FilteredClassifier(BaseWekaClassifier):
     1000
     """
 
-    _member: ClassVar[dict[str, Role]] = {"estimator": "classifier"}
-    _member_lists: ClassVar[dict[str, Role]] = {"filters": "filter"}
+    _member: ClassVar[dict[str, SchemeKind]] = {"estimator": "classifier"}
+    _member_lists: ClassVar[dict[str, SchemeKind]] = {"filters": "filter"}
 
     def __init__(
         self,

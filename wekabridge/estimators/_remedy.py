@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from wekabridge._types import CostsLike, Label, ModelLike
 from wekabridge.estimators._base import checked_against
 from wekabridge.estimators._classifiers import BaseWekaClassifier
-from wekabridge.jvm import Role, Scheme, parse
+from wekabridge.jvm import Scheme, SchemeKind, parse
 from wekabridge.schemes import (
     TrainingRows,
     WrittenScheme,
@@ -51,7 +51,7 @@ class Remedy(BaseWekaClassifier):
     658.0
     """
 
-    _member: ClassVar[dict[str, Role]] = {"estimator": "classifier"}
+    _member: ClassVar[dict[str, SchemeKind]] = {"estimator": "classifier"}
 
     _class_parameter: ClassVar[str | None] = "positive"
 

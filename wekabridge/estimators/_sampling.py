@@ -22,14 +22,14 @@ from wekabridge.data import (
 from wekabridge.estimators._base import WekaEstimator
 from wekabridge.estimators._inputs import like_X, like_y, read_target, training_features
 from wekabridge.io import load
-from wekabridge.jvm import FittedFilter, Role, Scheme
+from wekabridge.jvm import FittedFilter, Scheme, SchemeKind
 from wekabridge.schemes import TrainingRows
 
 
 class BaseSampler(WekaEstimator):
     """A sampler has no ``transform``: a pipeline must never apply it to test rows."""
 
-    _role: ClassVar[Role] = "filter"
+    _kind: ClassVar[SchemeKind] = "filter"
     _estimator_type = "sampler"
 
     def fit(self, X: Features, y: ArrayLike) -> Self:

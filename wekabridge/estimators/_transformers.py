@@ -27,7 +27,15 @@ from wekabridge.data import (
 )
 from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_against
 from wekabridge.estimators._inputs import new_features, read_target, training_features
-from wekabridge.jvm import FittedFilter, Role, Scheme, merits, needs_class, parse, wrapper_module
+from wekabridge.jvm import (
+    FittedFilter,
+    Scheme,
+    SchemeKind,
+    merits,
+    needs_class,
+    parse,
+    wrapper_module,
+)
 from wekabridge.schemes import TrainingRows, reads_text, works_on_rows
 
 #: Its rows are the columns that it was given, so a DataFrame's index does not name them.
@@ -53,7 +61,7 @@ class WekaFilter(TransformerMixin, WekaEstimator):
     (150, 2)
     """
 
-    _role: ClassVar[Role] = "filter"
+    _kind: ClassVar[SchemeKind] = "filter"
 
     def __init__(
         self,
@@ -89,7 +97,7 @@ class WekaFilter(TransformerMixin, WekaEstimator):
         return self
 
     def fit_transform(
-        self, X: Features, y: ArrayLike | None = None, **fit_params: Any
+        self, X: Features, y: ArrayLike | None = None
     ) -> pd.DataFrame | NDArray[Any] | csr_array:
         """Fit the filter, and return the training rows as Weka filtered them.
 
@@ -102,15 +110,13 @@ class WekaFilter(TransformerMixin, WekaEstimator):
         y : array-like of shape (n_samples,), optional
             The class of each row. Supervised filters need it, and StringToWordVector uses it if it
             is given.
-        **fit_params : dict
-            None are taken. The argument is there for scikit-learn's interface.
 
         Returns
         -------
         DataFrame, ndarray or sparse matrix
             The filtered rows, in the form that :meth:`transform` gives.
         """
-        filtered = self._fit(X, y, **fit_params)
+        filtered = self._fit(X, y)
         parts = parse(self.scheme, "filter").walk()
         return _shaped_like(X, filtered, keeps_rows=all(part.name != _TRANSPOSE for part in parts))
 
@@ -219,7 +225,7 @@ class InfoGainSelector(SelectorMixin, WekaEstimator):
     [False, False, True, True]
     """
 
-    _role: ClassVar[Role] = "filter"
+    _kind: ClassVar[SchemeKind] = "filter"
 
     def __init__(
         self,

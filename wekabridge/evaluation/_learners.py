@@ -96,7 +96,7 @@ class WekaLearner:
                 yield scheme, templates[scheme].classifier, Split(rows, split.test)
 
         folds, notes = tables.in_java().run(trainings(), pool)
-        notes += dict.fromkeys(note for each in templates.values() for note in each.remarks)
+        notes += dict.fromkeys(note for each in templates.values() for note in each.notes)
         if not (self.keep_weightless or task.design.training.weights.all()):
             notes.append(WEIGHTLESS_ROWS)
         versions = weka_versions(schemes)

@@ -322,7 +322,7 @@ def map_of(profile: Profile) -> Floats:
     """Its ``rows`` on two principal directions, of the numbers alone if there are two or more."""
     data = take_rows(profile._data, profile.rows.index.to_numpy())
     numeric = [i for i in feature_columns(data) if data.attributes[i].kind == "numeric"]
-    # Labels would draw the plot as a few far islands.
+    # Labels would draw the plot as a few distant clusters.
     points = embed(
         select_columns(data, [*numeric, class_index(data)]) if numeric[1:] else data
     ).points

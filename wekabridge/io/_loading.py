@@ -155,19 +155,19 @@ def load_with(
         names = column_names(table)
         typed = {names[find_column(name, names)]: kind for name, kind in options.types.items()}
         unused = {names[find_column(name, names)] for name in aside}
-        table = _as_asked(table, target, typed, declares_types=declares_types)
+        table = _with_types_and_class(table, target, typed, declares_types=declares_types)
         if isinstance(source, Dataset):  # its notes were given when it was loaded
             class_note = origin_of(table).class_note if target is None else None
             return with_origin(without_notes(table, typed), class_note=class_note)
         table = without_notes(table, [name for name in typed if typed[name] == "ignore"])
         table = with_origin(table, stated=replace(options, types=typed))
         unused |= set(identifier_names(table)) if drops_identifiers else set()
-        return _examined(table, unused, is_guess=is_guess, declares_types=declares_types)
+        return _with_column_notes(table, unused, is_guess=is_guess, declares_types=declares_types)
 
     return changed_with_partitions(data, prepared)
 
 
-def _as_asked(
+def _with_types_and_class(
     data: Dataset, target: str | int | None, types: Mapping[str, str], *, declares_types: bool
 ) -> Dataset:
     if target is not None:
@@ -181,7 +181,9 @@ def _as_asked(
     return with_resampling_recorded(data)
 
 
-def _examined(data: Dataset, aside: set[str], *, is_guess: bool, declares_types: bool) -> Dataset:
+def _with_column_notes(
+    data: Dataset, aside: set[str], *, is_guess: bool, declares_types: bool
+) -> Dataset:
     """Add our notes to the reader's, and give them all in one message."""
     notes = list(origin_of(data).notes)
     if not declares_types:
@@ -243,7 +245,7 @@ def load_like(source: Any, header: Dataset, options: ReadOptions | None = None) 
                 data = read_source(source, way)[0]
                 trained = {name.casefold() for name in column_names(header)}
                 notes = () if isinstance(source, Dataset) else origin_of(data).notes
-                warn_or_refuse([f for f in notes if f.refuses and f.column.casefold() in trained])
+                warn_or_refuse([n for n in notes if n.refuses and n.column.casefold() in trained])
                 check_columns(data, header)
             except InputError as error:
                 errors.append(error)

@@ -142,7 +142,7 @@ def _is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
 
 
-def _is_litter(name: str) -> bool:
+def _is_system_file(name: str) -> bool:
     return name.startswith((".", "~")) or name.upper() == "__MACOSX"
 
 
@@ -158,7 +158,7 @@ def _files_in(folder: Path, visited: set[Path], *, top: bool = False) -> Iterato
         return
     visited.add(folder.resolve())
     try:
-        paths = sorted(path for path in folder.iterdir() if not _is_litter(path.name))
+        paths = sorted(path for path in folder.iterdir() if not _is_system_file(path.name))
     except OSError as error:
         raise InputError(f"Cannot read {folder}: {error.strerror}.") from None
     for path in paths:
@@ -210,7 +210,9 @@ def _wanted_members(archive: zipfile.ZipFile, *, top: bool) -> list[tuple[Path, 
         for member in archive.infolist()
         if not member.is_dir()
     ]
-    members = [(path, member) for path, member in members if not any(map(_is_litter, path.parts))]
+    members = [
+        (path, member) for path, member in members if not any(map(_is_system_file, path.parts))
+    ]
     # Zipping a folder puts everything one level down.
     root = Path(os.path.commonpath([path.parent for path, _ in members] or [Path()]))
     return [

@@ -7,7 +7,7 @@ from ._catalogue import (
     OUR_SMOTE as OUR_SMOTE,
     PACKAGE_PREFIX as PACKAGE_PREFIX,
     PACKAGE_SMOTE as PACKAGE_SMOTE,
-    Role as Role,
+    SchemeKind as SchemeKind,
     about as about,
     code_digest as code_digest,
     is_a as is_a,

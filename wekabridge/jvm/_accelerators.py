@@ -28,7 +28,7 @@ class Template(NamedTuple):
 
     classifier: Any
     accelerated: tuple[str, ...] = ()
-    remarks: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 class Accelerators:
@@ -37,43 +37,46 @@ class Accelerators:
     def __init__(self, data: Dataset) -> None:
         self._data = data
         self._lock = threading.Lock()
-        self._verdicts: dict[str, bool | None] = {}
+        self._agreements: dict[str, bool | None] = {}
 
     @calls_java
     def template(self, stock: Any) -> Template:
-        members = list(java("wekabridge.fast.Accelerators").membersOf(stock)) if self._apply else []
-        verdicts = {str(m.getClass().getSimpleName()): self._verdict(m) for m in members}
-        if faulty := [name for name, agrees in verdicts.items() if agrees is False]:
-            remark = (
+        members = (
+            list(java("wekabridge.fast.Accelerators").membersOf(stock))
+            if self._are_applicable
+            else []
+        )
+        agreements = {str(m.getClass().getSimpleName()): self._agrees(m) for m in members}
+        if faulty := [name for name, agrees in agreements.items() if agrees is False]:
+            note = (
                 f"The accelerator for {' and '.join(faulty)} did not give Weka's result on a "
-                "sample "
-                "of these rows, so Weka's own classes are used. The results are sound, but slower. "
-                "Please report this."
+                "sample of these rows, so Weka's own classes are used. The results are sound, but "
+                "slower. Please report this."
             )
-            return Template(stock, remarks=(remark,))
-        if not members or not all(map(self._verdict, members)):
+            return Template(stock, notes=(note,))
+        if not members or not all(map(self._agrees, members)):
             return Template(stock)
         fast = java("wekabridge.fast.Accelerators").accelerated(stock)
-        return Template(fast, tuple(sorted(verdicts)))
+        return Template(fast, tuple(sorted(agreements)))
 
     @cached_property
-    def _apply(self) -> bool:
+    def _are_applicable(self) -> bool:
         data = self._data
         if wants_stock() or len(data) < LEAST_ROWS or data.is_sparse:
             return False
-        return not names_of(data, "string", "relational") and _know_this_weka()
+        return not names_of(data, "string", "relational") and _is_known_weka()
 
-    def _verdict(self, member: Any) -> bool | None:
+    def _agrees(self, member: Any) -> bool | None:
         """None if Weka itself cannot train the member on the bare table."""
         line = command_line(member)
         with self._lock:
-            if line not in self._verdicts:
+            if line not in self._agreements:
                 try:
                     check = java("wekabridge.fast.Accelerators").agree(member, *self._sample)
-                    self._verdicts[line] = bool(run(check))
+                    self._agreements[line] = bool(run(check))
                 except InputError:
-                    self._verdicts[line] = None
-            return self._verdicts[line]
+                    self._agreements[line] = None
+            return self._agreements[line]
 
     @cached_property
     def _sample(self) -> tuple[Any, Any]:
@@ -87,7 +90,7 @@ class Accelerators:
 
 
 @cache
-def _know_this_weka() -> bool:
+def _is_known_weka() -> bool:
     # Weka copies a scheme through its own class loader, which cannot see a jar that came late.
     is_visible = is_a("wekabridge.fast.FastJ48", "weka.classifiers.Classifier")
     return is_visible and bool(java("wekabridge.fast.Accelerators").knowThisWeka())

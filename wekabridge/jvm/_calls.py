@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 _LOG = logging.getLogger("wekabridge.weka")
 _POLL_MILLISECONDS = 50
-_MOST_REMARKS = 5
+_MOST_NOTES = 5
 _TASKS_AHEAD = 16
 _HEAP_ADVICE = (
     "Raise it with WEKABRIDGE_HEAP=8g in the environment, or wekabridge.configure(heap='8g')."
@@ -143,7 +143,7 @@ class ThreadPool:
         waiting = enumerate(tasks)
         jobs: deque[Any] = deque()
         results: list[Any] = []
-        remarks: dict[str, None] = {}
+        notes: dict[str, None] = {}
         try:
             while True:
                 # Only a few are made ahead, since each task holds its row numbers.
@@ -153,8 +153,8 @@ class ThreadPool:
                 if jobs and time.monotonic() > self.deadline:
                     raise TimeoutError
                 if not jobs:
-                    return results, list(remarks)[:_MOST_REMARKS]
-                remarks.update(dict.fromkeys(_complaints_once_done(jobs[0], self.deadline)))
+                    return results, list(notes)[:_MOST_NOTES]
+                notes.update(dict.fromkeys(_complaints_once_done(jobs[0], self.deadline)))
                 if self.watcher:
                     self.watcher.fold_done(jobs[0].seconds())
                 results.append(jobs.popleft().result())
@@ -179,7 +179,7 @@ def _complaints_once_done(job: Any, deadline: float) -> list[str]:
 def run(task: Any) -> Any:
     """Run one task. What Weka complains of becomes a warning."""
     with ThreadPool() as pool:
-        (result,), remarks = pool.run([task])
-    for remark in remarks:
-        warn(remark)
+        (result,), notes = pool.run([task])
+    for note in notes:
+        warn(note)
     return result

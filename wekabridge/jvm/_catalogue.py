@@ -19,7 +19,7 @@ from wekabridge.jvm._runtime import java
 from wekabridge.jvm._settings import OUR_JAR
 from wekabridge.jvm._wrapper import wrapper_module
 
-Role = Literal["classifier", "filter", "scheme"]
+SchemeKind = Literal["classifier", "filter", "scheme"]
 
 PACKAGE_SMOTE = "weka.filters.supervised.instance.SMOTE"
 OUR_CLASSES = "wekabridge."
@@ -109,8 +109,8 @@ def is_a(name: str, parent: str) -> bool:
 
 
 @cache
-def _can_build(name: str, role: Role) -> bool:
-    if not is_a(name, _TYPES[role]):
+def _can_build(name: str, kind: SchemeKind) -> bool:
+    if not is_a(name, _TYPES[kind]):
         return False
     if java("java.lang.reflect.Modifier").isAbstract(_load(name).getModifiers()):
         return False
@@ -118,37 +118,37 @@ def _can_build(name: str, role: Role) -> bool:
 
 
 @calls_java
-def scheme_names(role: Role) -> list[str]:
+def scheme_names(kind: SchemeKind) -> list[str]:
     everything = (name for group in _by_short_name().values() for name in group)
     # Loading a class takes time, so Weka's own are first narrowed by package.
-    own_package = f"weka.{role}s."
+    own_package = f"weka.{kind}s."
     likely = (
         name
         for name in everything
         if name.startswith((own_package, OUR_FILTERS, OUR_CLASSIFIERS))
         or not name.startswith(("weka.", "com.", "org.", "no.", "java"))
     )
-    return sorted(name for name in likely if _can_build(name, role))
+    return sorted(name for name in likely if _can_build(name, kind))
 
 
 @calls_java
-def matches(name: str, role: Role) -> list[str]:
+def matches(name: str, kind: SchemeKind) -> list[str]:
     """The classes that a full or partial name can mean, in any letter case."""
     ending = "." + name.lstrip(".").casefold()
-    if role != "classifier" and f".{PACKAGE_SMOTE}".casefold().endswith(ending):
+    if kind != "classifier" and f".{PACKAGE_SMOTE}".casefold().endswith(ending):
         return [PACKAGE_SMOTE if _load(PACKAGE_SMOTE) is not None else our_filter("FastSMOTE")]
     # Trying the likely classes first saves the scan of the whole class path.
-    guesses = [name, *(package + name for package in _USUAL_PACKAGES if role == "classifier")]
+    guesses = [name, *(package + name for package in _USUAL_PACKAGES if kind == "classifier")]
     for guess in guesses:
-        if "." in guess and _can_build(guess, role):
+        if "." in guess and _can_build(guess, kind):
             return [guess]
     alike = _by_short_name().get(short_name(ending), [])
-    return [n for n in alike if f".{n}".casefold().endswith(ending) and _can_build(n, role)]
+    return [n for n in alike if f".{n}".casefold().endswith(ending) and _can_build(n, kind)]
 
 
-def resolve(name: str, role: Role) -> str:
+def resolve(name: str, kind: SchemeKind) -> str:
     """The one class that a name means."""
-    found = matches(name, role)
+    found = matches(name, kind)
     if len(found) == 1:
         return found[0]
     if _SUPERVISED_RESAMPLE in found:  # its namesake ignores the classes, so it is no remedy
@@ -159,15 +159,15 @@ def resolve(name: str, role: Role) -> str:
         if short_name(ours) == short_name(name):
             our_class(ours)
     for other in ("classifier", "filter"):
-        if role not in (other, "scheme") and matches(name, other):
+        if kind not in (other, "scheme") and matches(name, other):
             advice = f" Try: FilteredClassifier -F {name} -W J48" if other == "filter" else ""
-            raise InputError(f"{shown(name)} is a {other}, but a {role} is needed here.{advice}")
-    for found_name, (parent, (kind, advice)) in product(
+            raise InputError(f"{shown(name)} is a {other}, but a {kind} is needed here.{advice}")
+    for found_name, (parent, (what, advice)) in product(
         matches(name, "scheme"), _OTHER_KINDS.items()
     ):
         if is_a(found_name, parent):
-            raise InputError(f"{shown(name)} is {kind}, but a {role} is needed here. {advice}")
-    if role != "filter" and (wekas := _TEXTBOOK_NAMES.get(name.casefold())):
+            raise InputError(f"{shown(name)} is {what}, but a {kind} is needed here. {advice}")
+    if kind != "filter" and (wekas := _TEXTBOOK_NAMES.get(name.casefold())):
         raise InputError(f"Weka's name for {shown(name)} is {wekas}.")
     if package := _package_with(name):
         raise InputError(
@@ -175,12 +175,12 @@ def resolve(name: str, role: Role) -> str:
             f"`pww-packages install {package}`, then switch packages on with WEKABRIDGE_PACKAGES=1 "
             "or wekabridge.configure(packages=True)."
         )
-    roles: list[Role] = ["classifier", "filter"] if role == "scheme" else [role]
+    kinds: list[SchemeKind] = ["classifier", "filter"] if kind == "scheme" else [kind]
     known = [
-        "SMOTE" if n == OUR_SMOTE else short_name(n) for each in roles for n in scheme_names(each)
+        "SMOTE" if n == OUR_SMOTE else short_name(n) for each in kinds for n in scheme_names(each)
     ]
     advice = suggestion(short_name(name), known) or " `wekabridge schemes` lists them."
-    raise InputError(f"Weka has no {role} called {shown(name)}.{advice}")
+    raise InputError(f"Weka has no {kind} called {shown(name)}.{advice}")
 
 
 def _package_with(name: str) -> str | None:

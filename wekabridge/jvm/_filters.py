@@ -15,7 +15,7 @@ from wekabridge.jvm._transfer import from_instances, from_java, to_instances
 
 
 @calls_java
-def _through(filter: Any, data: Dataset, *, first: bool) -> Dataset:
+def _run_filter(filter: Any, data: Dataset, *, first: bool) -> Dataset:
     return from_instances(run(java("Learning").filter(filter, to_instances(data), first)), data)
 
 
@@ -30,7 +30,7 @@ def needs_class(scheme: Scheme) -> bool:
 
 
 def apply_filter(scheme: Scheme, data: Dataset) -> Dataset:
-    return _through(build(scheme), data, first=True)
+    return _run_filter(build(scheme), data, first=True)
 
 
 class FittedFilter(Fitted):
@@ -41,11 +41,11 @@ class FittedFilter(Fitted):
         """Return it with the filtered training rows."""
         filter = build(scheme)
         fitted = cls(filter, data, command_line(filter))
-        return fitted, _through(filter, data, first=True)
+        return fitted, _run_filter(filter, data, first=True)
 
     def apply(self, data: Dataset) -> Dataset:
         features = align(data, self.header, with_class=False)
-        return _through(self.java_object, with_blank_class(features, self.header), first=False)
+        return _run_filter(self.java_object, with_blank_class(features, self.header), first=False)
 
 
 @calls_java

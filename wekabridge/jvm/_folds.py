@@ -103,8 +103,8 @@ class Trials:
             keys = strings([f"{rows} {text(part)}" for part in (scheme, *scheme.members)])
             return self._trials.fold(template, keys, ints(split.train), ints(split.test))
 
-        done, remarks = pool.run(task(*fold) for fold in folds)
-        return list(map(self._fold, done)), remarks
+        done, notes = pool.run(task(*fold) for fold in folds)
+        return list(map(self._fold, done)), notes
 
     def _fold(self, done: Any) -> Fold:
         scores = from_java(done.scores).reshape(-1, self._classes)

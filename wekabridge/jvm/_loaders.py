@@ -13,7 +13,7 @@ from wekabridge.jvm._transfer import from_instances
 def run_loader(format: str, *texts: str) -> Dataset:
     """``format`` names a method of ``Loaders``, and ``texts`` are its arguments."""
     with ThreadPool() as pool:
-        (instances,), remarks = pool.run([getattr(java("Loaders"), format)(*texts)])
+        (instances,), notes = pool.run([getattr(java("Loaders"), format)(*texts)])
     if instances is None:
-        raise InputError(" ".join(remarks))
+        raise InputError(" ".join(notes))
     return from_instances(instances)

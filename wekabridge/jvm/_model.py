@@ -33,8 +33,8 @@ from wekabridge.jvm._trained_for import TrainedFor
 from wekabridge.jvm._transfer import buffers, doubles, from_java, ints, to_instances
 from wekabridge.metrics import Rule, check_finite, cost_values
 
-_MOST_WITNESSES = 1024
-_FEWEST_VOUCHED = 5
+_MOST_HASHES = 1024
+_FEWEST_KNOWN_NEW = 5
 
 
 class Model(Fitted):
@@ -44,8 +44,8 @@ class Model(Fitted):
     rule: Rule | None = None
     #: None for a model from Weka, which does not say.
     trained_for: TrainedFor | None = None
-    #: The least hashes of its training rows, by which those are known again.
-    witnesses: list[int] | None = None
+    #: The smallest hashes of its training rows, sorted. They show whether new data has those rows.
+    training_hashes: list[int] | None = None
     #: The rows of each class that it was given. A model that was stored and loaded has none.
     _class_counts: Ints | None = None
     #: Scores by the digest of their rows, once ``score_as_weka_tests`` was called.
@@ -64,7 +64,7 @@ class Model(Fitted):
             "seen_classes": self.seen_classes,
             "has_column_names": self.has_column_names,
             "reading": memory_of(self.header),
-            "witnesses": self.witnesses,
+            "witnesses": self.training_hashes,
             "rule": self.rule and self.rule.as_json(),
             "task": self.trained_for and self.trained_for.as_json(),
         }
@@ -74,12 +74,12 @@ class Model(Fitted):
         state = upgraded_model(state)
         self.seen_classes, self.has_column_names = state["seen_classes"], state["has_column_names"]
         self.header = with_memory(self.header, state["reading"])
-        self.witnesses = state["witnesses"]
+        self.training_hashes = state["witnesses"]
         self.rule = state["rule"] and Rule.from_json(state["rule"])
         self.trained_for = state["task"] and TrainedFor.from_json(state["task"])
 
     def with_rule(self, rule: Rule | None) -> Model:
-        """The same Java model, deciding otherwise."""
+        """The same Java model with another decision rule."""
         twin = Model.__new__(Model)
         vars(twin).update(vars(self), rule=rule)
         return twin
@@ -91,14 +91,14 @@ class Model(Fitted):
         check_classifies(scheme)
         stock = build(scheme)
         template = Accelerators(data).template(stock)
-        for remark in template.remarks:
-            warn(remark)
+        for note in template.notes:
+            warn(note)
         with mentioning_infinities(data):
             fitted = run(java("Learning").fit(template.classifier, to_instances(data), ints(rows)))
         model = cls(fitted, data, command_line(stock))
         model.accelerated = template.accelerated
         if (hashes := _row_hashes(data)) is not None:
-            model.witnesses = np.unique(hashes[rows])[:_MOST_WITNESSES].tolist()
+            model.training_hashes = np.unique(hashes[rows])[:_MOST_HASHES].tolist()
         model._class_counts = np.bincount(
             class_codes(data)[rows] + 1, minlength=len(data.classes) + 1
         )[1:]
@@ -107,11 +107,15 @@ class Model(Fitted):
     def may_have_seen(self, data: Dataset) -> bool:
         """False only if these rows are known to be others than its training rows."""
         hashes = _row_hashes(align(data, self.header, with_class=False))
-        if not self.witnesses or hashes is None or np.isin(hashes, self.witnesses).any():
+        if (
+            not self.training_hashes
+            or hashes is None
+            or np.isin(hashes, self.training_hashes).any()
+        ):
             return True
-        # Of a row with a greater hash than theirs, the witnesses know nothing.
-        vouched = int(np.count_nonzero(hashes < self.witnesses[-1]))
-        return len(self.witnesses) == _MOST_WITNESSES and vouched < _FEWEST_VOUCHED
+        # Only the smallest hashes are kept, so only rows below the last are known to be new.
+        known_new = int(np.count_nonzero(hashes < self.training_hashes[-1]))
+        return len(self.training_hashes) == _MOST_HASHES and known_new < _FEWEST_KNOWN_NEW
 
     @calls_java
     def record(self, seconds: float) -> FitRecord:
@@ -137,7 +141,7 @@ class Model(Fitted):
 
     @calls_java
     def stock_object(self) -> Any:
-        """The Java object, from now on without accelerators, for whoever might look inside."""
+        """The Java object, whose accelerators are replaced for good by Weka's own classes."""
         if self.accelerated:
             self.java_object, self.accelerated = self._stock_copy(), ()
         return self.java_object
@@ -212,7 +216,7 @@ class Model(Fitted):
 
 
 def _row_hashes(data: Dataset) -> Ints | None:
-    """Of the cells but the class. Texts and bags are numbered anew in each table, so none do."""
+    """A hash of each row's features. None for texts and bags, whose codes differ by table."""
     if data.is_sparse or names_of(data, "string", "relational"):
         return None
     hashes = np.zeros(len(data), np.uint64)

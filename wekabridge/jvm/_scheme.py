@@ -11,7 +11,7 @@ from typing import Any
 from wekabridge._errors import HeapError, InputError, WekaBridgeError, shown, suggestion
 from wekabridge.jvm import _catalogue
 from wekabridge.jvm._calls import calls_java, reworded
-from wekabridge.jvm._catalogue import Role, is_a, short_name
+from wekabridge.jvm._catalogue import SchemeKind, is_a, short_name
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._transfer import strings
 from wekabridge.jvm._windows_paths import with_forward_slashes
@@ -25,7 +25,7 @@ _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "–": "-", "\xa0": " "})  
 _CLASS_NAME = re.compile(r"\.?[A-Za-z_][\w.]{0,300}", re.ASCII)
 _WRAPPER = "weka.classifiers.SingleClassifierEnhancer"
 #: Options whose value must be a scheme: (the owner's type, flag) -> what kind.
-_NESTING: dict[tuple[str, str], Role] = {
+_NESTING: dict[tuple[str, str], SchemeKind] = {
     ("weka.classifiers.MultipleClassifiersCombiner", "-B"): "classifier",
     ("weka.classifiers.meta.Stacking", "-M"): "classifier",
     ("weka.classifiers.meta.FilteredClassifier", "-F"): "filter",
@@ -157,21 +157,21 @@ def as_text(scheme: Any) -> Any:
     return command_line(scheme.jobject) if hasattr(scheme, "jobject") else scheme
 
 
-def parse(text: str, role: Role) -> Scheme:
+def parse(text: str, kind: SchemeKind) -> Scheme:
     """Read a short name or a pasted command line. Every class gets its full name."""
     text = as_text(text)
     if not isinstance(text, str):
         raise InputError(f"A scheme is text such as 'J48 -C 0.1', not {type(text).__name__}.")
     if len(text) > _MOST_CHARACTERS:
         raise InputError(f"The scheme is longer than the limit of {_MOST_CHARACTERS:,} characters.")
-    return _parse_pasted(with_forward_slashes(text), role)
+    return _parse_pasted(with_forward_slashes(text), kind)
 
 
 @lru_cache(maxsize=256)
-def _parse_pasted(text: str, role: Role) -> Scheme:
+def _parse_pasted(text: str, kind: SchemeKind) -> Scheme:
     # Word processors and web pages change quotes and dashes.
     plain = text if '"' in text else text.translate(_TYPOGRAPHY)
-    return from_arguments(_split(_PASTED_PREFIX.sub("", plain, count=1)), role, 0)
+    return from_arguments(_split(_PASTED_PREFIX.sub("", plain, count=1)), kind, 0)
 
 
 @calls_java
@@ -185,13 +185,13 @@ def _split(text: str) -> list[str]:
     raise InputError(f"The scheme {shown(text)} has a double quote that is not closed.")
 
 
-def from_arguments(tokens: Sequence[str], role: Role, depth: int = 0) -> Scheme:
+def from_arguments(tokens: Sequence[str], kind: SchemeKind, depth: int = 0) -> Scheme:
     if depth > _MOST_DEPTH:
         raise InputError(f"The scheme nests deeper than the limit of {_MOST_DEPTH}.")
     if not tokens or not _CLASS_NAME.fullmatch(tokens[0]):
         found = f"not {shown(tokens[0])}" if tokens else "but it is empty"
-        raise InputError(f"A scheme starts with the name of a {role}, {found}.")
-    name, own, base = _catalogue.resolve(tokens[0], role), list(tokens[1:]), None
+        raise InputError(f"A scheme starts with the name of a {kind}, {found}.")
+    name, own, base = _catalogue.resolve(tokens[0], kind), list(tokens[1:]), None
     if quoted := [token for token in own if token.startswith("'") and not token.endswith("'")]:
         raise InputError(
             f"Weka groups words with double quotes, not single ones as in {quoted[0]}."
@@ -209,9 +209,9 @@ def from_arguments(tokens: Sequence[str], role: Role, depth: int = 0) -> Scheme:
 
 def _option(owner: str, flag: str, token: str, depth: int) -> str | Scheme:
     """A token, as a scheme if it is the value of a flag and names one."""
-    for (owner_type, nesting_flag), role in _NESTING.items():
+    for (owner_type, nesting_flag), kind in _NESTING.items():
         if flag == nesting_flag and is_a(owner, owner_type):
-            return from_arguments(_split(token), role, depth + 1)
+            return from_arguments(_split(token), kind, depth + 1)
     first = token.split()[0] if token.strip() else ""
     if flag.startswith("-") and _CLASS_NAME.fullmatch(first):
         found = _catalogue.matches(first, "scheme")

@@ -45,7 +45,7 @@ def buffers(values: Floats) -> Iterator[tuple[slice, Any]]:
         yield rows, jpype.nio.convertToDirectBuffer(values[rows].reshape(-1).view(np.uint8))
 
 
-def _lent(values: Floats) -> Iterator[tuple[slice, Any]]:
+def _temporary_buffers(values: Floats) -> Iterator[tuple[slice, Any]]:
     """As ``buffers``, for calls that are done with the memory when they return.
 
     A buffer keeps its array until Java next collects garbage, which can be many tables later.
@@ -94,7 +94,7 @@ def to_instances(data: Dataset) -> Any:
             jpype.JBoolean[:](np.ascontiguousarray(dense_mask(data))),
         )
     else:
-        for rows, memory in _lent(np.ascontiguousarray(values, dtype=float)):
+        for rows, memory in _temporary_buffers(np.ascontiguousarray(values, dtype=float)):
             java("Transfer").addDense(instances, memory, doubles(data.weights[rows]))
     instances.setClassIndex(-1 if data.target_index is None else data.target_index)
     return instances
@@ -117,7 +117,7 @@ def from_instances(instances: Any, like: Dataset | None = None) -> Dataset:
     values: Any
     if is_dense.all():
         values = np.empty(shape)
-        for rows, memory in _lent(values):
+        for rows, memory in _temporary_buffers(values):
             transfer.readDense(instances, rows.start, rows.stop, memory)
     else:
         from scipy.sparse import csr_array

@@ -25,7 +25,7 @@ class Calibration:
 
     #: A slope and an intercept for each class; with two classes, only for the second.
     lines: tuple[tuple[float, float], ...]
-    #: Added to both sides of the odds, since n rows cannot vouch for a score below 1 / n.
+    #: Added to both sides of the odds, since n rows are no evidence for a score below 1 / n.
     smoothing: float
 
     @classmethod

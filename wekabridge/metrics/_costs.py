@@ -136,7 +136,7 @@ def matrix_rows(text: str) -> list[Any]:
 
 
 def _between_commas(text: str) -> list[str]:
-    """The commas inside a function's brackets part nothing."""
+    """The commas inside a function's brackets do not separate items."""
     parts, depth = [""], 0
     for piece in text.split(","):
         parts[-1] += piece
@@ -199,20 +199,20 @@ def _parsed_text(text: str) -> str | dict[Any, Any] | list[Any]:
         return read_cost_file(text)
     if "=" in text:
         pairs = [_label_and_cost(item) for item in _between_commas(text)]
-        if not all(equals for _, equals, _ in pairs):
+        if None in pairs:
             raise InputError(
                 f"Cannot read the costs {shown(text)}. Write them as 'bad=2.5,good=1'."
             )
-        return {label.strip(): cost for label, _, cost in pairs}
+        return {label.strip(): cost for label, cost in filter(None, pairs)}
     if ";" in text:
         return matrix_rows(text)
     raise InputError(f"Cannot use {shown(text)} as costs.{suggestion(text, ['balanced'])} {_FORMS}")
 
 
-def _label_and_cost(item: str) -> tuple[str, str, str]:
+def _label_and_cost(item: str) -> tuple[str, str] | None:
     """A label may hold =, as "<=50K" does, and so may a cost, but only inside brackets."""
     at = item.rfind("=", 0, item.find("ifelse(") if "ifelse(" in item else None)
-    return item[:at], "=" * (at >= 0), item[at + 1 :]
+    return None if at < 0 else (item[:at], item[at + 1 :])
 
 
 def read_cost_file(path: str) -> list[Any]:

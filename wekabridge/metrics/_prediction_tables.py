@@ -11,7 +11,7 @@ from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge.data import Dataset, column_cells, column_names
 
-_ROLES = {
+_NAMES_BY_FIELD = {
     "actual": ("actual", "class", "label", "y", "y_true", "truth", "true", "target", "obs"),
     "predicted": ("predicted", "y_pred", "pred"),
     "weight": ("weight", "weights", "sample_weight"),
@@ -22,7 +22,7 @@ _ROLES = {
 #: The unnamed first column that pandas and R write.
 _INDEX_COLUMN = (0, "x0")
 _SCORE_PREFIX = re.compile(r"^(?:p|prob|proba|probability|score|\.pred)[_. ]", re.IGNORECASE)
-LABEL_COLUMNS = _ROLES["actual"] + _ROLES["predicted"]
+LABEL_COLUMNS = _NAMES_BY_FIELD["actual"] + _NAMES_BY_FIELD["predicted"]
 
 
 def table_arguments(
@@ -33,35 +33,37 @@ def table_arguments(
     ``target`` is the column of true classes, if the user named it.
     """
     folded = [name.casefold() for name in column_names(table)]
-    roles = {
-        role: next(folded.index(name) for name in names if name in folded)
-        for role, names in _ROLES.items()
+    positions = {
+        field: next(folded.index(name) for name in names if name in folded)
+        for field, names in _NAMES_BY_FIELD.items()
         if set(names) & set(folded)
     }
     if target is not None:
         at = column_names(table).index(target)
-        roles = {role: index for role, index in roles.items() if index != at} | {"actual": at}
+        positions = {field: index for field, index in positions.items() if index != at} | {
+            "actual": at
+        }
     textual = [i for i, a in enumerate(table.attributes) if a.kind != "numeric"]
-    if "actual" not in roles and len(set(textual) - set(roles.values())) == 1:
-        (roles["actual"],) = set(textual) - set(roles.values())
-    if "actual" not in roles:
+    if "actual" not in positions and len(set(textual) - set(positions.values())) == 1:
+        (positions["actual"],) = set(textual) - set(positions.values())
+    if "actual" not in positions:
         raise InputError("Name the column of true classes with --target (target= in Python).")
 
-    def column(role: str) -> Any:
-        if role not in roles:
+    def column(field: str) -> Any:
+        if field not in positions:
             return None
-        attribute, cells = table.attributes[roles[role]], column_cells(table, roles[role])
+        attribute, cells = table.attributes[positions[field]], column_cells(table, positions[field])
         if attribute.kind == "numeric":
             return cells
-        if role == "weight" or attribute.kind == "date":
+        if field == "weight" or attribute.kind == "date":
             raise InputError(f"Column {shown(attribute.name)} cannot be {attribute.kind}.")
-        if role == "fold":
+        if field == "fold":
             return cells
         pool = np.array([*attribute.labels, None], dtype=object)
         return pool[np.nan_to_num(cells, nan=-1).astype(int)]
 
-    scored = [i for i in range(len(folded)) if i not in textual and i not in roles.values()]
-    actual = table.attributes[roles["actual"]].labels
+    scored = [i for i in range(len(folded)) if i not in textual and i not in positions.values()]
+    actual = table.attributes[positions["actual"]].labels
     if strays := _stray_columns(table, scored, actual):
         scored = [i for i in scored if i not in strays]
         if named := [
@@ -71,8 +73,8 @@ def table_arguments(
     names = [column_names(table)[i] for i in scored]
     classes = [name if name in actual else _SCORE_PREFIX.sub("", name) for name in names]
     scores = table.values[:, scored]
-    if not scored and "predicted" in roles:  # decisions alone are scores of 0 and 1
-        classes = sorted({*actual, *table.attributes[roles["predicted"]].labels})
+    if not scored and "predicted" in positions:  # decisions alone are scores of 0 and 1
+        classes = sorted({*actual, *table.attributes[positions["predicted"]].labels})
         scores = column("predicted")[:, None] == np.array(classes, dtype=object)
     elif len(scored) == 1:
         owner = classes[0] if classes[0] in actual else positive

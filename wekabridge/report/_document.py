@@ -168,7 +168,7 @@ def number(value: Any, decimals: int = 3) -> str:
 
 
 def class_sentence(target: str | None) -> str:
-    """A sentence to append. Results of the first release do not know their class column."""
+    """A sentence to append; empty if the class column is not known, as for bare predictions."""
     return "" if target is None else f" The class column is {target}."
 
 

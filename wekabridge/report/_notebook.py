@@ -21,7 +21,8 @@ def _cell(block: Block) -> dict[str, Any]:
     if isinstance(block, Steps):
         return _markdown("\n".join(f"1. {_plain(item)}" for item in block.items))
     assert isinstance(block, Heading | Paragraph)
-    return _markdown("## " * isinstance(block, Heading) + _plain(block.text))
+    text = _plain(block.text)
+    return _markdown(f"## {text}" if isinstance(block, Heading) else text)
 
 
 def _markdown(source: str) -> dict[str, Any]:

@@ -263,7 +263,7 @@ def plot_sweep_metrics(points: pd.DataFrame, ax: Axes | None) -> Axes:
     ax.axvline(points.total_cost.argmin(), color=GREY, linewidth=5, alpha=0.3, label="Cheapest")
     names = [literal(_setting(value), 12) for value in points.index]
     is_slanted = sum(map(len, names)) > 30
-    ax.set_xticks(range(len(names)), names, rotation=60 * is_slanted, fontsize=8)
+    ax.set_xticks(range(len(names)), names, rotation=60 if is_slanted else 0, fontsize=8)
     ax.set_ylim(-0.02, 1.02)
     ax.grid(alpha=0.25)
-    return legend(ax, drop=36 + 5 * max(map(len, names)) * is_slanted)
+    return legend(ax, drop=36 + 5 * max(map(len, names)) if is_slanted else 36)

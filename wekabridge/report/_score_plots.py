@@ -41,7 +41,7 @@ def plot_reliability(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
 
 def plot_gain(results: Mapping[str, Scores], ax: Axes | None) -> Axes:
     ax = unit_square(axes(ax, "Share of all rows, from the highest score down", "Gain (recall)"))
-    shares = np.linspace(0, 1, _MOST_POINTS) ** 2  # most happens among the first rows
+    shares = np.linspace(0, 1, _MOST_POINTS) ** 2  # the curve changes most among the first rows
     for index, (name, scores) in enumerate(results.items()):
         measures = measures_of(scores)
         ranking = measures.ranking(measures.positive)

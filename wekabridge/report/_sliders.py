@@ -11,7 +11,7 @@ import numpy as np
 from wekabridge._arrays import Floats, Ints
 from wekabridge.metrics import Measures, RowCosts, ratio
 from wekabridge.report._document import Sliders, Table, amount, number
-from wekabridge.report._thresholds import plainest, runners_up, running_cost, spread
+from wekabridge.report._thresholds import runners_up, running_cost, shortest_between, spread
 
 #: All the models of one block share these, so that a page stays small.
 _THRESHOLDS, _MISTAKES = 4000, 1200
@@ -83,7 +83,7 @@ def _cuts(measures: Measures, most: int) -> dict[str, Any]:
     cheapest = [np.argmin(rest - cost * tp) for cost in costs]
     kept = np.unique([0, start, *cheapest, *(spread(ranking, most) + 1)])[::-1]
     places = kept.tolist()
-    thresholds = [plainest(edges[at + 1], edges[at]) for at in places]
+    thresholds = [shortest_between(edges[at + 1], edges[at]) for at in places]
     return {
         "thresholds": [None if math.isinf(value) else value for value in thresholds],
         "tp": _short(tp[kept]),

@@ -41,14 +41,14 @@ def literals(values: Sequence[Any]) -> list[str]:
     for text in texts:
         alike[literal(text)].append(text)
 
-    def telling(text: str) -> str:
+    def distinctive(text: str) -> str:
         group = alike[literal(text)]
         if len(set(group)) == 1:
             return literal(text)
         start = max(0, len(os.path.commonprefix(group)) - 8)  # noqa: RUF071
-        return literal("…" * (start > 0) + text[start : start + 26])
+        return literal(f"…{text[start : start + 26]}" if start else text[:26])
 
-    return list(map(telling, texts))
+    return list(map(distinctive, texts))
 
 
 def axes(ax: Axes | None, x: str = "", y: str = "") -> Axes:

@@ -18,7 +18,7 @@ def spread(ranking: Ranking, most: int = _MOST_POINTS) -> Ints:
     count = len(ranking.thresholds)
     if count <= most:
         return np.arange(count)
-    # Precision swings most among the first rows, to which the logarithm gives their due.
+    # Precision changes most among the first rows, so the logarithm gives them more places.
     parts = (ranking.tp, ranking.fp, np.log1p(np.arange(count)), -ranking.thresholds)
     distance = np.sum([(part - part[0]) / (np.ptp(part) or 1) for part in parts], axis=0)
     return np.unique(np.searchsorted(distance, np.linspace(0, distance[-1], most)))
@@ -41,7 +41,7 @@ def running_cost(measures: Measures, below: Floats, above: Floats) -> Floats:
     return np.asarray(below.sum() + np.append(0, np.cumsum(changes)))
 
 
-def plainest(lower: float, upper: float) -> float:
+def shortest_between(lower: float, upper: float) -> float:
     """The shortest decimal above ``lower`` and up to ``upper``, which makes the same cut."""
     for usual in (0.5, 0.0, 1.0):
         if lower < usual <= upper:

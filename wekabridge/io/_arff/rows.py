@@ -84,7 +84,7 @@ class RowCollector:
     def _add_dense(self, tokens: list[str]) -> list[str]:
         width = len(self.attributes)
         has_weight = len(tokens) > 3 and is_bare(tokens[-3], "{")
-        count = len(tokens) - 3 * has_weight
+        count = len(tokens) - 3 if has_weight else len(tokens)
         if count < width:
             raise Malformed(
                 f"column {shown(self.attributes[count].name)} has no value: the row has {count} "

@@ -69,13 +69,15 @@ def typed_columns(
     for i, column in enumerate(columns):
         if not (kinds[i] or column.sample or options.missing):
             kinds[i] = None if len(column.without(LABEL_GAPS).drop_null()) else "numeric"
-    numbers = [_readings(*pair, options.decimal) for pair in zip(columns, kinds, strict=True)]
-    proven = {mark for readings in numbers if len(readings) == 1 for mark in readings}
+    numbers = [
+        _numbers_by_mark(*pair, options.decimal) for pair in zip(columns, kinds, strict=True)
+    ]
+    proven = {mark for by_mark in numbers if len(by_mark) == 1 for mark in by_mark}
     decimal = proven.pop() if len(proven) == 1 else None
 
-    def typed(column: TextColumn, kind: str | None, readings: dict[str, Floats]) -> Column:
-        if readings:
-            cells = _settle(column, readings, decimal or options.trained_decimal, separator)
+    def typed(column: TextColumn, kind: str | None, by_mark: dict[str, Floats]) -> Column:
+        if by_mark:
+            cells = _choose_mark(column, by_mark, decimal or options.trained_decimal, separator)
             _note_rounding(column, cells)
             attribute = Attribute(column.name)
         elif (dates := read_dates(column, kind, options)) is not None:
@@ -96,7 +98,9 @@ def map_columns(rows: int, function: Callable[..., T], *arguments: Iterable[Any]
         return list(threads.map(function, *arguments))
 
 
-def _readings(column: TextColumn, kind: str | None, decimal: str | None) -> dict[str, Floats]:
+def _numbers_by_mark(
+    column: TextColumn, kind: str | None, decimal: str | None
+) -> dict[str, Floats]:
     """The column as numbers, under each decimal mark that reads all of it."""
     if column.is_numeric:
         marks = ".," if column.values.type == pa.int64() else "."
@@ -105,15 +109,15 @@ def _readings(column: TextColumn, kind: str | None, decimal: str | None) -> dict
         return {}
     marks = decimal or ".,"
     likely = [mark for mark in marks if all(is_number(text, mark) for text in column.sample)]
-    readings = {mark: read_numbers(column.values, mark) for mark in likely or marks}
-    strays = {mark: np.isnan(cells) & column.is_value for mark, cells in readings.items()}
-    if whole := {mark: cells for mark, cells in readings.items() if not strays[mark].any()}:
+    by_mark = {mark: read_numbers(column.values, mark) for mark in likely or marks}
+    strays = {mark: np.isnan(cells) & column.is_value for mark, cells in by_mark.items()}
+    if whole := {mark: cells for mark, cells in by_mark.items() if not strays[mark].any()}:
         return whole
     # Text among measurements is an error. Among a few whole numbers it may be a label.
     best = min(strays, key=lambda mark: strays[mark].sum())
     if kind or 2 * strays[best][column.rows].sum() < column.is_value[column.rows].sum():
         words = pc.unique(column.texts.filter(strays[best])).to_pylist()
-        values = np.unique(readings[best][~np.isnan(readings[best])])
+        values = np.unique(by_mark[best][~np.isnan(by_mark[best])])
         labels = type_flag(column.name, "nominal")
         if not kind and len(values) <= 10 and (values == values.round()).all():
             column.note(words[0], "is not a number, so the whole column is read as labels")
@@ -126,20 +130,20 @@ def _readings(column: TextColumn, kind: str | None, decimal: str | None) -> dict
     return {}
 
 
-def _settle(
-    column: TextColumn, readings: dict[str, Floats], decimal: str | None, separator: str | None
+def _choose_mark(
+    column: TextColumn, by_mark: dict[str, Floats], decimal: str | None, separator: str | None
 ) -> Floats:
     """Choose between 1,234 as a decimal and as a thousand."""
-    first, last = readings[min(readings)], readings[max(readings)]
+    first, last = by_mark[min(by_mark)], by_mark[max(by_mark)]
     if first is last or not len(place := np.flatnonzero((first != last) & column.is_value)):
         return first
     text = column.texts[place[0]].as_py()
     if "." in text and separator != ";" and decimal != ",":
-        return readings["."]
+        return by_mark["."]
     if decimal is None or ("." in text and separator in (",", None)):
         either = f"could be {first[place[0]]:g} or {last[place[0]]:g}"
         column.note(text, f"{either} (give the decimal mark with --decimal)", refuses=True)
-    return readings[decimal or "."]
+    return by_mark[decimal or "."]
 
 
 def _note_rounding(column: TextColumn, cells: Floats) -> None:
