@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import Phase, given, settings, strategies as st
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -90,7 +90,7 @@ def test_a_model_that_names_its_positive_class_is_tested_for_it():
     assert wb.evaluate(model, table((60, 30, 15)), 2).positive == "c1"
 
 
-@settings(max_examples=12)
+@settings(max_examples=12, phases=[Phase.generate])
 @given(st.data())
 def test_the_test_the_printed_command_and_fit_give_one_model(cli, choices):
     def draw(*options):
