@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import Phase, given, settings, strategies as st
+from hypothesis import Phase, assume, given, settings, strategies as st
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -49,7 +49,7 @@ def test_every_call_has_the_same_default_positive_class(counts, positive):
     for design in ({"folds": 2}, {"folds": 10}, {"split": 50}, {"folds": 2, "repeats": 6}):
         result = wb.evaluate("ZeroR", data, **design)
         assert result.positive == positive
-        assert wb.compare(data, ["ZeroR"], **design).positive == positive
+        assert wb.compare(data, ["ZeroR"], **design).positive == {"data": positive}
     assert wb.metrics.Scores(result.predictions).positive == positive
     assert wb.profile(data).positive == positive
     assert wb.explain("ZeroR", data).positive == positive
@@ -115,8 +115,9 @@ def test_the_test_the_printed_command_and_fit_give_one_model(cli, choices):
     ]
 
     compared = cli("compare", "d.csv", *asked).out
-    printed = next(line for line in compared.splitlines() if line.startswith("wekabridge train"))
-    words = shlex.split(printed, posix=os.name != "nt")[1:]
+    printed = compared.partition("\nwekabridge train")[2].partition("\n")[0]
+    assume(printed)  # no command is offered for a model that does not pay
+    words = ["train", *shlex.split(printed, posix=os.name != "nt")]
     words = [word.strip('"') for word in words]
     rule = ["--threshold", "costs"] if "--threshold" in words else []
     if not rule:
@@ -288,7 +289,7 @@ def test_every_output_numbers_the_rows_of_the_data_alike(tmp_path):
 
 @pytest.mark.parametrize("command", ["choose --base NaiveBayes --folds 2", "train"])
 def test_the_model_is_saved_before_anything_else_can_fail(cli, monkeypatch, command):
-    def fail(*_):
+    def fail(*_, **__):
         raise wb.WekaBridgeError("The disk is full.")
 
     monkeypatch.setattr("wekabridge.cli._options.Showing.show", fail)
