@@ -87,11 +87,15 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         "name kind labels weight date_format children bags originals dtype",
     ),
     "partitions": Kind("data._dataset.Partitions", "name training test pairs"),
-    "origin": Kind("data._origin.Origin", "notes lines settled date_formats stated class_note"),
+    "origin": Kind(
+        "data._origin.Origin",
+        "notes lines settled date_formats stated class_note is_declared",
+        left_out="ignored",
+    ),
     "column note": Kind("data._origin.ColumnNote", "column problem flag refuses"),
     "read options": Kind(
         "data._read_options.ReadOptions",
-        "format encoding separator decimal header skip_rows sheet date_format missing types "
+        "format encoding separator decimal header skip_rows sheet date_format missing types as_is "
         "trained_types trained_decimal trained_date_formats",
     ),
     # Results
@@ -121,7 +125,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     ),
     "task": Kind(
         "evaluation._task.TaskSummary",
-        "relation target classes counts positive costs design folds notes",
+        "relation target classes counts positive costs design folds notes left_out as_is",
     ),
     "design": Kind(
         "splits._design.DesignSummary",

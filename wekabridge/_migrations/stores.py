@@ -91,6 +91,7 @@ def _cell(roles: dict[str, Row], row: Row) -> Row:
     design["has_groups"] = design.get("has_groups") or " keeping the " in design["name"]
     design["repeats"] = 1  # they summed the costs over all the splits of a seed
     caution = design.pop("caution")
+    task |= {"left_out": [], "as_is": False}
     task |= {"design": design, "target": task.get("target"), "notes": [caution] if caution else []}
     del task["name"]
     if agreement is not None:

@@ -186,6 +186,7 @@ def side_by_side(
     time: ColumnLike | None = None,
     costs: CostsLike = "balanced",
     positive: Label | None = None,
+    as_is: bool = False,
 ) -> SideBySide:
     """Run AdaBoostM1, cost reweighting, Vote and SMOTE beside their Python counterparts.
 
@@ -202,6 +203,8 @@ def side_by_side(
         cannot differ by row.
     positive : label, optional
         The class that the metrics are for, as for :func:`evaluate`.
+    as_is : bool, default=False
+        Take the table as Weka would, as for :func:`evaluate`.
 
     Returns
     -------
@@ -214,7 +217,7 @@ def side_by_side(
     True
     """
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
-    task = Task.of(data, request, costs, positive).with_tables(_with_dates_as_numbers)
+    task = Task.of(data, request, costs, positive, as_is=as_is).with_tables(_with_dates_as_numbers)
     design, label, matrix = task.design, task.label, cast(Costs, task.costs)
     if isinstance(matrix, RowCosts):
         raise InputError(

@@ -11,11 +11,12 @@ import click
 import wekabridge as wb
 from wekabridge import report
 from wekabridge._errors import InputError
+from wekabridge._shell import typed
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile, StrictCommand
 from wekabridge.cli._idle import typed_options, warn_of_all_but, warn_of_idle
 from wekabridge.cli._options import Reading, Showing
-from wekabridge.cli._printing import print_json, print_text, tell, typed_command
+from wekabridge.cli._printing import print_json, print_text, tell
 
 if TYPE_CHECKING:
     from wekabridge.comparison import Best, Study
@@ -244,7 +245,7 @@ def _train_command(study: Study, best: Best, reading: Reading) -> str:
         "--fold-column": design.folds.name if isinstance(design.folds, Column) else None,
     }
     words = [word for flag, value in options.items() if value is not None for word in (flag, value)]
-    return typed_command(
+    return typed(
         ["wekabridge", "train", study.data[0], *words, *reading.flags, "--out", "model.wbm"]
     )
 

@@ -70,7 +70,7 @@ def choose(
     if out is not None:
         check_model_path(out, has_rule=True)
     choice = wb.choose(
-        reading.load(data, design, drops_identifiers=True),
+        reading.load(data, design),
         costs=costs,
         metric=metric,
         remedies=list(remedy) or None,
@@ -135,5 +135,6 @@ def explain(
         costs=costs,
         positive=reading.positive,
         **design.arguments(),
+        as_is=bool(reading.options.as_is),
     )
     showing.show(result)

@@ -1,10 +1,11 @@
 """demo."""
 
-import shlex
+from dataclasses import replace
 
 import click
 
 from wekabridge import report
+from wekabridge._shell import typed
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile, StrictCommand
 from wekabridge.cli._idle import warn_of_all_but, warn_of_idle
@@ -45,6 +46,7 @@ def demo(
     NAME is one demo, or 'all'. Without a name, the demos are listed.
     """
     from wekabridge import lecture
+    from wekabridge.leaks import identifiers_to_leave_out, note_on_identifiers
 
     if name is None:
         warn_of_all_but(
@@ -58,7 +60,13 @@ def demo(
             report.check_ending(path, endings)
     source = None
     if data is not None:
-        flags = shlex.join(reading.flags)
+        # Weka must get the columns that the demos learn from.
+        ignored = dict.fromkeys(identifiers_to_leave_out(reading.load(data)), "ignore")
+        if ignored and not reading.options.as_is:
+            tell(note_on_identifiers(list(ignored)))
+            types = {**reading.options.types, **ignored}
+            reading = replace(reading, options=replace(reading.options, types=types))
+        flags = typed(reading.flags)
         source = lecture.Source(data, reading.load(data), reading.keywords, flags)
     else:
         warn_of_idle(reading.keywords, "without --data, each demo has its own sample")

@@ -113,15 +113,18 @@ def _with_kept_columns(
     data = reading.load(source, design, also=keep)
     if not keep:
         return data, None
-    from wekabridge.data import identifier_names, partitions_of, without_columns
+    from wekabridge.data import partitions_of, without_columns
     from wekabridge.io import columns_as_typed, load_like
+    from wekabridge.leaks import identifiers
 
     if partitions_of(data) is not None:
         raise InputError(
             "--keep cannot follow KEEL's partitions. --errors writes all their columns."
         )
     folded = {name.casefold() for name in keep} - {str(name).casefold() for name in design.columns}
-    if names := [name for name in identifier_names(data) if name.casefold() in folded]:
+    if names := [
+        n for i in identifiers(data) if (n := data.attributes[i].name).casefold() in folded
+    ]:
         tell(f"{listed(names)} only identifies the rows, so it is kept and not learned from.")
         data = without_columns(data, names)
     size = len(data if design.test is None else load_like(design.test, data, reading.options))

@@ -72,7 +72,8 @@ def train(
     save_model(model, out)  # first, so that no failure to show it loses the model
     text, about = model_text(model), [class_sentence(task.data.target).strip()]
     if modelling.remedy is not None or modelling.has_rule:
-        about += [f"The positive class is {task.label}.", *task.notes]
+        about.append(f"The positive class is {task.label}.")
+    about += task.notes
     values = {
         "scheme": model.scheme,
         "target": task.data.target,

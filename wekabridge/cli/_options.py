@@ -110,11 +110,11 @@ class Reading:
         source: Any,
         design: "DesignRequest | None" = None,
         *,
-        drops_identifiers: bool = False,
         also: Sequence[str] = (),
     ) -> "Dataset":
         from wekabridge.io import load_with
 
+        # With a design, a task follows, and lists all that must be settled in one message.
         aside = [] if design is None else design.columns
         return load_with(
             source,
@@ -122,7 +122,7 @@ class Reading:
             self.target,
             self.partitioning,
             [*aside, *also],
-            drops_identifiers=drops_identifiers,
+            stops=design is None,
         )
 
 
@@ -223,6 +223,8 @@ def _reading(
 
 def _reading_flag(name: str) -> Callable[[Command], Command]:
     flag, (kind, help, _) = flag_of(name), READ_OPTIONS[name]
+    if name == "as_is":
+        return click.option(flag, name, is_flag=True, default=None, help=help)
     if kind is bool:
         return click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=help)
     repeatable = functools.partial(click.option, multiple=True, help=f"{help} Repeatable.")

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import os
-import shlex
 import shutil
-import subprocess
 import sys
-from collections.abc import Sequence
 from typing import Any
 
 from wekabridge.report import as_json, printable
@@ -33,8 +29,3 @@ def print_csv(text: str) -> None:
 
 def print_json(values: Any) -> None:
     print(as_json(values), flush=True)
-
-
-def typed_command(words: Sequence[str]) -> str:
-    """Quoted for the shell that it will be pasted into."""
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -122,10 +123,13 @@ def replay(
     """
     from pathlib import Path
 
+    from wekabridge.checks import read_result
     from wekabridge.io import format_of
 
     if format_of(result) in ("arff", "keel", "xlsx", "parquet"):
         raise InputError(f"{result} is data. Give the result's text first, and then the data.")
+    if read_result(Path(result)).is_as_is:
+        reading = replace(reading, options=replace(reading.options, as_is=True))
     replayed = wb.replay(
         Path(result),
         reading.load(data, design),

@@ -38,7 +38,7 @@ from wekabridge.comparison._names import (
 from wekabridge.comparison._results import Key, asked_metrics
 from wekabridge.comparison._runners import Work, run_cells
 from wekabridge.comparison._store import Labels, Store
-from wekabridge.data import Dataset, content_digest
+from wekabridge.data import Dataset, Unsettled, content_digest
 from wekabridge.evaluation import (
     Learner,
     Progress,
@@ -85,6 +85,7 @@ def compare(
     timeout: float | None = None,
     client: Client | str | None = None,
     progress: bool | None = None,
+    as_is: bool = False,
 ) -> Comparison:
     """Test several models on the same splits, and check the scoring of every run.
 
@@ -149,6 +150,8 @@ def compare(
     progress : bool, optional
         Show each finished cell, and a bar with the time left. By default a terminal gets those,
         and any other stream gets a line twice a minute.
+    as_is : bool, default=False
+        Take the table as Weka would, as for :func:`evaluate`.
 
     Returns
     -------
@@ -170,14 +173,21 @@ def compare(
     schemes = named_schemes(models, remedies, base)
     baselines_of(list(schemes), roles_of(schemes), baseline)
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
-    datasets = named_datasets(data, partial(request.load, partitioning=partitioning))
-    tasks, cells = {}, []
+    datasets = named_datasets(data, partial(request.load, partitioning=partitioning, as_is=as_is))
+    tasks, cells, causes = {}, [], []
     for name, dataset in datasets.items():
         try:
-            tasks[name] = Task.of(dataset, request, costs, positive, encoding)
+            tasks[name] = Task.of(dataset, request, costs, positive, encoding, as_is=as_is)
             cells += _cells(name, tasks[name], schemes, is_only_data=len(datasets) == 1)
         except InputError as error:
-            raise InputError(f"{name}: {error}") if len(datasets) > 1 else error from None
+            if len(datasets) == 1:
+                raise
+            if not isinstance(error, Unsettled):
+                raise InputError(f"{name}: {error}") from None
+            causes += [f"{name}: {cause}" for cause in error.causes]
+    if causes:  # a flag holds for all the data sets, and so cannot cure one
+        hint = "Compare such a data set by itself, or for Weka's numbers, add this (as_is=True):"
+        raise Unsettled(causes, ["--as-is"], hint)
 
     with ExitStack() as stack:
         kept = None if store is None else stack.enter_context(closing(Store(store, create=True)))

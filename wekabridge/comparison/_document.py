@@ -17,7 +17,6 @@ from wekabridge.evaluation import (
     closing_blocks,
     first_few,
     gathered,
-    leak_blocks,
     note_blocks,
     notes_of,
     run_of,
@@ -97,7 +96,6 @@ def _blocks(results: Results, *, page: bool) -> Iterator[Block]:
     found = Paragraph(finding(results, ranks), "finding")
     if page:
         yield found
-        yield from leak_blocks(results.tasks.values())
         yield Heading("Results")
         yield from _tables(results, ranks, page=page)
     else:

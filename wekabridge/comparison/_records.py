@@ -33,6 +33,8 @@ def task_record(task: TaskSummary, digest: str) -> str:
         "costs": costs_as_json(task.costs),
         "folds": task.folds,
         "notes": task.notes,
+        "left_out": task.left_out,
+        "as_is": task.as_is,
         "design": {
             "key": design.key,
             "identity": design.identity,
@@ -60,6 +62,8 @@ def read_task(text: str) -> tuple[TaskSummary, str]:
         costs=costs_from_json(record["costs"]),
         folds=record["folds"],
         notes=tuple(record["notes"]),
+        left_out=tuple(record["left_out"]),
+        as_is=record["as_is"],
         design=DesignSummary(
             key=design["key"],
             identity=design["identity"],

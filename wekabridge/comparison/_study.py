@@ -201,7 +201,9 @@ class Study:
 
         def load(source: Any) -> Any:
             columns = self.design.columns
-            return load_with(source, self.reading, self.target, self.partitioning, columns)
+            return load_with(
+                source, self.reading, self.target, self.partitioning, columns, stops=False
+            )
 
         with nullcontext() if self.file is None else self.file.at("", "data"):
             datasets = named_datasets([*self.data], load)

@@ -42,6 +42,7 @@ from ._frames import (
     to_series as to_series,
     with_weights as with_weights,
 )
+from ._keys import row_hashes as row_hashes, stems_of as stems_of
 from ._kinds import (
     check_classifiable as check_classifiable,
     chosen_kinds as chosen_kinds,
@@ -55,24 +56,19 @@ from ._losses import (
     refuse_relational as refuse_relational,
     warn_of_losses as warn_of_losses,
 )
-from ._memory import (
-    memory_of as memory_of,
-    with_memory as with_memory,
-)
+from ._memory import memory_of as memory_of, with_memory as with_memory
 from ._notes import (
+    Unsettled as Unsettled,
     advice_on_infinities as advice_on_infinities,
     column_notes as column_notes,
-    identifier_names as identifier_names,
-    identifiers as identifiers,
     infinite_columns as infinite_columns,
     infinities as infinities,
     mentioning_infinities as mentioning_infinities,
     note_on_class as note_on_class,
-    notes_text as notes_text,
+    refuse as refuse,
+    sentences_of as sentences_of,
+    target_flag as target_flag,
     type_flag as type_flag,
-    warn_or_refuse as warn_or_refuse,
-    without_columns as without_columns,
-    without_identifiers as without_identifiers,
     without_notes as without_notes,
 )
 from ._one_hot import one_hot as one_hot
@@ -97,4 +93,5 @@ from ._subsets import (
     stack_rows as stack_rows,
     take_rows as take_rows,
     with_class_column as with_class_column,
+    without_columns as without_columns,
 )

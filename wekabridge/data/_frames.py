@@ -35,7 +35,7 @@ from wekabridge.data._dataset import (
 )
 from wekabridge.data._kinds import looks_like_prose, with_nominal_class
 from wekabridge.data._losses import names_of, warn_of_losses
-from wekabridge.data._notes import column_notes, note_on_class, warn_or_refuse
+from wekabridge.data._notes import column_notes, note_on_class, refuse
 from wekabridge.data._resampled import with_resampling_recorded
 from wekabridge.data._subsets import copied_cells, select_columns, with_class_column
 
@@ -67,7 +67,7 @@ def from_frame(frame: Any, target: str | int, weights: ArrayLike | None, relatio
     data = with_nominal_class(with_target(with_weights(data, weights), target))
     if target == "last" and class_attribute(data).kind == "nominal":
         data = with_origin(data, class_note=note_on_class(data, (), by_name_only=True))
-        warn_or_refuse(column_notes(data))
+        refuse(column_notes(data))
     return with_resampling_recorded(data)
 
 

@@ -20,7 +20,7 @@ from wekabridge.data._dataset import (
     find_column,
     with_columns,
 )
-from wekabridge.data._subsets import select_columns
+from wekabridge.data._subsets import without_columns
 
 _CHOOSABLE = ("numeric", "finite", "nominal", "string", "date", "ignore")
 
@@ -89,10 +89,10 @@ def retyped(data: Dataset, types: Mapping[str, str]) -> Dataset:
         cells = column_cells(data, index := find_column(name, column_names(data)))
         changes[index] = data.attributes[index], np.where(np.isinf(cells), np.nan, cells)
     data = with_columns(data, changes)
-    kept = [i for i in range(len(data.attributes)) if kinds.get(i) != "ignore"]
-    if not kept:
+    ignored = {data.attributes[index].name for index, kind in kinds.items() if kind == "ignore"}
+    if len(ignored) == len(data.attributes):
         raise InputError("Every column is ignored. Keep at least one column.")
-    return data if len(kept) == len(data.attributes) else select_columns(data, kept)
+    return without_columns(data, ignored)
 
 
 def check_classifiable(data: Dataset) -> None:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
-from wekabridge._arrays import Floats
-from wekabridge._errors import HeapError, InputError, WekaBridgeError, listed, shown, warn
+from wekabridge._errors import HeapError, InputError, WekaBridgeError, listed, shown
+from wekabridge._shell import typed
 from wekabridge.data._dataset import (
     Dataset,
     class_attribute,
@@ -22,14 +23,8 @@ from wekabridge.data._dataset import (
     with_origin,
 )
 from wekabridge.data._origin import ColumnNote
-from wekabridge.data._subsets import select_columns
 
-_INDEX_NAME = re.compile(r"(?i)index|level_0|unnamed: ?0(\.\d+)?|__index_level_\d+__|rownames")
-_IDENTIFIER_NAME = re.compile(r"(?i:^(id|row|no|key|uuid)$|[\W_]id$|^id[\W_])|[a-z]I[dD]$")
 _FEWEST_ROWS = 10
-#: Texts of fewer words, one for each row, are names or addresses rather than documents.
-_WORDS_OF_A_DOCUMENT = 7
-
 #: How surely a word names the class. A passenger has a class, and a point has a y.
 _CLASS_WORDS = {
     **dict.fromkeys("y result response status default decision prediction output".split(), 1),
@@ -43,7 +38,7 @@ _FEW_VALUES = 20
 
 
 def type_flag(column: str, kind: str) -> str:
-    return f"--type {shown(f'{column}={kind}')}"
+    return typed(["--type", f"{column}={kind}"])
 
 
 def finite_flags(columns: Sequence[str]) -> str:
@@ -51,66 +46,40 @@ def finite_flags(columns: Sequence[str]) -> str:
 
 
 def target_flag(column: str | None) -> str:
-    return f"--target {'COLUMN' if column is None else shown(column)}"
+    return typed(["--target", "COLUMN" if column is None else column])
 
 
-def notes_text(notes: Sequence[ColumnNote]) -> str:
-    """Each problem once, with the columns that have it, and then all the flags."""
+def sentences_of(notes: Iterable[ColumnNote]) -> list[str]:
+    """Each problem once, with the columns that have it."""
     columns = defaultdict(list)
     for note in notes:
         columns[note.problem].append(note.column)
-    sentences = [
+    return [
         f"{'Each of the columns' if names[1:] else 'Column'} {listed(names, most=50)} {problem}."
         for problem, names in columns.items()
     ]
-    if flags := " ".join(dict.fromkeys(note.flag for note in notes if note.flag)):
-        sentences.append(f"Add {flags} (in Python, load's keywords, such as types= and target=).")
-    return " ".join(sentences)
 
 
-def warn_or_refuse(notes: Sequence[ColumnNote]) -> None:
-    """Give all notes in one warning, or in one error if any of them refuses the table."""
-    if any(note.refuses for note in notes):
-        raise InputError(notes_text(notes))
-    if notes:
-        warn(notes_text(notes))
+class Unsettled(InputError):
+    """One message for all that only the user can settle. Its last line has the flags to paste."""
+
+    def __init__(
+        self, causes: Sequence[str] = (), flags: Sequence[str] = (), hint: str = ""
+    ) -> None:
+        self.causes, self.flags, self.hint = list(causes), list(dict.fromkeys(flags)), hint
+        lines = [f"- {cause}" for cause in causes] if causes[1:] else [*causes]
+        if pasted := " ".join(filter(None, self.flags)):
+            lines += [hint or "To go on, add this (in Python, as keywords of load):", pasted]
+        super().__init__("\n".join(lines))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Unsettled, (self.causes, self.flags, self.hint)
 
 
-def identifiers(data: Dataset, skipped: Collection[str]) -> Iterator[ColumnNote]:
-    """The columns that number or name each row."""
-    for index in feature_columns(data) if len(data) >= _FEWEST_ROWS else ():
-        name = data.attributes[index].name
-        if name not in skipped and (what := _kind_of_identifier(data, index)):
-            problem = f"looks like {what}, from which a model can learn the order of the file"
-            yield ColumnNote(name, problem, type_flag(name, "ignore"))
-
-
-def _kind_of_identifier(data: Dataset, index: int) -> str | None:
-    attribute = data.attributes[index]
-    is_index = _INDEX_NAME.fullmatch(attribute.name) is not None
-    suspect = is_index or _IDENTIFIER_NAME.search(attribute.name) is not None
-    if attribute.kind == "numeric":
-        suspect = suspect or (not data.is_sparse and _numbers_the_rows(data.values[:, index]))
-    elif len(attribute.labels) < 0.9 * len(data):
-        return None
-    elif not suspect and attribute.kind == "string":
-        words = np.mean([text.count(" ") + 1 for text in attribute.labels[:1000]])
-        suspect = float(words) < _WORDS_OF_A_DOCUMENT and len(data.attributes) > 2
-    else:
-        suspect = True
-    if not suspect or len(np.unique(column_cells(data, index))) < 0.9 * len(data):
-        return None
-    return "an index" if is_index else "an identifier"
-
-
-def _numbers_the_rows(cells: Floats) -> bool:
-    """Whether the cells count up, or are the row numbers in another order."""
-    head = cells[:1000]
-    if not np.isfinite(head).all() or len(np.unique(head[head == np.round(head)])) < len(head):
-        return False
-    if (np.diff(head) == 1).all():
-        return True
-    return cells.min() in (0, 1) and bool((np.diff(np.sort(cells)) == 1).all())
+def refuse(notes: Iterable[ColumnNote]) -> None:
+    """Stop if any of these notes refuses the table."""
+    if refusing := [note for note in notes if note.refuses]:
+        raise Unsettled(sentences_of(refusing), [note.flag for note in refusing])
 
 
 def infinite_columns(data: Dataset) -> list[str]:
@@ -211,17 +180,3 @@ def column_notes(data: Dataset) -> list[ColumnNote]:
 def without_notes(data: Dataset, columns: Collection[str]) -> Dataset:
     kept = (note for note in origin_of(data).notes if note.column not in columns)
     return with_origin(data, notes=tuple(kept))
-
-
-def identifier_names(data: Dataset) -> list[str]:
-    """Not a column whose type the user has stated, which says that it is to be learned from."""
-    return [note.column for note in identifiers(data, origin_of(data).stated.types)]
-
-
-def without_identifiers(data: Dataset) -> Dataset:
-    return without_columns(data, identifier_names(data))
-
-
-def without_columns(data: Dataset, names: Collection[str]) -> Dataset:
-    kept = [i for i, name in enumerate(column_names(data)) if name not in names]
-    return without_notes(select_columns(data, kept), names) if names else data

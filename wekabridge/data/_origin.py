@@ -1,9 +1,9 @@
 """What was learned while a table was read, which its cells do not show.
 
-A reader neither warns of a suspect column nor stops at one. It reads the column as best it can,
-and leaves a note in the table's :class:`Origin`. ``load`` adds its own notes (indexes, identifiers,
-infinite values) and gives them all in one message. An Origin is no part of a Dataset's digest or
-equality.
+A reader neither warns of a column nor stops at one. It reads the column as best it can, and leaves
+a note in the table's :class:`Origin`. A note either says what was done, and ends up in each result,
+or refuses the table. All refusals come in one message. An Origin is no part of a Dataset's digest
+or equality.
 
 A model keeps ``settled`` and ``date_formats``. They come back to the reader of the rows to predict
 as ``ReadOptions.trained_decimal`` and ``trained_date_formats``, to decide what that file leaves
@@ -15,8 +15,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from wekabridge._arrays import Ints
+from wekabridge._arrays import Floats, Ints
 from wekabridge._pickling import pickled
+from wekabridge.data._attribute import Attribute
 from wekabridge.data._read_options import ReadOptions
 
 
@@ -47,6 +48,10 @@ class Origin:
     settled: ReadOptions = field(default_factory=ReadOptions)
     #: The pattern that each date column was read with, by name, as ``date_format`` takes it.
     date_formats: Mapping[str, str] = field(default_factory=dict)
-    #: The next two are set by ``load``: the user's options, and what speaks against the class.
+    #: The rest is set by ``load``, from the user's options and how the class was chosen.
     stated: ReadOptions = field(default_factory=ReadOptions)
     class_note: ColumnNote | None = None
+    #: Whether its source declares the columns, as ARFF does. No test changes such a table.
+    is_declared: bool = False
+    #: The columns that were left out. They can still show which rows belong together.
+    ignored: tuple[tuple[Attribute, Floats], ...] | None = None

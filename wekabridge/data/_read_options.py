@@ -64,6 +64,9 @@ class ReadOptions:
     )
     missing: Collection[str] | None = _option(list, "Read this text as a missing value.", _TABLES)
 
+    as_is: bool | None = _option(
+        bool, "Take the table as Weka would, with all its columns, and stop for no leak."
+    )
     #: The types that these columns had in the training data, by folded name.
     trained_types: Mapping[str, str] = field(default_factory=dict)
     #: The decimal mark of the training file, and the patterns of its dates by folded name. They

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 from wekabridge._arrays import Bools, Floats, Ints
 from wekabridge._errors import InputError
 from wekabridge.data._attribute import Attribute
-from wekabridge.data._dataset import Dataset, column_names, with_origin
+from wekabridge.data._dataset import Dataset, column_cells, column_names, origin_of, with_origin
 
 
 def take_rows(data: Dataset, rows: Ints | Bools | slice) -> Dataset:
@@ -19,6 +19,8 @@ def take_rows(data: Dataset, rows: Ints | Bools | slice) -> Dataset:
     origin = data._origin
     if origin is not None and origin.lines is not None:
         origin = replace(origin, lines=origin.lines[rows])
+    if origin is not None and origin.ignored:
+        origin = replace(origin, ignored=tuple((a, cells[rows]) for a, cells in origin.ignored))
     return replace(
         data,
         _origin=origin,
@@ -44,7 +46,7 @@ def stack_rows(parts: Sequence[Dataset]) -> Dataset:
         values[:, index] = np.concatenate(cells)
         attributes[index] = replace(attribute, labels=tuple(pool))
     weights = np.concatenate([part.weights for part in parts])
-    first = with_origin(parts[0], lines=None)
+    first = with_origin(parts[0], lines=None, ignored=None)
     return replace(first, attributes=tuple(attributes), values=values, weights=weights)
 
 
@@ -61,6 +63,23 @@ def select_columns(data: Dataset, columns: list[int]) -> Dataset:
         attributes=tuple(data.attributes[i] for i in columns),
         values=copied_cells(data, columns),
         target_index=columns.index(data.target_index) if data.target_index in columns else None,
+    )
+
+
+def without_columns(data: Dataset, names: Collection[str]) -> Dataset:
+    """Its origin keeps those columns, but not the notes on them."""
+    if not names:
+        return data
+    origin, kept, ignored = origin_of(data), [], []
+    for index, attribute in enumerate(data.attributes):
+        if attribute.name not in names:
+            kept.append(index)
+        elif attribute.kind != "relational" and not data.is_sparse:
+            ignored.append((attribute, column_cells(data, index).copy()))
+    return with_origin(
+        select_columns(data, kept),
+        notes=tuple(note for note in origin.notes if note.column not in names),
+        ignored=(*(origin.ignored or ()), *ignored),
     )
 
 

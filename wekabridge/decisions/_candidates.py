@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 from wekabridge._errors import InputError, listed
@@ -83,11 +82,9 @@ def on_usable_columns(recipe: Recipe, rows: TrainingRows) -> Scheme:
     )
 
 
-def account_of_columns(data: Dataset, identifiers: Sequence[str]) -> list[str]:
+def account_of_columns(data: Dataset) -> list[str]:
     sentences = {
-        "{} was left out, as an identifier.": identifiers,
-        "{} was read as a number of milliseconds. If it says when each row happened, test forward "
-        "in time with --time (time= in Python).": names_of(data, "date"),
+        "{} was read as a number of milliseconds.": names_of(data, "date"),
         f"{{}} has over {_MOST_LABELS} labels, and was replaced by what each label says of the "
         "class in the training rows.": _many_labelled(data),
         "{} was turned into words.": names_of(data, "string"),

@@ -11,7 +11,7 @@ from wekabridge._pickling import pickled
 from wekabridge.decisions._candidates import NO_MODEL
 from wekabridge.decisions._goal import Goal
 from wekabridge.estimators import model_in
-from wekabridge.evaluation import Evaluation, note_blocks, run_of, task_notes
+from wekabridge.evaluation import Evaluation, note_blocks, run_of
 from wekabridge.jvm import Model, Split
 from wekabridge.metrics import METRICS, Predictions, Rule, measures_of
 from wekabridge.report import (
@@ -136,7 +136,7 @@ class Choice(Reportable):
         self.metric, self.value, self.interval = verdict.metric, verdict.value, verdict.interval
         self.trivial, self.beats_trivial = verdict.trivial, verdict.beats_trivial
         self._verdict = verdict
-        self.notes = [*notes, *task_notes(run_of(estimate).task)]
+        self.notes = [*notes, *run_of(estimate).task.notes]
         measures = measures_of(estimate)
         rare = len(np.unique(measures.rows.rows[measures.rows.actual == measures.positive]))
         if rare < _FEW_ROWS:

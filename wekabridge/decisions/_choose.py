@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge._errors import InputError, listed
+from wekabridge._errors import InputError
 from wekabridge._types import (
     ColumnLike,
     CostsLike,
@@ -23,14 +23,6 @@ from wekabridge._types import (
     MetricLike,
     ModelLike,
     OneOrMore,
-)
-from wekabridge.data import (
-    ReadOptions,
-    changed_with_partitions,
-    feature_columns,
-    identifier_names,
-    without_columns,
-    without_notes,
 )
 from wekabridge.decisions._candidates import account_of_columns, candidates, on_usable_columns
 from wekabridge.decisions._choice import Choice, Verdict
@@ -48,14 +40,12 @@ from wekabridge.evaluation import (
     train,
     warn_of,
 )
-from wekabridge.io import load_with
 from wekabridge.jvm import Split, ThreadPool
 from wekabridge.metrics import (
     METRICS,
     Metric,
     as_metric,
     check_worth_seeking,
-    cost_columns,
     take_predictions,
 )
 from wekabridge.schemes import Recipe
@@ -83,6 +73,7 @@ def choose(
     positive: Label | None = None,
     n_jobs: int | None = -1,
     progress: bool | None = None,
+    as_is: bool = False,
 ) -> Choice:
     """Choose a model and its threshold, estimate how well that choosing does, and fit the winner.
 
@@ -94,7 +85,7 @@ def choose(
     Parameters
     ----------
     data : Dataset, or anything that :func:`load` takes
-        The rows. Identifiers are left out, and dates and columns of many labels become numbers.
+        The rows. Dates and columns of many labels become numbers.
     costs : dict, str or matrix, optional
         Choose by total cost. The forms are those of :func:`evaluate`, costs by row among them.
     metric : str or callable, optional
@@ -113,6 +104,8 @@ def choose(
         How many models to train at once. Without a budget, the result does not depend on it.
     progress : bool, optional
         Whether to show progress, as for :func:`compare`.
+    as_is : bool, default=False
+        Take the table as Weka would, as for :func:`evaluate`.
 
     Returns
     -------
@@ -130,16 +123,11 @@ def choose(
     if budget is not None and not (isinstance(budget, int | float) and budget > 0):
         raise InputError(f"The budget must be a number of seconds above 0, not {budget!r}.")
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
-    loaded = load_with(data, ReadOptions(), aside=request.columns, drops_identifiers=True)
-    quiet = changed_with_partitions(
-        loaded, lambda table: without_notes(table, identifier_names(table))
-    )
-    task = Task.of(quiet, request, costs, positive)
+    task = Task.of(data, request, costs, positive, as_is=as_is)
     if task.design.summary.key == "training":
         raise InputError(
             "choose needs test rows that take no part in it, so it cannot test on the training set."
         )
-    task, identifiers = _without_identifiers(task)
     design, goal, tables = task.design, Goal(aim, task.summary), SharedTables(task)
     plain = candidates(task, remedies, base)
     recipes: dict[str, Recipe] = {n: partial(on_usable_columns, r) for n, r in plain.items()}
@@ -158,7 +146,7 @@ def choose(
     model = train(WekaLearner(recipes[final.winner]), task)
     fitted = estimator_of(model.with_rule(final.finished[final.winner].rule))
     table = _table(final, contests, goal, list(recipes), absent)
-    notes = account_of_columns(design.data, identifiers)
+    notes = account_of_columns(design.data)
     if budget is not None and (spent := monotonic() - started) > 1.2 * budget:
         notes.append(f"It took {spent:.1f} s, as the budget was too short to finish in.")
     return Choice(
@@ -179,17 +167,6 @@ def _checked_metric(metric: Any, costs: Any) -> Metric:
         raise InputError("Give either costs or a metric to choose by, and not both.")
     check_worth_seeking(chosen)
     return METRICS["total_cost"] if chosen.of_scores and chosen.needs_costs else chosen
-
-
-def _without_identifiers(task: Task) -> tuple[Task, list[str]]:
-    names = [name for name in identifier_names(task.data) if name not in cost_columns(task.costs)]
-    if not names:
-        return task, names
-    if len(names) == len(feature_columns(task.data)):
-        raise InputError(
-            f"There is nothing to learn from, as {listed(names)} only identifies the rows."
-        )
-    return task.with_tables(partial(without_columns, names=names)), names
 
 
 def _tables_within(tables: SharedTables) -> tuple[SharedTables, SharedTables]:

@@ -53,6 +53,7 @@ def explain(
     groups: ColumnLike | None = None,
     time: ColumnLike | None = None,
     seed: int = 1,
+    as_is: bool = False,
 ) -> Explanation:
     """Show a model's tree, and how much it relies on each column.
 
@@ -79,6 +80,8 @@ def explain(
         Each row's time, for the folds, as for :func:`evaluate`.
     seed : int, default=1
         The seed of the folds and the shuffles.
+    as_is : bool, default=False
+        Take the table as Weka would, as for :func:`evaluate`.
 
     Returns
     -------
@@ -103,13 +106,15 @@ def explain(
 
     request = DesignRequest(_FOLDS, groups=groups, time=time, seed=seed if time is None else None)
     by_name = in_weka if in_weka is not None and in_weka.has_column_names else None
-    task = _task_for(estimator, by_name, data, request, costs, positive)
+    rows = request.load(data if by_name is None else _rows_for(by_name, data), as_is=as_is)
+    is_new = by_name is not None and not by_name.may_have_seen(rows)
+    task = _task_for(estimator, rows, request, costs, positive, is_tested=not is_new)
     if not is_fitted:
         in_weka = learner_for(task, estimator).fit(task).in_weka()
     if len(feature_columns(task.data)) > _MOST_COLUMNS:
         return _tree_alone(in_weka, measure)
     trained: list[tuple[FittedModel | Model, Ints]]
-    if by_name is None or by_name.may_have_seen(task.data):
+    if by_name is None or not is_new:
         learner = learner_for(task, estimator)
         trained = [(learner.fit(task, train), test) for train, test in task.design.all_splits()]
         account = (
@@ -125,6 +130,7 @@ def explain(
         measure.title,
         f"{account} The positive class is {task.label}.{class_sentence(task.data.target)}",
         task.label,
+        task.notes,
     )
 
 
@@ -137,28 +143,30 @@ def _tree_alone(model: Model | None, metric: Metric) -> Explanation:
 
 def _task_for(
     estimator: Any,
-    model: Model | None,
-    data: Any,
+    rows: Dataset,
     request: DesignRequest,
     costs: Any,
     positive: Any,
+    *,
+    is_tested: bool,
 ) -> Task:
     """The model's own task, on these rows, with only the columns that it was trained on."""
-    rows = request.load(data) if model is None else _rows_for(model, data)
-    own = getattr(model_in(estimator), "trained_for", None)
+    model = model_in(estimator)
+    own = None if model is None else model.trained_for
     if own is not None and request.groups is None and request.time is None:
         groups, time = (n if n in column_names(rows) else None for n in (own.groups, own.time))
         request = replace(request, groups=groups, time=time, seed=None if time else request.seed)
     if positive is None:
         positive = own_positive(estimator)
     if positive is None and own is not None:
-        positive = cast(Model, model_in(estimator)).header.classes[own.positive]
-    task = Task.of(rows, request, costs, positive)
-    if model is not None:
+        positive = cast(Model, model).header.classes[own.positive]
+    wanted = column_names(rows) if _is_fitted(estimator) else ()  # it needs all that it had
+    task = Task.of(rows, request, costs, positive, is_tested=is_tested, wanted=wanted)
+    if model is not None and model.has_column_names:
         return task.with_tables(lambda _: align(rows, model.header, with_class=True))
-    if (wanted := getattr(estimator, "feature_names_in_", None)) is None:
+    if (names := getattr(estimator, "feature_names_in_", None)) is None:
         return task
-    kept = [find_column(name, column_names(rows)) for name in (*wanted, task.data.target)]
+    kept = [find_column(name, column_names(rows)) for name in (*names, task.data.target)]
     return task.with_tables(lambda _: select_columns(rows, kept))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from wekabridge import report
@@ -58,6 +58,8 @@ class Explanation(Reportable):
         The main branches as text. It is None if the model is no single tree.
     positive : label or None
         The class that the importances are measured for. It is None without data.
+    notes : list of str
+        What was done to the table.
 
     Examples
     --------
@@ -73,9 +75,10 @@ class Explanation(Reportable):
         title: str,
         account: str,
         positive: Label | None = None,
+        notes: Sequence[str] = (),
     ) -> None:
         self.importances, self._title, self._account = importances, title, account
-        self.positive = positive
+        self.positive, self.notes = positive, list(notes)
         self._leaves = root.leaves if root else 0
         self._drawn = None if root is None else folded_tree(root, *_DRAWN)
         self.tree = None if root is None else "\n".join(tree_lines(folded_tree(root, *_PRINTED)))
@@ -119,7 +122,7 @@ class Explanation(Reportable):
         return report.plot_importances(self.importances.head(_SHOWN_COLUMNS), self._title, ax)
 
     def __json__(self) -> dict[str, Any]:
-        return members(self, "importances tree positive")
+        return members(self, "importances tree positive notes")
 
     def __document__(self, medium: Medium) -> Document:
         return Document(
@@ -151,7 +154,7 @@ class Explanation(Reportable):
             "The importances, each with its standard deviation.",
             (7, 1.2 + 0.24 * len(shown)),
         )
-        yield Paragraph(_SHARED, "note")
+        yield from (Paragraph(note, "note") for note in (*self.notes, _SHARED))
 
     def _tree_blocks(self) -> Iterator[Block]:
         if self._drawn is not None and self.tree is not None:

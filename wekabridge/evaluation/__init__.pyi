@@ -14,7 +14,7 @@ from ._evaluation import (
     run_of as run_of,
     task_of as task_of,
 )
-from ._leaks import leak_message as leak_message, leaking_filters as leaking_filters
+from ._guards import AS_IS as AS_IS
 from ._learners import (
     FittedModel as FittedModel,
     Learner as Learner,
@@ -40,14 +40,12 @@ from ._notes import (
     learned_nothing as learned_nothing,
     notes_of as notes_of,
     notes_on as notes_on,
-    task_notes as task_notes,
 )
 from ._progress import Progress as Progress, ProgressItem as ProgressItem, row_of as row_of
 from ._run import Run as Run, fits_table as fits_table
 from ._sections import (
     closing_blocks as closing_blocks,
     data_blocks as data_blocks,
-    leak_blocks as leak_blocks,
     note_blocks as note_blocks,
     precise as precise,
     provenance_blocks as provenance_blocks,

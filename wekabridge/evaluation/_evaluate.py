@@ -37,6 +37,7 @@ def evaluate(
     positive: Label | None = None,
     n_jobs: int | None = -1,
     progress: bool | None = None,
+    as_is: bool = False,
 ) -> Evaluation:
     """Test a model as Weka does, and have both Weka and native Python score its predictions.
 
@@ -83,6 +84,9 @@ def evaluate(
         How many folds to train at once. The results do not depend on it.
     progress : bool, optional
         Whether to show the progress, as for :func:`compare`.
+    as_is : bool, default=False
+        Take the table as Weka would. Otherwise identifiers are left out and copied rows are kept
+        together in a table that declares no types, and any other leak stops the test.
 
     Returns
     -------
@@ -97,7 +101,7 @@ def evaluate(
     """
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
     positive = own_positive(model) if positive is None else positive
-    task = Task.of(data, request, costs, positive, encoding)
+    task = Task.of(data, request, costs, positive, encoding, as_is=as_is)
     (result,) = evaluate_each(task, [(name_of(model), model)], n_jobs, progress)
     return result
 

@@ -14,10 +14,7 @@ from wekabridge.evaluation._learners import Learner
 from wekabridge.evaluation._mistakes import misclassified
 from wekabridge.evaluation._notes import notes_of
 from wekabridge.evaluation._run import Run, fits_table
-from wekabridge.evaluation._sections import (
-    closing_blocks,
-    leak_blocks,
-)
+from wekabridge.evaluation._sections import closing_blocks
 from wekabridge.evaluation._summary import summary_of
 from wekabridge.evaluation._task import Task
 from wekabridge.metrics import (
@@ -104,6 +101,11 @@ class Evaluation(Reportable, Scores):
         It is None for a stored result that did not record it.
         """
         return self._run.encoding
+
+    @property
+    def as_is(self) -> bool:
+        """Whether the table was taken as Weka would take it, without guards against leaks."""
+        return self._run.task.as_is
 
     @property
     def scheme(self) -> str:
@@ -274,7 +276,7 @@ class Evaluation(Reportable, Scores):
     def __json__(self) -> dict[str, Any]:
         measures = self._run.measures
         return {
-            **members(self, "ok scheme versions test_mode target positive"),
+            **members(self, "ok scheme versions test_mode target positive as_is"),
             **measures.overall,
             "classes": self.predictions.classes,
             "confusion": measures.confusion / measures.repeats,
@@ -290,7 +292,6 @@ class Evaluation(Reportable, Scores):
         page = medium == "page"
         if page:
             yield score_finding(self)
-            yield from leak_blocks([self._run.task])
             yield Heading(f"Results of {self.test_mode}")
         if medium == "notebook":
             yield Paragraph(f"{self.scheme}, by {self.test_mode}.{class_sentence(self.target)}")

@@ -17,9 +17,6 @@ from wekabridge.data import class_codes
 from wekabridge.evaluation._evaluate import evaluate_each
 from wekabridge.evaluation._evaluation import Evaluation, run_of
 from wekabridge.evaluation._models import own_positive
-from wekabridge.evaluation._sections import (
-    leak_blocks,
-)
 from wekabridge.evaluation._series import EvaluationSeries
 from wekabridge.evaluation._task import Task
 from wekabridge.jvm import Split
@@ -113,7 +110,6 @@ class LearningCurve(EvaluationSeries):
             "finding",
         )
         if page:
-            yield from leak_blocks([run_of(self._last).task])
             yield Heading("Results")
         metrics = list(self.points.columns[2:])
         rows = [
@@ -149,6 +145,7 @@ def learning_curve(
     positive: Label | None = None,
     n_jobs: int | None = -1,
     progress: bool | None = None,
+    as_is: bool = False,
 ) -> LearningCurve:
     """Train a model on growing parts of the training rows, and test each on the same rows.
 
@@ -165,6 +162,8 @@ def learning_curve(
         The test design, as for :func:`evaluate`. The seed also draws the parts.
     encoding, costs, positive, n_jobs, progress : optional
         As for :func:`evaluate`.
+    as_is : bool, default=False
+        Take the table as Weka would, as for :func:`evaluate`.
 
     Returns
     -------
@@ -179,7 +178,7 @@ def learning_curve(
     sizes = _checked(percentages)
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
     positive = own_positive(model) if positive is None else positive
-    task = Task.of(data, request, costs, positive, encoding)
+    task = Task.of(data, request, costs, positive, encoding, as_is=as_is)
     codes, evaluations, counts = class_codes(task.design.training), {}, []
     for size in sizes:
         part = replace(task, design=_trained_on_part(task.design, size))

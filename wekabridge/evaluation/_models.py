@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
-from wekabridge._errors import InputError, shown
-from wekabridge.data import Dataset, column_names, memory_of, with_memory
+from wekabridge._errors import InputError, listed, shown
+from wekabridge.data import Unsettled, column_names, memory_of, type_flag, with_memory
 from wekabridge.evaluation._learners import Learner, WekaLearner, name_of
 from wekabridge.evaluation._task import Task
 from wekabridge.jvm import Model, Scheme, as_text, check_classifies, parse
 from wekabridge.metrics import column_numbers
-from wekabridge.schemes import WrittenScheme, remedy_recipe
+from wekabridge.schemes import WrittenScheme, last_counted_column, remedy_recipe
 
 
 def learner_for(task: Task, model: Any) -> Learner:
@@ -20,7 +21,7 @@ def learner_for(task: Task, model: Any) -> Learner:
         return model
     if isinstance(model := as_text(model), str):
         check_classifies(scheme := parse(model, "classifier"))
-        _check_positions([scheme], task.header, column_names(task.design.training))
+        _check_positions([scheme], task, column_names(task.design.training))
         return WekaLearner(WrittenScheme(scheme, task.stated_costs))
     if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(
@@ -33,10 +34,10 @@ def learner_for(task: Task, model: Any) -> Learner:
 
     model, names = bound_to_task(model, task.label, task.header), column_names(task.design.training)
     if (recipe := recipe_of(model)) is not None:
-        _check_positions(schemes_in(model), task.header, names)
+        _check_positions(schemes_in(model), task, names)
         return WekaLearner(recipe)
     features = [name for name in names if name != task.data.target]
-    _check_positions(schemes_in(model), task.header, features)
+    _check_positions(schemes_in(model), task, features)
     return SklearnLearner(model)
 
 
@@ -68,13 +69,23 @@ def own_positive(model: Any) -> Any:
     return named_positive(model)
 
 
-def _check_positions(schemes: Sequence[Scheme], loaded: Dataset, given: list[str]) -> None:
-    """A written cost such as a5 must be the same column for the model as in the loaded table."""
+def _check_positions(schemes: Sequence[Scheme], task: Task, given: list[str]) -> None:
+    """A column's number in a written scheme must mean what it does in the loaded table."""
+    loaded = column_names(task.header)
+    first_moved = min((loaded.index(name) + 1 for name in task.left_out), default=math.inf)
     for part in (part for scheme in schemes for part in scheme.walk()):
         for number in column_numbers(part.value_of("-cost-matrix") or ""):
-            if column_names(loaded)[number - 1 : number] != given[number - 1 : number]:
+            if loaded[number - 1 : number] != given[number - 1 : number]:
                 raise InputError(
                     f"The cost a{number} counts columns, and this test design or encoding moves "
                     "them. Leave -cost-matrix out of the scheme, and give --costs (costs= in "
                     "Python)."
                 )
+        if last_counted_column(part) >= first_moved:
+            kinds = {a.name: a.kind for a in task.header.attributes if a.name in task.left_out}
+            cause = (
+                f"{part.short_name} counts the columns, and {listed(kinds)} would be left out as "
+                "an identifier. If the scheme counts without it, state its type as ignore."
+            )
+            hint = "If it counts the columns of the file, add this (types= of load in Python):"
+            raise Unsettled([cause], [type_flag(name, kind) for name, kind in kinds.items()], hint)

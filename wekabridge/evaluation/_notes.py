@@ -11,7 +11,6 @@ import numpy as np
 from wekabridge._arrays import Ints
 from wekabridge._errors import listed
 from wekabridge.evaluation._run import Run
-from wekabridge.evaluation._task import TaskSummary
 from wekabridge.metrics import Measures, Predictions, Ranking
 from wekabridge.schemes import grown_class_numbers, smallest_class
 
@@ -68,16 +67,11 @@ class Note(NamedTuple):
 
 
 def notes_of(run: Run) -> Iterator[Note]:
-    yield from map(Note, task_notes(run.task))
+    yield from map(Note, run.task.notes)
     if run.repeats > 1:
         yield Note(f"Counts and total costs are means over the {run.repeats} repeats.", "", False)
     yield from _notes_on_smote(run)
     yield from notes_on(run.measures, run.boosting_rounds)
-
-
-def task_notes(task: TaskSummary) -> list[str]:
-    """Those that are about the data and the design, and hold for any model."""
-    return [task.leak, *task.notes] if task.leak else list(task.notes)
 
 
 def _notes_on_smote(run: Run) -> Iterator[Note]:

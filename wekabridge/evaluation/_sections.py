@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from wekabridge._version import __version__
 from wekabridge.evaluation._agreement import Agreement
 from wekabridge.evaluation._run import Run
-from wekabridge.evaluation._task import Task, TaskSummary
+from wekabridge.evaluation._task import Task
 from wekabridge.jvm import describe_runtime
 from wekabridge.metrics import Measures
 from wekabridge.report import Block, Code, Heading, Paragraph, Sliders
@@ -46,16 +46,6 @@ def note_blocks(notes: Iterable[str], *, page: bool) -> Iterator[Block]:
     if page and blocks:
         yield Heading("What could mislead")
     yield from blocks
-
-
-def leak_blocks(tasks: Iterable[TaskSummary]) -> Iterator[Block]:
-    """For the top of a page, since a leak voids the finding."""
-    if any(task.leak for task in tasks):
-        yield Paragraph(
-            "A filter saw the test rows before the split, so these metrics can be far too good. "
-            "The notes below say more.",
-            "alert",
-        )
 
 
 def slider_blocks(results: Mapping[str, Measures], *, page: bool) -> Iterator[Block]:

@@ -8,7 +8,7 @@ from typing import Any
 from wekabridge._pickling import pickled
 from wekabridge._types import Label
 from wekabridge.evaluation._evaluation import Evaluation, run_of, task_of
-from wekabridge.evaluation._notes import gathered, notes_of, task_notes
+from wekabridge.evaluation._notes import gathered, notes_of
 from wekabridge.evaluation._run import Run
 from wekabridge.evaluation._sections import closing_blocks
 from wekabridge.report import Block, Reportable, class_sentence
@@ -48,7 +48,7 @@ class EvaluationSeries(Reportable):
     @property
     def notes(self) -> list[str]:
         """What could mislead in these results."""
-        shared = task_notes(run_of(self._last).task)
+        shared = run_of(self._last).task.notes
         own = (
             (name, [note for note in notes_of(run) if note.general not in shared])
             for name, run in self._runs.items()

@@ -40,6 +40,8 @@ def summary_of(run: Run) -> str:
         f"Test mode:    {run.test_mode}",
         *([] if target is None else [f"Class column: {target}"]),
         f"Positive:     {run.task.label}",
+        *([f"Left out:     {', '.join(run.task.left_out)}"] if run.task.left_out else []),
+        *(["As is:        yes"] if run.task.as_is else []),
         *([f"Settings:    {varies}"] if varies else []),
     ]
     if measures.costs is not None:

@@ -10,9 +10,6 @@ import pandas as pd
 
 from wekabridge import report
 from wekabridge.evaluation._evaluation import Evaluation, run_of
-from wekabridge.evaluation._sections import (
-    leak_blocks,
-)
 from wekabridge.evaluation._series import EvaluationSeries
 from wekabridge.metrics import Measures, area_under, measures_of, titles_of
 from wekabridge.report import (
@@ -162,7 +159,6 @@ class Sweep(EvaluationSeries):
             "finding",
         )
         if page:
-            yield from leak_blocks([run_of(self._last).task])
             yield Heading("Operating points")
         yield self._table()
         yield Plot(self.plot_roc, f"Each value of {self.parameter} as a point of a ROC curve.")

@@ -40,6 +40,7 @@ def sweep(
     positive: Label | None = None,
     n_jobs: int | None = -1,
     progress: bool | None = None,
+    as_is: bool = False,
 ) -> Sweep:
     """Test a model at each of several settings, on the same splits.
 
@@ -63,6 +64,8 @@ def sweep(
         The test design, as for :func:`evaluate`.
     encoding, costs, positive, n_jobs, progress : optional
         As for :func:`evaluate`. The costs decide which setting is the cheapest.
+    as_is : bool, default=False
+        Take the table as Weka would, as for :func:`evaluate`.
 
     Returns
     -------
@@ -86,7 +89,7 @@ def sweep(
 
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
     positive = own_positive(model) if positive is None else positive
-    task = Task.of(data, request, costs, positive, encoding)
+    task = Task.of(data, request, costs, positive, encoding, as_is=as_is)
     if parameter == "threshold":
         (result,) = evaluate_each(task, [(name_of(model), model)], n_jobs, progress)
         return Sweep(parameter, {value: decided_at(result, value) for value in settings})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,18 +10,21 @@ from typing import Any
 import numpy as np
 
 from wekabridge._arrays import Ints
-from wekabridge._errors import InputError, listed, unknown, warn
+from wekabridge._errors import InputError, listed, unknown
 from wekabridge._pickling import pickled
 from wekabridge.data import (
     Dataset,
     class_counts,
     column_names,
+    column_notes,
     find_column,
     one_hot,
+    origin_of,
+    sentences_of,
     take_rows,
     with_target,
 )
-from wekabridge.evaluation._leaks import leak_message
+from wekabridge.evaluation._guards import guarded_design
 from wekabridge.jvm import TrainedFor
 from wekabridge.metrics import (
     Costs,
@@ -56,8 +59,11 @@ class TaskSummary:
     design: DesignSummary
     #: The number of splits for one seed.
     folds: int
-    #: What could mislead in the results of any model.
+    #: What was done to the table, and what could mislead in the results of any model.
     notes: tuple[str, ...] = ()
+    #: The identifiers, which no model was given.
+    left_out: tuple[str, ...] = ()
+    as_is: bool = False
 
     @property
     def label(self) -> Any:
@@ -68,10 +74,6 @@ class TaskSummary:
     def policies(self) -> list[Policy]:
         """The trivial policies, which a model has to beat."""
         return trivial_policies(self.classes, self.costs)
-
-    @property
-    def leak(self) -> str | None:
-        return leak_message(self.relation) if self.design.holds_out else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +96,8 @@ class Task:
     groups: str | None = None
     time: str | None = None
     notes: tuple[str, ...] = ()
+    #: The identifiers, which no model is given.
+    left_out: tuple[str, ...] = ()
 
     @classmethod
     def of(
@@ -106,33 +110,36 @@ class Task:
         *,
         is_tested: bool = True,
         as_is: bool = False,
+        wanted: Collection[str] = (),
     ) -> Task:
-        """Load the data, and refuse whatever cannot work.
+        """Load the data, guard against leaks, and refuse whatever cannot work.
 
-        A task that is not tested holds no row out. With ``as_is``, any costs are taken, as in Weka.
+        A task that is not tested holds no row out. The ``wanted`` columns are always kept.
         """
         if encoding not in ENCODINGS:
             raise unknown("encoding of columns", encoding, ENCODINGS)
-        loaded = request.load(source)
-        design = request.design_for(loaded) if is_tested else request.for_training(loaded)
+        loaded = request.load(source, as_is=as_is)
+        groups, time = (_column_name(given, loaded) for given in (request.groups, request.time))
+        request = replace(request, groups=groups or request.groups, time=time or request.time)
+        design, left_out, notes = guarded_design(
+            loaded, request, is_tested=is_tested, wanted=wanted, costs=costs
+        )
         data, counts = design.data, class_counts(design.data)
         if encoding == "one-hot":  # for every model, Weka's schemes too
             design = replace(design.with_tables(one_hot), data=data)
-        notes = [*design.notes]
+        notes = [*sentences_of(column_notes(data)), *notes, *design.notes]
         if positive is None:
             notes.append(note_on_default_positive(data.classes, counts))
-        task = cls(
+        return cls(
             design,
             positive_class(positive, data.classes, counts),
             with_target(take_rows(loaded, np.arange(0)), data.target),
             encoding,
-            groups=_column_name(request.groups, loaded),
-            time=_column_name(request.time, loaded),
+            groups=groups,
+            time=time,
             notes=tuple(filter(None, notes)),
-        ).with_costs(costs, as_is=as_is)
-        if task.summary.leak and not as_is:
-            warn(task.summary.leak)
-        return task
+            left_out=tuple(left_out),
+        ).with_costs(costs)
 
     @property
     def data(self) -> Dataset:
@@ -161,6 +168,8 @@ class Task:
             design.summary,
             design.size,
             self.notes,
+            self.left_out,
+            bool(origin_of(data).stated.as_is),
         )
 
     @property
@@ -172,8 +181,11 @@ class Task:
         """Some rows of the training table, as a recipe is given them."""
         return TrainingRows(self.design.training, rows, self.positive)
 
-    def with_costs(self, stated: Any, *, as_is: bool = False) -> Task:
-        """The costs are checked against every row that is trained or tested on."""
+    def with_costs(self, stated: Any, *, checked: bool = True) -> Task:
+        """The costs are checked against every row that is trained or tested on.
+
+        Only a replay takes costs that reward a mistake, as Weka does.
+        """
         if stated is None:
             return replace(self, costs=None, stated_costs=None)
         data, training, test = self.data, self.design.training, self.design.test
@@ -185,7 +197,7 @@ class Task:
             )
         for table, where in [(data, "")] if test is training else [(data, ""), (test, " to test")]:
             values = cost_values(costs, table)
-            if not as_is:
+            if checked:
                 check_costs(costs, data.classes, values, where)
         if cost_columns(costs) and column_names(self.header) != column_names(training):
             stated = costs  # which has the columns by name, now that their positions have changed
@@ -194,7 +206,7 @@ class Task:
     def with_tables(self, change: Callable[[Dataset], Dataset]) -> Task:
         """With the same change to the columns of all its tables."""
         task = replace(self, design=self.design.with_tables(change))
-        return task.with_costs(self.stated_costs, as_is=True)
+        return task.with_costs(self.stated_costs, checked=False)
 
     def on_all_rows(self) -> Task:
         """For a final model and its inner folds, whose tables are all the data."""
@@ -206,5 +218,7 @@ class Task:
 
 
 def _column_name(given: Any, data: Dataset) -> str | None:
+    """The column that is meant by a name or a position, if it is one of the data's."""
     names, name = column_names(data), column_named(given)
-    return None if name is None else names[find_column(name, names)]
+    is_known = isinstance(name, int) or str(name).casefold() in map(str.casefold, names)
+    return names[find_column(name, names)] if name is not None and is_known else None

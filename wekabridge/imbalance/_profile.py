@@ -22,16 +22,17 @@ from wekabridge.data import (
     column_names,
     column_notes,
     feature_columns,
-    notes_text,
     select_columns,
+    sentences_of,
     take_rows,
-    without_identifiers,
+    without_columns,
 )
 from wekabridge.imbalance._advice import advice_for
 from wekabridge.imbalance._disjuncts import disjuncts_of
 from wekabridge.imbalance._overlap import KINDS, NEIGHBOURS, kinds_of
 from wekabridge.imbalance._space import Space, embed, principal_directions
 from wekabridge.io import load
+from wekabridge.leaks import find_leaks, identifiers, identifiers_to_leave_out, note_on_identifiers
 from wekabridge.metrics import positive_class
 from wekabridge.report import (
     Block,
@@ -101,11 +102,13 @@ class Profile(Reportable):
         """The name of the class column."""
         return self._data.target
 
-    @property
+    @cached_property
     def notes(self) -> list[str]:
-        """The notes on the columns, from when the data was loaded."""
-        notes = column_notes(self._data)
-        return [notes_text(notes)] if notes else []
+        """How the columns were read, and the leaks that would stop a test of this data."""
+        left_out = identifiers_to_leave_out(self._data)
+        notes = sentences_of(column_notes(self._data))
+        notes += [note_on_identifiers(left_out)] if left_out else []
+        return [*notes, *map(str, find_leaks(without_columns(self._data, left_out)))]
 
     @cached_property
     def missing(self) -> pd.Series:
@@ -147,7 +150,8 @@ class Profile(Reportable):
 
     @cached_property
     def _space(self) -> Space:
-        return embed(take_rows(without_identifiers(self._data), self._sample[0]))
+        names = [self._data.attributes[index].name for index in identifiers(self._data)]
+        return embed(take_rows(without_columns(self._data, names), self._sample[0]))
 
     @cached_property
     def _kinds(self) -> pd.DataFrame:

@@ -18,20 +18,17 @@ from wekabridge.data import (
     ReadOptions,
     changed_with_partitions,
     check_columns,
-    class_attribute,
     column_names,
     column_notes,
     find_column,
     flag_of,
-    identifier_names,
-    identifiers,
     infinite_columns,
     infinities,
     note_on_class,
     origin_of,
     partitions_of,
+    refuse,
     retyped,
-    warn_or_refuse,
     with_nominal_class,
     with_origin,
     with_resampling_recorded,
@@ -66,11 +63,12 @@ def load(
     date_format: str | None = None,
     missing: Collection[str] | None = None,
     partitioning: str | int | None = None,
+    as_is: bool | None = None,
 ) -> Dataset:
     """Load a file, a sample or a table as a Dataset.
 
     The layout of a CSV file or a workbook is guessed, and each keyword overrides one guess.
-    All notes on the columns, such as on an identifier among them, come in one warning.
+    Where a column needed care, each result on the data says in a note how it was read.
 
     Parameters
     ----------
@@ -107,6 +105,8 @@ def load(
     partitioning : str or int, optional
         Which of KEEL's partitionings to read, as its files spell it: 5, 10, "5x2" or "5dobscv".
         By default the plain partitioning with the fewest folds is read.
+    as_is : bool, optional
+        Take the table as Weka would. No call then leaves a column out or stops for a leak.
 
     Returns
     -------
@@ -139,11 +139,11 @@ def load_with(
     partitioning: str | int | None = None,
     aside: Collection[str | int] = (),
     *,
-    drops_identifiers: bool = False,
+    stops: bool = True,
 ) -> Dataset:
     """As :func:`load`. The columns ``aside`` will divide the rows, so they are not reported.
 
-    Nor are identifiers, to a caller that drops them.
+    Without ``stops``, a note that refuses the table is left for a task to give with its own.
     """
     data, declares_types = read_source(
         source, options, None if partitioning is None else str(partitioning)
@@ -154,17 +154,22 @@ def load_with(
         is_guess = target is None and table.target_index is None
         names = column_names(table)
         typed = {names[find_column(name, names)]: kind for name, kind in options.types.items()}
-        unused = {names[find_column(name, names)] for name in aside}
+        unused = {name for name in names if name.casefold() in {str(a).casefold() for a in aside}}
         table = _with_types_and_class(table, target, typed, declares_types=declares_types)
         if isinstance(source, Dataset):  # its notes were given when it was loaded
             class_note = origin_of(table).class_note if target is None else None
-            return with_origin(without_notes(table, typed), class_note=class_note)
-        table = without_notes(table, [name for name in typed if typed[name] == "ignore"])
-        table = with_origin(table, stated=replace(options, types=typed))
-        unused |= set(identifier_names(table)) if drops_identifiers else set()
+            stated = origin_of(table).stated
+            stated = replace(
+                stated, types={**stated.types, **typed}, as_is=stated.as_is or options.as_is
+            )
+            return with_origin(without_notes(table, typed), class_note=class_note, stated=stated)
+        table = with_origin(table, stated=replace(options, types=typed), is_declared=declares_types)
         return _with_column_notes(table, unused, is_guess=is_guess, declares_types=declares_types)
 
-    return changed_with_partitions(data, prepared)
+    data = changed_with_partitions(data, prepared)
+    if stops:
+        refuse(column_notes(data))
+    return data
 
 
 def _with_types_and_class(
@@ -184,23 +189,15 @@ def _with_types_and_class(
 def _with_column_notes(
     data: Dataset, aside: set[str], *, is_guess: bool, declares_types: bool
 ) -> Dataset:
-    """Add our notes to the reader's, and give them all in one message."""
-    notes = list(origin_of(data).notes)
-    if not declares_types:
-        judged = {*origin_of(data).stated.types, *(note.column for note in notes)}
-        notes += [*identifiers(data, judged), *infinities(data)]
+    """Add our notes to the reader's."""
+    notes = [*origin_of(data).notes, *([] if declares_types else infinities(data))]
     is_open = is_guess and data.target not in aside
     class_note = note_on_class(data, aside, by_name_only=declares_types) if is_open else None
-    data = with_origin(data, notes=tuple(notes), class_note=class_note)
-    notes = [note for note in column_notes(data) if note.column not in aside]
-    # A class that has no labels harms no conversion, and is refused where labels are needed.
-    if notes != [class_note] or class_attribute(data).kind == "nominal":
-        warn_or_refuse(notes)
-    return data
+    return with_origin(data, notes=tuple(notes), class_note=class_note)
 
 
 def warn_of_idle_options(source: Any, data: Dataset, options: ReadOptions) -> None:
-    given = [name for name in options.given() if name != "types"]  # any table can be retyped
+    given = [name for name in options.given() if name not in ("types", "as_is")]  # for any table
     if not given:
         return
     format = _format_of_source(source, options)
@@ -245,7 +242,7 @@ def load_like(source: Any, header: Dataset, options: ReadOptions | None = None) 
                 data = read_source(source, way)[0]
                 trained = {name.casefold() for name in column_names(header)}
                 notes = () if isinstance(source, Dataset) else origin_of(data).notes
-                warn_or_refuse([n for n in notes if n.refuses and n.column.casefold() in trained])
+                refuse(note for note in notes if note.column.casefold() in trained)
                 check_columns(data, header)
             except InputError as error:
                 errors.append(error)

@@ -10,14 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from wekabridge._errors import InputError, listed
 from wekabridge._files import PathLike
-from wekabridge.data import (
-    ReadOptions,
-    column_names,
-    find_column,
-    origin_of,
-    to_frame,
-    warn_or_refuse,
-)
+from wekabridge.data import ReadOptions, column_names, find_column, origin_of, refuse, to_frame
 from wekabridge.io._formats import read
 from wekabridge.io._loading import read_source
 
@@ -29,7 +22,7 @@ def read_frame(path: PathLike, options: ReadOptions) -> pd.DataFrame:
     if not Path(path).expanduser().is_file():
         raise InputError(f"There is no file {path}.")
     data = read(Path(path).expanduser(), options)
-    warn_or_refuse([note for note in origin_of(data).notes if note.refuses])
+    refuse(origin_of(data).notes)
     return to_frame(data, list(range(len(data.attributes))))
 
 

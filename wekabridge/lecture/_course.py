@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from wekabridge._errors import InputError, unknown
-from wekabridge.data import class_counts
+from wekabridge.data import Unsettled, class_counts
 from wekabridge.evaluation import toolkits_in_use, version_list
 from wekabridge.io import load
 from wekabridge.lecture import _measures, _problems, _remedies, _sampling
@@ -71,10 +70,9 @@ def give(
         label = own.data.classes[positive_class(positive, own.data.classes, class_counts(own.data))]
         lesson = Lesson(each, demo, own, label)
         try:
-            with warnings.catch_warnings():
-                if each == "leak":  # it leaks on purpose
-                    warnings.filterwarnings("ignore", "The relation name shows")
-                demo.present(demo.experiment(own.data, label), lesson)
+            demo.present(demo.experiment(own.data, label), lesson)
+        except Unsettled:
+            raise
         except InputError as error:
             if name != "all":
                 raise

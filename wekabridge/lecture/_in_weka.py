@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.data import Dataset, class_index
-from wekabridge.evaluation import Evaluation, rounded_as_weka
+from wekabridge.evaluation import Evaluation, rounded_as_weka, run_of
 from wekabridge.jvm import OUR_FILTERS, OUR_SMOTE, PACKAGE_SMOTE, Scheme, parse
 from wekabridge.metrics import matrix_text, measures_of
 from wekabridge.report import amount
@@ -53,7 +53,8 @@ class WekaRun:
 
     @staticmethod
     def can_give(result: Evaluation) -> bool:
-        return len(set(result.schemes)) == 1 and result.scheme.startswith("weka.")
+        is_wekas_test = run_of(result).task.design.key == "folds:10"
+        return is_wekas_test and len(set(result.schemes)) == 1 and result.scheme.startswith("weka.")
 
     @property
     def _stock(self) -> Scheme:

@@ -147,8 +147,8 @@ def _present_smote(found: Any, lesson: Lesson) -> None:
 
 def _leak(data: wb.Dataset, positive: Any) -> Any:
     smote = wb.SMOTE(1000, label=positive)
-    inside = wb.evaluate(wb.FilteredClassifier("J48", [smote]), data, positive=positive)
-    before = wb.evaluate("J48", smote.resample(data), positive=positive)
+    inside = wb.evaluate(wb.FilteredClassifier("J48", [smote]), data, positive=positive, as_is=True)
+    before = wb.evaluate("J48", smote.resample(data), positive=positive, as_is=True)
     results = {"SMOTE inside the folds": inside, "SMOTE before the split": before}
     return smote, results
 

@@ -11,7 +11,7 @@ from typing import Any
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, warn
 from wekabridge._files import PathLike, read_text, replacing
-from wekabridge.data import Dataset, ReadOptions, origin_of, retyped, warn_or_refuse, with_target
+from wekabridge.data import Dataset, ReadOptions, origin_of, refuse, retyped, with_target
 from wekabridge.io import Texts, dense_lines, field, format_of, read
 from wekabridge.metrics._prediction_layouts import printed_rows
 from wekabridge.metrics._prediction_tables import LABEL_COLUMNS
@@ -72,6 +72,6 @@ class PredictionFile:
 def _table(path: PathLike, options: ReadOptions, *label_columns: str) -> Dataset:
     as_labels = {name.casefold(): "nominal" for name in (*LABEL_COLUMNS, *label_columns)}
     table = read(Path(path), replace(options, trained_types=as_labels))
-    warn_or_refuse([note for note in origin_of(table).notes if note.refuses or note.column != "x0"])
+    refuse(origin_of(table).notes)
     numbered = {a.name: "nominal" for a in table.attributes if a.name.casefold() in as_labels}
     return retyped(table, numbered | dict(options.types))

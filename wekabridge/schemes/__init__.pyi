@@ -34,6 +34,7 @@ from ._samplers import (
     effect_of as effect_of,
     grown_class_numbers as grown_class_numbers,
     is_smote as is_smote,
+    last_counted_column as last_counted_column,
     names_a_class as names_a_class,
     works_on_rows as works_on_rows,
 )

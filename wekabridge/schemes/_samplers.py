@@ -16,6 +16,8 @@ SPREAD_SUBSAMPLE = _WEKA + "SpreadSubsample"
 CLASS_SUBSAMPLE = OUR_FILTERS + "ClassSubsample"
 _RANDOMIZE = "weka.filters.unsupervised.instance.Randomize"
 
+_RANGE = re.compile(r"(last|[0-9, -])*")
+
 Effect = Literal["interpolates", "over-samples", "under-samples", "cleans", "reweights"]
 
 
@@ -79,6 +81,18 @@ def works_on_rows(scheme: Scheme) -> bool:
 def works_on_columns(scheme: Scheme) -> bool:
     is_single = scheme.name != MULTI_FILTER and is_a(scheme.name, "weka.filters.Filter")
     return is_single and not works_on_rows(scheme)
+
+
+def last_counted_column(scheme: Scheme) -> int:
+    """The highest number by which a filter or a distance names a column; 0 if it names none."""
+    is_distance = is_a(scheme.name, "weka.core.DistanceFunction")
+    counts = is_distance or (
+        scheme.name.startswith("weka.filters.") and scheme.name not in SAMPLERS
+    )
+    ranges = (scheme.value_of(flag) or "" for flag in ("-R", "-C") if counts)
+    texts = (text.replace("first-last", "").replace("first", "1") for text in ranges)
+    numbers = (re.findall(r"[0-9]+", text) for text in texts if _RANGE.fullmatch(text))
+    return max((int(number) for found in numbers for number in found), default=0)
 
 
 def changes_columns(scheme: Scheme) -> bool:

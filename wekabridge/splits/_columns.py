@@ -13,16 +13,21 @@ import numpy as np
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, shown, warn
 from wekabridge.data import (
+    Attribute,
     Dataset,
     class_index,
     column_cells,
     column_names,
+    feature_columns,
     find_column,
+    origin_of,
     select_columns,
+    stems_of,
     with_nominal_class,
     with_target,
     without_notes,
 )
+from wekabridge.leaks import COPIES, sets_of_copies
 
 Purpose = Literal["group", "time", "fold"]
 
@@ -41,6 +46,8 @@ class RowValues:
     #: Those values, if they are numbers.
     numbers: Floats | None
     column: str | None
+    #: Whether they are the sets of equal rows.
+    are_copies: bool = False
 
     @property
     def count(self) -> int:
@@ -64,13 +71,22 @@ def set_aside(
     data: Dataset, given: Mapping[Purpose, Any]
 ) -> tuple[Dataset, dict[Purpose, RowValues]]:
     """Read the values for each purpose, and return the data without the columns that gave them."""
-    values, used = {}, set()
+    values, used, names = {}, set(), column_names(data)
     for purpose, source in given.items():
-        if (name := column_named(source)) is not None:
-            used.add(index := find_column(name, column_names(data)))
-            values[purpose] = _from_column(data, index, purpose)
-        elif source is not None:
-            values[purpose] = row_values(source, len(data), purpose)
+        if (name := column_named(source)) is None:
+            if source is not None:
+                values[purpose] = row_values(source, len(data), purpose)
+        elif (ignored := _ignored_column(data, name)) is not None:
+            values[purpose] = _from_column(*ignored, purpose)
+        elif purpose == "group" and name == COPIES and COPIES not in names:
+            values[purpose] = RowValues(
+                sets_of_copies(data, feature_columns(data)), None, None, True
+            )
+        else:
+            used.add(index := find_column(name, names))
+            values[purpose] = _from_column(
+                data.attributes[index], column_cells(data, index), purpose
+            )
     if not used:
         return data, values
     data = without_notes(data, [data.attributes[index].name for index in used])
@@ -87,8 +103,14 @@ def set_aside(
     return rest, values
 
 
-def _from_column(data: Dataset, index: int, purpose: Purpose) -> RowValues:
-    attribute, cells = data.attributes[index], column_cells(data, index)
+def _ignored_column(data: Dataset, name: str | int) -> tuple[Attribute, Floats] | None:
+    ignored = () if name in column_names(data) else origin_of(data).ignored or ()
+    return next((pair for pair in ignored if pair[0].name.casefold() == str(name).casefold()), None)
+
+
+def _from_column(attribute: Attribute, cells: Floats, purpose: Purpose) -> RowValues:
+    if purpose == "group" and (stems := stems_of(attribute, cells)) is not None:
+        return _ranked(stems, purpose, attribute.name, is_numeric=False)
     is_numeric = attribute.kind in ("numeric", "date")
     choices = list(attribute.choices) if attribute.labels else []
     if purpose == "fold" and all(re.fullmatch(r"-?[0-9]{1,9}", text) for text in attribute.labels):
@@ -120,13 +142,23 @@ def row_values(source: Any, size: int, purpose: Purpose) -> RowValues:
         return _ranked(series.to_numpy(float, na_value=np.nan), purpose, None, is_numeric=True)
     if purpose == "time" and pd.api.types.infer_dtype(series) in ("string", "mixed"):
         raise InputError("The times are text, which has no order in time. Use pandas.to_datetime.")
+    if purpose == "time" and not getattr(series.dtype, "ordered", True):
+        if series.cat.categories.inferred_type in ("string", "mixed"):
+            raise InputError(
+                "The times are categories without an order. Use pandas.to_datetime, or an ordered "
+                "Categorical."
+            )
+        return row_values(np.asarray(series), size, purpose)
     codes = pd.factorize(series, sort=purpose == "time")[0]
     return _ranked(np.where(codes < 0, np.nan, codes), purpose, None, is_numeric=False)
 
 
 def _ranked(cells: Floats, purpose: Purpose, column: str | None, *, is_numeric: bool) -> RowValues:
     where = "" if column is None else f" in column {shown(column)}"
-    if len(missing := np.flatnonzero(np.isnan(cells))):
+    missing = np.flatnonzero(np.isnan(cells))
+    if purpose == "group" and 0 < len(missing) < len(cells):  # such a row belongs with no other
+        cells, is_numeric = np.unique(cells, return_inverse=True, equal_nan=False)[1] * 1.0, False
+    elif len(missing):
         raise InputError(
             f"The {purpose}{where} is missing for {len(missing):,} row(s), first for row "
             f"{missing[0] + 1}. Fill it in, or leave those rows out."

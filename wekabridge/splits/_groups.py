@@ -2,29 +2,19 @@
 
 from __future__ import annotations
 
-import re
-import shlex
 from functools import partial
 
 import numpy as np
 
-from wekabridge._arrays import Floats, Ints
-from wekabridge._errors import shown
-from wekabridge.data import Dataset, class_codes, column_cells, feature_columns
+from wekabridge._arrays import Bools, Floats, Ints
+from wekabridge.data import Dataset, class_codes
 from wekabridge.jvm import Split
-from wekabridge.metrics import ratio
 from wekabridge.splits._columns import RowValues
 from wekabridge.splits._design import Design, DesignSummary
 from wekabridge.splits._given import splits_by_fold
 from wekabridge.splits._weka_modes import checked_folds, training_size
 
-#: Names under which a column is likely to say whose row it is.
-_GROUP_NAME = re.compile(
-    r"(?i:(^|[\W_])id($|[\W_])|patient|subject|participant|speaker|group)|[a-z]I[dD]$"
-)
-#: For a column with such a name, and for any other column of labels: how many values it must have,
-#: and how much of the classes' variance they must explain.
-_NAMED_SIGNS, _UNNAMED_SIGNS = (10, 0.25), (20, 0.8)
+_MOST_BRANCHES = 1000
 
 
 def group_folds(groups: Ints, codes: Ints, folds: int, seed: int) -> list[Split]:
@@ -35,7 +25,46 @@ def group_folds(groups: Ints, codes: Ints, folds: int, seed: int) -> list[Split]
     for group in np.argsort(-shares.max(axis=1) * jitter, kind="stable"):
         fold_of[group] = np.argmin((held * shares[group]).sum(axis=1))
         held[fold_of[group]] += shares[group]
-    return splits_by_fold(fold_of[groups])
+    has_class = _counts_by_group(groups, codes + 1)[:, 1:] > 0
+    return splits_by_fold(_with_every_class(fold_of, has_class, folds)[groups])
+
+
+def _with_every_class(fold_of: Ints, has_class: Bools, folds: int) -> Ints:
+    """Move the fewest groups so that each fold has each class, as far as the groups allow."""
+    has_class = has_class[:, has_class.sum(axis=0) >= folds]
+    if all(len(np.unique(fold_of[has])) == folds for has in has_class.T):
+        return fold_of
+    from scipy import sparse
+    from scipy.optimize import LinearConstraint, milp
+
+    # Groups with the same classes are alike, so it is enough to count them in each fold.
+    kinds, kind_of = np.unique(has_class, axis=0, return_inverse=True)
+    held = np.zeros((len(kinds), folds), dtype=int)
+    np.add.at(held, (kind_of.ravel(), fold_of), 1)
+    # The unknowns are the new counts, and how many groups leave each of them.
+    each = sparse.eye(held.size)
+    totals = sparse.kron(sparse.eye(len(kinds)), np.ones((1, folds)))
+    classes = sparse.kron(kinds.T * 1.0, sparse.eye(folds))
+    matrix = sparse.bmat([[each, each], [totals, None], [classes, None]])
+    least = np.concatenate([held.ravel(), held.sum(axis=1), np.ones(classes.shape[0])])
+    most = np.full(len(least), np.inf)
+    most[held.size : held.size + len(kinds)] = held.sum(axis=1)
+    solved = milp(
+        np.repeat([0, 1], held.size),
+        integrality=1,
+        constraints=LinearConstraint(matrix, least, most),
+        options={"node_limit": _MOST_BRANCHES},
+    )
+    if solved.x is None:
+        return fold_of
+    moved = fold_of.copy()
+    for kind, change in enumerate(
+        solved.x[: held.size].round().astype(int).reshape(held.shape) - held
+    ):
+        own = np.flatnonzero(kind_of.ravel() == kind)
+        leaving = [own[fold_of[own] == fold][: max(0, -count)] for fold, count in enumerate(change)]
+        moved[np.concatenate(leaving)] = np.repeat(np.arange(folds), np.maximum(change, 0))
+    return moved
 
 
 def _class_shares(groups: Ints, codes: Ints) -> Floats:
@@ -87,39 +116,6 @@ def grouped_split(data: Dataset, groups: RowValues, percent: float) -> Design:
 
 
 def keeping(groups: RowValues) -> str:
+    if groups.are_copies:
+        return "keeping the copies of a row together"
     return f"keeping the {groups.count:,} groups{groups.origin(' of')} together"
-
-
-def note_on_groups(data: Dataset, split: Split | None = None) -> str:
-    """Name a column whose groups share their class, and which this split or a random one parts."""
-    for index in [] if data.is_sparse else feature_columns(data):
-        attribute = data.attributes[index]
-        is_named = _GROUP_NAME.search(attribute.name) is not None
-        if not is_named and len(attribute.labels) < _UNNAMED_SIGNS[0]:
-            continue
-        fewest, least_explained = _NAMED_SIGNS if is_named else _UNNAMED_SIGNS
-        cells = column_cells(data, index)
-        count, explained = _explained_by_groups(cells, class_codes(data))
-        is_parted = split is None or np.isin(cells[split.test], cells[split.train]).any()
-        if count >= fewest and explained >= least_explained and is_parted:
-            return (
-                f"Rows with the same value in column {shown(attribute.name)} tend to have the same "
-                "class. If they belong together, as one patient's rows do, this test design parts "
-                "them, and the results can be far too good. Keep them together with --groups "
-                f"{shlex.quote(attribute.name)} (groups= in Python)."
-            )
-    return ""
-
-
-def _explained_by_groups(cells: Floats, codes: Ints) -> tuple[int, float]:
-    """The number of repeated values, and how much more alike their rows are than any two rows."""
-    known = ~np.isnan(cells) & (codes >= 0)
-    _, groups, sizes = np.unique(cells[known], return_inverse=True, return_counts=True)
-    repeats = sizes[groups] > 1
-    if repeats.sum() <= len(cells) / 2:
-        return 0, 0.0
-    groups, codes = groups[repeats], codes[known][repeats]
-    _, cell, alike = np.unique(groups * (codes.max() + 1) + codes, False, True, True)
-    within = np.mean((alike[cell] - 1) / (sizes[groups] - 1))
-    by_chance = np.sum((np.bincount(codes) / len(codes)) ** 2)
-    return int((sizes > 1).sum()), float(ratio(within - by_chance, 1 - by_chance))

@@ -8,14 +8,12 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from wekabridge._errors import InputError, warn, whole_number
+from wekabridge._errors import InputError, whole_number
 from wekabridge.data import (
     Dataset,
     ReadOptions,
     align,
     check_classifiable,
-    column_notes,
-    notes_text,
     partitions_of,
 )
 from wekabridge.io import load_like, load_with
@@ -23,12 +21,7 @@ from wekabridge.jvm import Split
 from wekabridge.splits._columns import Column, Purpose, RowValues, column_named, set_aside
 from wekabridge.splits._design import Design
 from wekabridge.splits._given import by_fold_column, by_pairs, by_partitions, by_splitter
-from wekabridge.splits._groups import (
-    grouped_cross_validation,
-    grouped_split,
-    keeping,
-    note_on_groups,
-)
+from wekabridge.splits._groups import grouped_cross_validation, grouped_split, keeping
 from wekabridge.splits._time import forward_in_time, split_in_time
 from wekabridge.splits._weka_modes import (
     cross_validation,
@@ -92,9 +85,10 @@ class DesignRequest:
         names = map(column_named, (self.groups, self.time, self._fold_of_each_row()))
         return [name for name in names if name is not None]
 
-    def load(self, source: Any, partitioning: str | None = None) -> Dataset:
-        """Load data for this design, whose own columns are no cause for a warning."""
-        return load_with(source, ReadOptions(), partitioning=partitioning, aside=self.columns)
+    def load(self, source: Any, partitioning: str | None = None, *, as_is: bool = False) -> Dataset:
+        """Load data for a task, which stops for whatever the reading has left open."""
+        options = ReadOptions(as_is=as_is or None)
+        return load_with(source, options, None, partitioning, self.columns, stops=False)
 
     def design_for(self, data: Dataset) -> Design:
         """Everything that cannot work is refused here, before any training."""
@@ -106,9 +100,7 @@ class DesignRequest:
                 "without groups. For folds in order, give a column of times."
             )
         seed = 1 if self.seed is None else whole_number(self.seed, "seed")
-        design = self._design(data, seed).repeated(seed, self.repeats)
-        notes = column_notes(design.data)
-        return design.with_note(notes_text(notes)) if notes else design
+        return self._design(data, seed).repeated(seed, self.repeats)
 
     def for_training(self, data: Dataset) -> Design:
         """A design that holds no row out. Its groups or times are for inner folds."""
@@ -165,12 +157,10 @@ class DesignRequest:
         if self._word == "training":
             return training_set(data)
         if self.split is not None:
-            design = percentage_split(data, self.split, shuffle=self.shuffle)
-        elif self._word == "loo":
-            design = leave_one_out(data)
-        else:
-            design = cross_validation(data, 10 if self.folds is None else self.folds)
-        return _warning_of_groups(design) if self.shuffle else design
+            return percentage_split(data, self.split, shuffle=self.shuffle)
+        if self._word == "loo":
+            return leave_one_out(data)
+        return cross_validation(data, 10 if self.folds is None else self.folds)
 
     def _by_groups(self, data: Dataset, groups: RowValues) -> Design:
         self._require_division("Groups")
@@ -201,19 +191,12 @@ def _with_units(design: Design, values: dict[Purpose, RowValues]) -> Design:
     return replace(design, times=times.ranks) if (times := values.get("time")) else design
 
 
-def _warning_of_groups(design: Design, split: Split | None = None) -> Design:
-    if note := note_on_groups(design.data, split):
-        warn(note)
-        return design.with_note(note)
-    return design
-
-
 def _keeping_to(
     design: Design, groups: RowValues | None, times: RowValues | None, seed: int
 ) -> Design:
     """Check that splits from outside respect the groups or the times that came with them."""
     if groups is None and times is None:
-        return _warning_of_groups(design, design.splits(seed)[0])
+        return design
 
     def checked(seed: int) -> Sequence[Split]:
         splits = design.splits(seed)

@@ -70,7 +70,7 @@ def _printed(section: Section, text: ResultText) -> DesignRequest:
         folds=folds if section.mode in ("folds", None) else None,
         split=float(percent.replace(",", ".")) if percent and section.mode == "split" else None,
         shuffle="order preserved" not in line and "-preserve-order" not in options,
-        groups=found("groups of (.+) together"),
+        groups=found("groups of (.+) together") or found("keeping the (copies) of a row"),
         time=found("forward in time by (.+)"),
         repeats=whole(found("^([0-9]{1,9}) repeats of ")) or 1,
         seed=whole(found(r", seeds? (-?[0-9]{1,15})\b", "-s")),

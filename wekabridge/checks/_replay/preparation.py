@@ -20,8 +20,8 @@ from wekabridge.data import (
     with_columns,
     with_target,
 )
-from wekabridge.evaluation import leaking_filters
 from wekabridge.jvm import Scheme, apply_filter
+from wekabridge.leaks import leaking_filters
 
 _MOST_CLASS_COLUMNS = 10
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -11,13 +10,15 @@ import pandas as pd
 
 from wekabridge import report
 from wekabridge._errors import InputError, listed, shown
-from wekabridge._files import PathLike, read_text
+from wekabridge._files import PathLike
 from wekabridge._pickling import pickled
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label
 from wekabridge.checks._replay.preparation import preparations
-from wekabridge.checks._replay.result_text import ResultText, parse_result
+from wekabridge.checks._replay.result_text import ResultText, read_result
 from wekabridge.checks._replay.search import Attempt, Search
+from wekabridge.data import without_columns
 from wekabridge.evaluation import (
+    AS_IS,
     Evaluation,
     precise,
     provenance_blocks,
@@ -27,6 +28,7 @@ from wekabridge.evaluation import (
     warn_of,
 )
 from wekabridge.jvm import Scheme, parse
+from wekabridge.leaks import identifiers_to_leave_out, leaking_filters
 from wekabridge.metrics import measures_of, titles_of
 from wekabridge.report import (
     Block,
@@ -38,6 +40,7 @@ from wekabridge.report import (
     Reportable,
     Table,
     class_sentence,
+    joined,
     members,
     number,
 )
@@ -226,10 +229,7 @@ def replay(
     >>> wb.replay(text, "iris").ok
     True
     """
-    is_text = isinstance(result, str) and "\n" in result
-    if not is_text and not isinstance(result, str | os.PathLike):
-        raise InputError(f"Expected a path or the text of a result, not {type(result).__name__}.")
-    text = parse_result(str(result) if is_text else read_text(result))
+    text = read_result(result)
     if (
         costs is None
         and not text.costs
@@ -242,7 +242,12 @@ def replay(
         raise InputError("The text has costs but no cost matrix. Give it with --costs.")
     given = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
     search = Search(text, _scheme(text, scheme), given, costs, positive)
-    loaded = DesignRequest(groups=groups, time=time).load(data)
+    loaded = DesignRequest(groups=groups, time=time).load(data, as_is=text.is_as_is)
+    if "Left out" in text.fields:
+        names = text.fields["Left out"]
+        loaded = without_columns(
+            loaded, [n for n in identifiers_to_leave_out(loaded) if n in names]
+        )
     # The last section has the test that matters, and settles the class for those before it.
     last, found = search.best(text.sections[-1], preparations(loaded, text))
     prepared = last.candidate.prepared
@@ -255,14 +260,17 @@ def replay(
     evaluation, without_leak = last.evaluation, None
     task = run_of(evaluation).task
     warn_of(run_of(evaluation))
-    notes += task.notes
+    notes += [note for note in task.notes if note != AS_IS]  # which goes without saying here
     if task.design.holds_out and prepared.leaking:
         fair = filtered(search.scheme, *prepared.leaking)
         without_leak = search.run(fair, prepared.before_leak, last.candidate.design)
         # Resampling may have changed which class is the smallest.
         evaluation = rescored(evaluation, positive=without_leak.positive)
-    elif task.leak:
-        notes.append(f"{task.leak} Replay on the unfiltered data to see the fair value.")
+    elif task.design.holds_out and (filters := leaking_filters(task.relation)):
+        notes.append(
+            f"The relation name shows that {joined(filters)} ran on all rows, before the split, so "
+            "the values can be far too good. Replay on the unfiltered data to see the fair ones."
+        )
     notes = list(dict.fromkeys(filter(None, notes)))
     return Replay(_table(attempts), evaluation, without_leak, notes)
 

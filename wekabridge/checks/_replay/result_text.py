@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 from dataclasses import dataclass, field
 from typing import Literal
 
 from wekabridge._errors import InputError
+from wekabridge._files import PathLike, read_text
 from wekabridge.checks._replay.command import Command, parse_command
 from wekabridge.evaluation import CLASS_COLUMNS
 from wekabridge.metrics import OVERALL, WEIGHTED
@@ -65,7 +67,8 @@ _TEST_HEADING = re.compile(
 #: What follows these is not one of the run's tests, though it can look like one.
 _ASIDE_HEADING = re.compile(r"classifier model.*|out-of-bag estimates|error on training split")
 _FIELD = re.compile(
-    r"(Scheme|Relation|Instances|Attributes|Test mode|Options|Settings|Positive):(.*)"
+    r"(Scheme|Relation|Instances|Attributes|Test mode|Options"
+    r"|Settings|Positive|Left out|As is):(.*)"
 )
 _MATRIX_ROW = re.compile(r"([^|]*)\| *[a-z]+ = (.*)")
 _CLASS_HEADINGS = re.compile("|".join(CLASS_COLUMNS))
@@ -139,6 +142,11 @@ class ResultText:
         """Whether it is the ``summary()`` of an evaluation, and not Weka's."""
         return "Positive" in self.fields
 
+    @property
+    def is_as_is(self) -> bool:
+        """Whether its table was read as Weka reads it."""
+        return not self.is_ours or "As is" in self.fields
+
     def test_mode_of(self, section: Section) -> str:
         line = self.fields.get("Test mode", "")
         return line if _mode_of(line) == section.mode else ""
@@ -150,6 +158,14 @@ class ResultText:
 
 def _mode_of(text: str) -> Mode | None:
     return next((mode for words, mode in _MODES.items() if words in text.lower()), None)
+
+
+def read_result(result: PathLike) -> ResultText:
+    """From a file, or from the text itself."""
+    is_text = isinstance(result, str) and "\n" in result
+    if not is_text and not isinstance(result, str | os.PathLike):
+        raise InputError(f"Expected a path or the text of a result, not {type(result).__name__}.")
+    return parse_result(str(result) if is_text else read_text(result))
 
 
 def parse_result(text: str) -> ResultText:

@@ -70,7 +70,8 @@ class Search:
         )
         with warnings.catch_warnings():  # only those of the run that is kept matter
             warnings.simplefilter("ignore", WekaBridgeWarning)
-            task = Task.of(data, design, costs, self.positive, as_is=True)
+            task = Task.of(data, design, None, self.positive, as_is=True)
+            task = task.with_costs(costs, checked=False)
             return evaluate_each(task, [("", learner)])[0]
 
     def best(self, section: Section, tables: Sequence[Prepared]) -> tuple[Attempt, list[str]]:

@@ -1,0 +1,102 @@
+"""Columns that give the class away: serial numbers, and copies of the class."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+import numpy as np
+
+from wekabridge._arrays import Floats, Ints
+from wekabridge.data import Attribute, Dataset, class_codes, column_cells
+from wekabridge.leaks._partners import Partners
+from wekabridge.leaks._rows import FEWEST_GROUPS_IN_A_CLASS
+
+_LEAST_KAPPA = 0.9
+#: A number that is a copy of the class has this share of its variance between the classes.
+_LEAST_SEPARATION = 0.98
+_FEW_VALUES = 10
+_COLUMNS_AT_ONCE = 2000
+
+
+def leaking_serials(
+    partners: Partners, suspects: Sequence[int], learned: Sequence[int]
+) -> list[int]:
+    """The serial numbers whose order tells more of the class than the other columns do."""
+    data = partners.data
+    others = cache(partial(partners.nearest, [index for index in learned if index not in suspects]))
+    return [
+        index
+        for index in suspects
+        if partners.is_shown(partners.sorted_by(column_cells(data, index)).rows_away(1), others)
+    ]
+
+
+def class_copies(partners: Partners, suspects: Sequence[int], learned: Sequence[int]) -> list[int]:
+    """The columns that restate the class, where the other columns do not tell it as well."""
+    data, codes = partners.data, partners.codes
+    keys = {}
+    for index in _sorting_the_classes(data, suspects, partners.rows, 0.9 * _LEAST_KAPPA):
+        if _sorting_the_classes(data, [index], partners.order, _LEAST_KAPPA):
+            cells = column_cells(data, index)
+            if _restates(data.attributes[index], cells[partners.order], codes[partners.order]):
+                keys[index] = _sort_keys(data.attributes[index], cells)
+    others = cache(partial(partners.nearest, [index for index in learned if index not in keys]))
+    return [
+        index
+        for index, own in keys.items()
+        if partners.is_shown(partners.sorted_by(own).rows_away(1), others)
+    ]
+
+
+def _sorting_the_classes(
+    data: Dataset, columns: Sequence[int], rows: Ints, kappa: float
+) -> list[int]:
+    """The columns in whose order a row has the class of the next, beyond this kappa."""
+    codes, found = class_codes(data)[rows], []
+    values = data.values[rows] if len(columns) > 1 else None
+    for start in range(0, len(columns), _COLUMNS_AT_ONCE):
+        some = list(columns[start : start + _COLUMNS_AT_ONCE])
+        block = column_cells(data, some[0])[rows, None] if values is None else values[:, some]
+        cells = block if isinstance(block, np.ndarray) else block.toarray()
+        keys = np.array(
+            [_sort_keys(data.attributes[i], c) for i, c in zip(some, cells.T, strict=True)]
+        )
+        scramble = np.random.RandomState(0).permutation(len(rows))
+        in_order = codes[scramble][np.argsort(keys[:, scramble], axis=1, kind="stable")]
+        found += [i for i, k in zip(some, _kappa_of_neighbours(in_order), strict=True) if k > kappa]
+    return found
+
+
+def _sort_keys(attribute: Attribute, cells: Floats) -> Floats:
+    """Missing is a value. Labels are scrambled, as their order can be that of a sorted file."""
+    if attribute.labels:
+        cells = cells * 0.6180339887 % 1
+    return np.where(np.isnan(cells), np.inf, cells)
+
+
+def _kappa_of_neighbours(in_order: Ints) -> Floats:
+    """Each row of ``in_order`` has the same classes in another order."""
+    chance = np.sum((np.bincount(in_order[0]) / in_order.shape[1]) ** 2)
+    agreeing = (in_order[:, 1:] == in_order[:, :-1]).mean(axis=1)
+    return np.asarray((agreeing - chance) / max(1 - chance, 1e-12))
+
+
+def _restates(attribute: Attribute, cells: Floats, codes: Ints) -> bool:
+    """False for a measurement on which the class is a threshold, and for the name of a group."""
+    is_known, classes = ~np.isnan(cells), np.unique(codes)
+    by_class = [cells[is_known & (codes == code)] for code in classes]
+    spans = [len(np.unique(own)) for own in by_class]
+    if attribute.labels:
+        return min(spans) < FEWEST_GROUPS_IN_A_CLASS
+    count = len(np.unique(cells[is_known]))
+    if count <= len(classes):
+        return True
+    # A column that is filled in for one class only, such as the date or the sum of a refund.
+    is_filled = is_known & (cells != 0) if count > _FEW_VALUES else is_known
+    if _kappa_of_neighbours(codes[np.argsort(is_filled, kind="stable")][None])[0] > _LEAST_KAPPA:
+        return True
+    if not all(spans) or np.isinf(cells).any():
+        return False
+    between, within = np.var([own.mean() for own in by_class]), np.mean([o.var() for o in by_class])
+    return bool(between > _LEAST_SEPARATION * (between + within))

@@ -1,0 +1,235 @@
+"""All the leaks of a table, in the order in which each could pass for the next."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from wekabridge._arrays import Ints
+from wekabridge._errors import listed, shown
+from wekabridge._shell import typed
+from wekabridge.data import (
+    Dataset,
+    class_codes,
+    column_cells,
+    feature_columns,
+    names_of,
+    origin_of,
+    stack_rows,
+    stems_of,
+)
+from wekabridge.leaks._columns import class_copies, leaking_serials
+from wekabridge.leaks._identifiers import identifiers, is_serial
+from wekabridge.leaks._partners import Partners
+from wekabridge.leaks._resampling import interpolated_class, leaking_filters
+from wekabridge.leaks._rows import (
+    is_leaking_group,
+    is_leaking_time,
+    is_leaking_unseen_group,
+    leaking_copies,
+)
+
+#: As a column of groups, this word stands for the sets of equal rows.
+COPIES = "copies"
+#: With fewer rows, no leak could be shown.
+_FEWEST_ROWS = 16
+
+
+@dataclass(frozen=True)
+class Leak:
+    #: One or more whole sentences.
+    cause: str
+    #: The columns to leave out, if that is the cure.
+    ignore: tuple[str, ...] = ()
+    #: Or the column to divide the rows by.
+    groups: str | None = None
+    time: str | None = None
+
+    @property
+    def flags(self) -> list[str]:
+        """The cure, as words of a command. There are none if only other data would help."""
+        words = [word for name in self.ignore for word in ("--type", f"{name}=ignore")]
+        for flag, name in (("--groups", self.groups), ("--time", self.time)):
+            words += [] if name is None else [flag, name]
+        return words
+
+    @property
+    def keywords(self) -> str:
+        """The same in Python."""
+        if self.ignore:
+            return f"load(..., types={dict.fromkeys(self.ignore, 'ignore')})"
+        return f"time={self.time!r}" if self.groups is None else f"groups={self.groups!r}"
+
+    def __str__(self) -> str:
+        if not self.flags:
+            return self.cause
+        return f"{self.cause} Give {typed(self.flags)} ({self.keywords} in Python)."
+
+
+def identifiers_to_leave_out(data: Dataset) -> list[str]:
+    """None in a file that declares its columns, and none whose type the user has stated."""
+    origin = origin_of(data)
+    names = [] if origin.is_declared else [data.attributes[i].name for i in identifiers(data)]
+    return [name for name in names if name not in origin.stated.types]
+
+
+def note_on_identifiers(names: Sequence[str]) -> str:
+    columns = f"The columns {listed(names)} are" if names[1:] else f"Column {listed(names)} is"
+    return (
+        f"{columns} left out, since {'they identify' if names[1:] else 'it identifies'} the rows."
+    )
+
+
+def find_leaks(
+    data: Dataset,
+    *,
+    wanted: Collection[str] = (),
+    sides: Ints | None = None,
+    test: Dataset | None = None,
+    holds_out: bool = True,
+    parts_rows: bool = True,
+) -> list[Leak]:
+    """The leaks that are shown in the data. By default they are those of shuffled folds.
+
+    Parameters
+    ----------
+    wanted : names of columns
+        Those that the user insists on.
+    sides : array, optional
+        As for ``Partners``, if the splits are fixed.
+    test : Dataset, optional
+        The rows to test on, if they are not those of ``data``.
+    holds_out : bool
+        Whether rows of ``data`` are tested.
+    parts_rows : bool
+        False if the user has said which rows belong together.
+    """
+    leaks = [_filtered(names)] if holds_out and (names := leaking_filters(data.relation)) else []
+    if np.count_nonzero(class_codes(data) >= 0) < _FEWEST_ROWS:
+        return leaks
+    partners, learned = Partners(data), feature_columns(data)
+    leaks += _column_leaks(partners, learned, {*wanted, *origin_of(data).stated.types})
+    spoiled = {name for leak in leaks for name in leak.ignore}
+    learned = [index for index in learned if data.attributes[index].name not in spoiled]
+    if not learned or any(not leak.flags for leak in leaks):
+        return leaks
+    if holds_out and (code := interpolated_class(data, learned, partners.order)) is not None:
+        return [*leaks, _interpolated(data.classes[code])]
+    if test is not None:
+        if data.is_sparse or test.is_sparse or names_of(data, "relational"):
+            return leaks
+        data, sides = stack_rows([data, test]), np.repeat([-1, 0], [len(data), len(test)])
+    if not parts_rows:
+        return leaks
+    partners = partners if sides is None else Partners(data, sides)
+    if (sets := leaking_copies(partners, learned)) is not None:
+        leaks.append(_copies(sets))
+        if sides is not None:
+            return leaks
+        partners = Partners(data, sets)
+    return [*leaks, *islice(_row_leaks(partners, learned), 1)]  # the rows are divided in one way
+
+
+def _column_leaks(
+    partners: Partners, learned: list[int], wanted: Collection[str]
+) -> Iterator[Leak]:
+    data = partners.data
+    suspects = [i for i in _filled(partners, learned) if data.attributes[i].name not in wanted]
+    named = identifiers(data)
+    serials = [
+        index
+        for index in suspects
+        if data.attributes[index].kind == "numeric" and (index in named or is_serial(data, index))
+    ]
+    for index in (shown_serials := leaking_serials(partners, serials, learned)):
+        name = data.attributes[index].name
+        yield Leak(
+            f"Column {shown(name)} numbers the rows, and their order gives the class away. If it "
+            f"is a real measurement, keep it with {typed(['--type', f'{name}=numeric'])}.",
+            ignore=(name,),
+        )
+    suspects, learned = ([i for i in c if i not in shown_serials] for c in (suspects, learned))
+    if names := tuple(data.attributes[i].name for i in class_copies(partners, suspects, learned)):
+        yield Leak(
+            f"{'Each of the columns' if names[1:] else 'Column'} {listed(names)} restates the "
+            "class, and will not be known when a row is to be predicted. If it will, keep it by "
+            "stating its type with --type.",
+            ignore=names,
+        )
+
+
+def _filled(partners: Partners, columns: list[int]) -> list[int]:
+    """Most columns of a sparse table have too few values to show anything."""
+    if not partners.data.is_sparse:
+        return columns
+    values = partners.data.values
+    counts = np.bincount(values[partners.rows].indices, minlength=values.shape[1])
+    return [index for index in columns if counts[index] >= _FEWEST_ROWS]
+
+
+def _row_leaks(partners: Partners, learned: list[int]) -> Iterator[Leak]:
+    data = partners.data
+    for index in _filled(partners, learned):
+        if is_leaking_group(partners, index, learned):
+            yield _group(data.attributes[index].name)
+    # A group can also be told by a column that is left out, or by how a name begins.
+    unseen = list(origin_of(data).ignored or ())
+    for index in sorted(set(feature_columns(data)) - set(learned)):
+        unseen.append((data.attributes[index], column_cells(data, index)))
+    names = [
+        (data.attributes[i], column_cells(data, i)) for i in learned if data.attributes[i].labels
+    ]
+    for attribute, cells in [*unseen, *(pair for pair in names if stems_of(*pair) is not None)]:
+        stems = stems_of(attribute, cells)
+        if is_leaking_unseen_group(partners, attribute, cells if stems is None else stems, learned):
+            yield _group(attribute.name, by_stem=stems is not None)
+    for index in learned:
+        attribute = data.attributes[index]
+        if attribute.kind == "date" and is_leaking_time(partners, column_cells(data, index)):
+            yield _time(attribute.name)
+
+
+def _filtered(names: list[str]) -> Leak:
+    return Leak(
+        f"The relation name shows that {' and '.join(names)} ran on all rows, the test rows among "
+        "them. Start from the unfiltered data and put the filter inside FilteredClassifier, or "
+        "test on a file of unfiltered rows with --test."
+    )
+
+
+def _interpolated(label: Any) -> Leak:
+    return Leak(
+        f"Many rows of the class {shown(label)} lie between others, as those do that SMOTE makes, "
+        "so test rows would be made from training rows. Start from the original data and use the "
+        "remedy SMOTE, or test on a file of original rows with --test."
+    )
+
+
+def _copies(sets: Ints) -> Leak:
+    count = len(sets) - int(sets.max()) - 1
+    return Leak(
+        f"{count:,} rows are copies of others, so a model would be tested on rows that it has "
+        "learned.",
+        groups=COPIES,
+    )
+
+
+def _group(name: str, *, by_stem: bool = False) -> Leak:
+    same = "the same beginning" if by_stem else "the same value"
+    return Leak(
+        f"Rows with {same} in column {shown(name)} share their class, as one patient's rows do, "
+        "and the test would part them.",
+        groups=name,
+    )
+
+
+def _time(name: str) -> Leak:
+    return Leak(
+        f"Rows that are close in {shown(name)} share their class, and the test would train on the "
+        "future.",
+        time=name,
+    )
