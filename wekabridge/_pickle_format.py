@@ -96,7 +96,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     "read options": Kind(
         "data._read_options.ReadOptions",
         "format encoding separator decimal header skip_rows sheet date_format missing types as_is "
-        "trained_types trained_decimal trained_date_formats",
+        "labels trained_types trained_decimal trained_date_formats",
     ),
     # Results
     "profile": Kind(

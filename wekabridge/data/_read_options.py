@@ -10,11 +10,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
+from wekabridge._errors import unknown
 from wekabridge._pickling import pickled
 
 _DELIMITED = ("csv", "tsv")
 _TABLES = (*_DELIMITED, "xlsx")
 _TEXT_FILES = (*_DELIMITED, "arff", "keel", "xrff", "json", "libsvm", "c45")
+_LABEL_ORDERS = ("appearance", "sorted")
 
 
 class ReadOption(NamedTuple):
@@ -63,7 +65,11 @@ class ReadOptions:
         str, "Read dates by this pattern, such as dd/MM/yyyy.", _TABLES
     )
     missing: Collection[str] | None = _option(list, "Read this text as a missing value.", _TABLES)
-
+    labels: str | None = _option(
+        str,
+        "Order a table's labels by their first 'appearance', as Weka does, or have them "
+        "'sorted'.  [default: appearance]",
+    )
     as_is: bool | None = _option(
         bool, "Take the table as Weka would, with all its columns, and stop for no leak."
     )
@@ -76,6 +82,8 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "types", dict(self.types or {}))
+        if self.labels not in (None, *_LABEL_ORDERS):
+            raise unknown("order of labels", self.labels, _LABEL_ORDERS)
         if self.missing is not None:
             texts = [self.missing] if isinstance(self.missing, str) else list(self.missing)
             object.__setattr__(self, "missing", texts)

@@ -62,6 +62,7 @@ def load(
     sheet: str | None = None,
     date_format: str | None = None,
     missing: Collection[str] | None = None,
+    labels: str | None = None,
     partitioning: str | int | None = None,
     as_is: bool | None = None,
 ) -> Dataset:
@@ -102,6 +103,9 @@ def load(
         The pattern of the dates, as in ARFF, such as "dd/MM/yyyy".
     missing : list of str, optional
         The texts that stand for a missing value, besides the empty cell.
+    labels : {"appearance", "sorted"}, optional
+        The order of the labels in a column of texts. By default it is that of their first
+        appearance, as in Weka's CSV loader. An order that the source declares is always kept.
     partitioning : str or int, optional
         Which of KEEL's partitionings to read, as its files spell it: 5, 10, "5x2" or "5dobscv".
         By default the plain partitioning with the fewest folds is read.
@@ -197,7 +201,7 @@ def _with_column_notes(
 
 
 def warn_of_idle_options(source: Any, data: Dataset, options: ReadOptions) -> None:
-    given = [name for name in options.given() if name not in ("types", "as_is")]  # for any table
+    given = [name for name in options.given() if name not in ("types", "labels", "as_is")]
     if not given:
         return
     format = _format_of_source(source, options)
