@@ -25,6 +25,7 @@ RATIOS = {
     "one_tree": ("One J48 on cards, 30,000 × 30", "scikit-learn's entropy tree", 5),
     "one_forest": ("RandomForest of 10 trees on cards", "--stock", 2),
     "small_compare": ("compare credit-g, whole process", "--stock", 1),
+    "guards": ("compare credit-g with the guards, whole process", "--as-is", 0.91),
     "choosing": ("choose credit-g, whole process", "compare --stock", 1 / 8),
     "rus_boost": ("RUSBoost of ten J48 on cards, 30,000 × 30", "imbalanced-learn", 1),
     "under_bagging": ("UnderBagging of ten J48 on cards", "imbalanced-learn", 1),
@@ -49,13 +50,14 @@ NEEDS = {
     "smote_filter": ("SMOTE_JAR", "smote_jar"),
     "remedies_mammography": ("MAMMOGRAPHY", "mammography"),
 }
-FIXED_SIZE = {"remedies_cards", "remedies_mammography", "small_compare", "choosing"}
-WHOLE_PROCESSES = {"whole_process", "small_compare", "choosing"}
+FIXED_SIZE = {"remedies_cards", "remedies_mammography", "small_compare", "guards", "choosing"}
+WHOLE_PROCESSES = {"whole_process", "small_compare", "guards", "choosing"}
 #: Rows where only our side uses threads, so that the ratio of CPU times is shown too.
 BY_CPU_TOO = {"remedies_cards", "remedies_mammography"}
 #: Workload: its title, and the most memory that it should take, in MB.
 CEILINGS = {
     "fraud_table": ("compare on cards, 284,807 × 30, ten folds", 4000),
+    "guards_on_a_million": ("The guards against leaks on 1,000,000 × 20", 1000),
     "million_rows": ("1,000,000 × 20 from ARFF through a cross-checked NaiveBayes", 3000),
     "sparse_table": ("Sparse 20,000 × 50,000 at 0.1%: load, train, save", 1000),
 }

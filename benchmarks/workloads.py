@@ -315,6 +315,23 @@ def small_compare(scale, ours):
     return lambda: _output_of(command + ["--stock"] * (not ours)), str
 
 
+def guards(scale, ours):
+    """The guards find nothing in credit-g, so both sides print the same table."""
+    command = [sys.executable, "-m", "wekabridge", "compare", "credit-g", "--json"]
+    command += [] if ours else ["--as-is"]
+    return lambda: _output_of(command), lambda text: json.loads(text)["table"]
+
+
+def guards_on_a_million(scale, ours):
+    import wekabridge as wb
+    from wekabridge.leaks import find_leaks, identifiers_to_leave_out
+
+    X, y = table(1_000_000, minority=0.5)  # equal classes, as only those are searched for SMOTE
+    X[:, ::2] = (X[:, ::2] * 30).round()  # whole numbers, which are examined as groups
+    data = wb.Dataset.from_arrays(X, y)
+    return lambda: identifiers_to_leave_out(data) + find_leaks(data), lambda found: not found
+
+
 def choosing(scale, ours):
     """The shared answer is only that both commands end well."""
     words = "choose credit-g --costs bad=5" if ours else "compare credit-g --stock"

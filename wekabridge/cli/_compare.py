@@ -176,6 +176,7 @@ def compare(
             baseline=baseline,
             costs=costs,
             positive=reading.positive,
+            as_is=bool(reading.options.as_is),
             design=design,
             partitioning=reading.partitioning,
             reading=reading.options,

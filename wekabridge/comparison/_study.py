@@ -106,6 +106,8 @@ class Study:
     baseline: str | None = None
     costs: Any = None
     positive: Any = None
+    #: It holds for the reading too, unless that says otherwise.
+    as_is: bool = False
     design: DesignRequest = field(default_factory=DesignRequest)
     partitioning: Any = None
     reading: ReadOptions = field(default_factory=ReadOptions)
@@ -152,7 +154,8 @@ class Study:
             positive=values.get("positive"),
             design=DesignRequest(**design),
             partitioning=partitioning,
-            reading=ReadOptions(**reading),
+            as_is=values.get("as_is", reading.get("as_is", False)),
+            reading=ReadOptions(**{"as_is": values.get("as_is")} | reading),
             target=target,
             store=located(file.table("outputs").get("store", f"{file.path.stem}.sqlite")),
             outputs={key: [*map(located, file.texts("outputs", key))] for key in _ENDINGS},
@@ -183,8 +186,9 @@ class Study:
             "baseline": self.baseline,
             "costs": of_input(self.costs),
             "positive": self.positive,
+            "as_is": self.as_is or None,
             "design": _given(design),
-            "reading": _given({"target": self.target}) | self.reading.given(),
+            "reading": _given({"target": self.target}) | replace(self.reading, as_is=None).given(),
             "outputs": _given(
                 {key: names[0] if len(names) == 1 else names for key, names in outputs.items()}
                 | {"store": self.store and of_output(self.store)}
@@ -216,6 +220,7 @@ class Study:
             baseline=self.baseline,
             costs=self.costs,
             positive=self.positive,
+            as_is=self.as_is,
             store=None if fresh else self.store,
             **self.design.arguments(self.reading),
             **running,

@@ -12,10 +12,11 @@ from typing import Any
 
 from wekabridge._errors import InputError, shown, unknown
 from wekabridge._files import PathLike, read_text
+from wekabridge._migrations.studies import upgraded_study
 from wekabridge.data import READ_OPTIONS
 from wekabridge.splits import DesignRequest
 
-FORMAT = 1
+FORMAT = 2
 _MOST_CHARACTERS = 1_000_000
 _TEXTS = (str, list)
 #: The options of a design that are not the name of a column or of a file.
@@ -32,6 +33,7 @@ KEYS: dict[str, dict[str, tuple[type, ...]]] = {
         "format": (int,),
         **dict.fromkeys(("data", "remedies", "base", "metrics"), _TEXTS),
         "baseline": (str,),
+        "as_is": (bool,),
         "costs": (str, list, dict),
         "positive": (str, int, bool),
         **dict.fromkeys(("schemes", "design", "reading", "outputs", "record"), (dict,)),
@@ -79,6 +81,7 @@ class StudyFile:
             raise InputError(
                 f"{path} has format {found}, and this wekabridge reads up to {FORMAT}. Upgrade it."
             )
+        self.values = upgraded_study(self.values)
         for table in KEYS:
             for key, value in self.table(table).items():
                 with self.at(table, key):

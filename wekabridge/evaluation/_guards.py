@@ -103,7 +103,7 @@ def _leaks_of(design: Design, wanted: Collection[str], *, is_tested: bool) -> li
     data, key = design.data, design.summary.key
     find = partial(find_leaks, data, wanted=wanted, holds_out=design.summary.holds_out)
     if design.groups is not None or design.times is not None or (key == "training" and is_tested):
-        return find(parts_rows=False)
+        return find(groups=design.groups, parts_rows=False)
     if key == "test-set":
         return find(test=design.test)
     if design.weka_mode is not None and design.weka_mode.kind != "ordered split":

@@ -20,33 +20,46 @@ _COLUMNS_AT_ONCE = 2000
 
 
 def leaking_serials(
-    partners: Partners, suspects: Sequence[int], learned: Sequence[int]
+    partners: Partners, suspects: Sequence[int], learned: Sequence[int], units: Ints | None
 ) -> list[int]:
-    """The serial numbers whose order tells more of the class than the other columns do."""
-    data = partners.data
-    others = cache(partial(partners.nearest, [index for index in learned if index not in suspects]))
+    """The serial numbers whose order tells more of the class than the other columns do.
+
+    ``units`` are the rows' groups, within which a test never looks.
+    """
+    data, step = partners.data, 1 if units is None else int(np.bincount(units).max())
+    others = [index for index in learned if index not in suspects]
+    rival = cache(partial(partners.nearest, others, units))
     return [
         index
         for index in suspects
-        if partners.is_shown(partners.sorted_by(column_cells(data, index)).rows_away(1), others)
+        if partners.is_shown(partners.sorted_by(column_cells(data, index)).rows_away(step), rival)
     ]
 
 
-def class_copies(partners: Partners, suspects: Sequence[int], learned: Sequence[int]) -> list[int]:
-    """The columns that restate the class, where the other columns do not tell it as well."""
-    data, codes = partners.data, partners.codes
-    keys = {}
-    for index in _sorting_the_classes(data, suspects, partners.rows, 0.9 * _LEAST_KAPPA):
-        if _sorting_the_classes(data, [index], partners.order, _LEAST_KAPPA):
-            cells = column_cells(data, index)
-            if _restates(data.attributes[index], cells[partners.order], codes[partners.order]):
-                keys[index] = _sort_keys(data.attributes[index], cells)
-    others = cache(partial(partners.nearest, [index for index in learned if index not in keys]))
+def restating_columns(partners: Partners, columns: Sequence[int]) -> list[int]:
+    """Those that say what the class says. That is no leak yet, if other columns do as well."""
+    data, order = partners.data, partners.order
     return [
         index
-        for index, own in keys.items()
-        if partners.is_shown(partners.sorted_by(own).rows_away(1), others)
+        for index in _sorting_the_classes(data, columns, partners.rows, 0.9 * _LEAST_KAPPA)
+        if _sorting_the_classes(data, [index], order, _LEAST_KAPPA)
+        and _restates(
+            data.attributes[index], column_cells(data, index)[order], partners.codes[order]
+        )
     ]
+
+
+def leaking_restatements(
+    partners: Partners, suspects: Sequence[int], others: Sequence[int], units: Floats | Ints | None
+) -> list[int]:
+    """The restating columns that tell the class far better than the others do."""
+    data, rival = partners.data, cache(partial(partners.nearest, others, units))
+
+    def neighbours(index: int) -> Ints:
+        keys = _sort_keys(data.attributes[index], column_cells(data, index))
+        return partners.sorted_by(keys).rows_away(1)
+
+    return [index for index in suspects if partners.is_shown(neighbours(index), rival)]
 
 
 def _sorting_the_classes(

@@ -9,20 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge._arrays import Ints
+from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import listed, shown
 from wekabridge._shell import typed
 from wekabridge.data import (
     Dataset,
     class_codes,
     column_cells,
+    column_names,
     feature_columns,
     names_of,
     origin_of,
     stack_rows,
     stems_of,
 )
-from wekabridge.leaks._columns import class_copies, leaking_serials
+from wekabridge.leaks._columns import leaking_restatements, leaking_serials, restating_columns
 from wekabridge.leaks._identifiers import identifiers, is_serial
 from wekabridge.leaks._partners import Partners
 from wekabridge.leaks._resampling import interpolated_class, leaking_filters
@@ -88,6 +89,7 @@ def find_leaks(
     data: Dataset,
     *,
     wanted: Collection[str] = (),
+    groups: Ints | None = None,
     sides: Ints | None = None,
     test: Dataset | None = None,
     holds_out: bool = True,
@@ -99,6 +101,8 @@ def find_leaks(
     ----------
     wanted : names of columns
         Those that the user insists on.
+    groups : array, optional
+        The rows' groups, if the test keeps them together.
     sides : array, optional
         As for ``Partners``, if the splits are fixed.
     test : Dataset, optional
@@ -111,55 +115,40 @@ def find_leaks(
     leaks = [_filtered(names)] if holds_out and (names := leaking_filters(data.relation)) else []
     if np.count_nonzero(class_codes(data) >= 0) < _FEWEST_ROWS:
         return leaks
-    partners, learned = Partners(data), feature_columns(data)
-    leaks += _column_leaks(partners, learned, {*wanted, *origin_of(data).stated.types})
-    spoiled = {name for leak in leaks for name in leak.ignore}
-    learned = [index for index in learned if data.attributes[index].name not in spoiled]
-    if not learned or any(not leak.flags for leak in leaks):
-        return leaks
-    if holds_out and (code := interpolated_class(data, learned, partners.order)) is not None:
-        return [*leaks, _interpolated(data.classes[code])]
-    if test is not None:
-        if data.is_sparse or test.is_sparse or names_of(data, "relational"):
-            return leaks
-        data, sides = stack_rows([data, test]), np.repeat([-1, 0], [len(data), len(test)])
-    if not parts_rows:
-        return leaks
-    partners = partners if sides is None else Partners(data, sides)
-    if (sets := leaking_copies(partners, learned)) is not None:
-        leaks.append(_copies(sets))
-        if sides is not None:
-            return leaks
-        partners = Partners(data, sets)
-    return [*leaks, *islice(_row_leaks(partners, learned), 1)]  # the rows are divided in one way
+    partners, columns, names = Partners(data), feature_columns(data), column_names(data)
+    wanted = {*wanted, *origin_of(data).stated.types}
+    suspects = [index for index in _filled(partners, columns) if names[index] not in wanted]
+    serials = leaking_serials(partners, _serials(data, suspects), columns, groups)
+    leaks += [_serial(names[index]) for index in serials]
+    # A copy of the class would hide a leak among the rows, and such a leak would hide the copy.
+    restating = restating_columns(partners, [i for i in suspects if i not in serials])
+    others = [index for index in columns if index not in serials and index not in restating]
+    if holds_out and all(leak.flags for leak in leaks):
+        code = interpolated_class(data, others, partners.order)
+        leaks += [] if code is None else [_interpolated(data.classes[code])]
+    units: Floats | Ints | None = groups
+    if parts_rows and others and all(leak.flags for leak in leaks):
+        for leak, keys in _row_leaks(_as_tested(partners, sides, test), others):
+            leaks.append(leak)
+            units = None if keys is None else keys[: len(data)]
+    if copies := leaking_restatements(partners, restating, others, units):
+        leaks.insert(0, _restatement(tuple(names[index] for index in copies)))
+    return leaks
 
 
-def _column_leaks(
-    partners: Partners, learned: list[int], wanted: Collection[str]
-) -> Iterator[Leak]:
+def _serials(data: Dataset, columns: list[int]) -> list[int]:
+    named, numeric = identifiers(data), (i for i in columns if data.attributes[i].kind == "numeric")
+    return [index for index in numeric if index in named or is_serial(data, index)]
+
+
+def _as_tested(partners: Partners, sides: Ints | None, test: Dataset | None) -> Partners | None:
+    """None for a test file whose rows cannot be set beside the training rows."""
     data = partners.data
-    suspects = [i for i in _filled(partners, learned) if data.attributes[i].name not in wanted]
-    named = identifiers(data)
-    serials = [
-        index
-        for index in suspects
-        if data.attributes[index].kind == "numeric" and (index in named or is_serial(data, index))
-    ]
-    for index in (shown_serials := leaking_serials(partners, serials, learned)):
-        name = data.attributes[index].name
-        yield Leak(
-            f"Column {shown(name)} numbers the rows, and their order gives the class away. If it "
-            f"is a real measurement, keep it with {typed(['--type', f'{name}=numeric'])}.",
-            ignore=(name,),
-        )
-    suspects, learned = ([i for i in c if i not in shown_serials] for c in (suspects, learned))
-    if names := tuple(data.attributes[i].name for i in class_copies(partners, suspects, learned)):
-        yield Leak(
-            f"{'Each of the columns' if names[1:] else 'Column'} {listed(names)} restates the "
-            "class, and will not be known when a row is to be predicted. If it will, keep it by "
-            "stating its type with --type.",
-            ignore=names,
-        )
+    if test is None:
+        return partners if sides is None else Partners(data, sides)
+    if data.is_sparse or test.is_sparse or names_of(data, "relational"):
+        return None
+    return Partners(stack_rows([data, test]), np.repeat([-1, 0], [len(data), len(test)]))
 
 
 def _filled(partners: Partners, columns: list[int]) -> list[int]:
@@ -171,26 +160,52 @@ def _filled(partners: Partners, columns: list[int]) -> list[int]:
     return [index for index in columns if counts[index] >= _FEWEST_ROWS]
 
 
-def _row_leaks(partners: Partners, learned: list[int]) -> Iterator[Leak]:
+def _row_leaks(partners: Partners | None, learned: list[int]) -> Iterator[tuple[Leak, Any]]:
+    """Copies, and the first other leak, since the rows can be divided in only one way.
+
+    Each comes with a key for the rows that belong together, if there is one.
+    """
+    if partners is None:
+        return
+    if (sets := leaking_copies(partners, learned)) is not None:
+        yield _copies(sets), sets
+        partners = Partners(partners.data, sets)
+    yield from islice(_groups_and_times(partners, learned), 1)
+
+
+def _groups_and_times(partners: Partners, learned: list[int]) -> Iterator[tuple[Leak, Any]]:
     data = partners.data
     for index in _filled(partners, learned):
         if is_leaking_group(partners, index, learned):
-            yield _group(data.attributes[index].name)
+            yield _group(data.attributes[index].name), column_cells(data, index)
     # A group can also be told by a column that is left out, or by how a name begins.
-    unseen = list(origin_of(data).ignored or ())
-    for index in sorted(set(feature_columns(data)) - set(learned)):
-        unseen.append((data.attributes[index], column_cells(data, index)))
-    names = [
-        (data.attributes[i], column_cells(data, i)) for i in learned if data.attributes[i].labels
-    ]
-    for attribute, cells in [*unseen, *(pair for pair in names if stems_of(*pair) is not None)]:
+    unseen = origin_of(data).ignored or ()
+    labelled = [(a, column_cells(data, i)) for i in learned if (a := data.attributes[i]).labels]
+    for attribute, cells in [*unseen, *(pair for pair in labelled if stems_of(*pair) is not None)]:
         stems = stems_of(attribute, cells)
-        if is_leaking_unseen_group(partners, attribute, cells if stems is None else stems, learned):
-            yield _group(attribute.name, by_stem=stems is not None)
+        keys = cells if stems is None else stems
+        if is_leaking_unseen_group(partners, attribute, keys, learned):
+            yield _group(attribute.name, by_stem=stems is not None), keys
     for index in learned:
         attribute = data.attributes[index]
         if attribute.kind == "date" and is_leaking_time(partners, column_cells(data, index)):
-            yield _time(attribute.name)
+            yield _time(attribute.name), None
+
+
+def _serial(name: str) -> Leak:
+    return Leak(
+        f"Column {shown(name)} numbers the rows, and their order gives the class away. If it is a "
+        "real measurement, keep it by stating its type as numeric.",
+        ignore=(name,),
+    )
+
+
+def _restatement(names: tuple[str, ...]) -> Leak:
+    return Leak(
+        f"{'Each of the columns' if names[1:] else 'Column'} {listed(names)} restates the class. "
+        "If it is really known before the class is, keep it by stating its type.",
+        ignore=names,
+    )
 
 
 def _filtered(names: list[str]) -> Leak:
