@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 
@@ -11,6 +12,11 @@ def upgraded_study(values: dict[str, Any]) -> dict[str, Any]:
         return values
     # It keeps its results: the labels were sorted, the class was last, and no leak was guarded.
     reading = values.get("reading", {})
-    if isinstance(reading, dict):
+    if isinstance(reading, dict) and isinstance(design := values.get("design", {}), dict):
+        divides = design.keys() & {"groups", "time", "fold_column"}  # which could be the last
+        if not divides and re.search(
+            r"(?i)\.(csv|tsv|txt|xlsx|parquet)\b", str(values.get("data"))
+        ):
+            reading = {"target": "last"} | reading
         reading = {"labels": "sorted", "as_is": False} | reading
     return {"as_is": True} | values | {"reading": reading}

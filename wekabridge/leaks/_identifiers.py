@@ -17,6 +17,7 @@ _SURE_NAME = re.compile(
 #: These may name a quantity too, as a Reynolds number does, so the numbers must look serial.
 _LIKELY_NAME = re.compile(r"(?i)(id|no|nr|num|number|serial|code|key|ref|index|#)\.?$")
 _FEWEST_ROWS = 10
+_HEAD = 1000
 _FEWEST_SMALLEST_GAPS = 20
 #: Texts of fewer words, one for each row, are names or addresses rather than documents.
 _WORDS_OF_A_DOCUMENT = 7
@@ -53,18 +54,20 @@ def is_serial(data: Dataset, index: int) -> bool:
 
 def _distinct_whole_numbers(data: Dataset, index: int) -> Floats | None:
     """The column's cells, if they are that. A row that was copied whole counts once."""
+    head = column_cells(data, index)[:_HEAD] if data.is_sparse else data.values[:_HEAD, index]
+    if not is_whole(head) or len(np.unique(head)) < len(head) / 10:  # quick ways out
+        return None
+    if len(data) > _HEAD and _distinct_whole_numbers(take_rows(data, slice(_HEAD)), index) is None:
+        return None
     cells = column_cells(data, index)
-    head = cells[:1000]
-    if not is_whole(head) or len(np.unique(head)) < len(head) / 10 or not is_whole(cells):
+    if np.isnan(cells).any() or not is_whole(cells):
         return None
     _, firsts, same = np.unique(cells, return_index=True, return_inverse=True)
-    if len(firsts) < max(_FEWEST_ROWS, len(cells) / 10) or np.isnan(cells).any():
+    if len(firsts) < max(_FEWEST_ROWS, len(cells) / 10):
         return None
-    repeats = np.flatnonzero(firsts[same] != np.arange(len(cells)))[:1000]
-    are_copies = row_hashes(take_rows(data, repeats)) == row_hashes(
-        take_rows(data, firsts[same[repeats]])
-    )
-    return cells[np.sort(firsts)] if are_copies.all() else None
+    repeats = np.flatnonzero(firsts[same] != np.arange(len(cells)))[:_HEAD]
+    own, first = (row_hashes(take_rows(data, rows)) for rows in (repeats, firsts[same[repeats]]))
+    return cells[np.sort(firsts)] if (own == first).all() else None
 
 
 def _are_serial(numbers: Floats) -> bool:

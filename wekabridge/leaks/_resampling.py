@@ -18,7 +18,7 @@ _FEWEST_ROWS = 40
 _LEAST_SHARE = 0.25
 _TRIED_ROWS, _FIRST_TRIED = 100, 20
 _NEIGHBOURS = 12
-_SAMPLED_ROWS = 2000
+_SAMPLED_ROWS, _SEARCHED_ROWS = 2000, 100_000
 _MOST_DECIMALS = 4
 _SIMPLE_FRACTIONS = np.unique([n / d for d in range(2, 21) for n in range(1, d)])
 
@@ -46,7 +46,7 @@ def interpolated_class(data: Dataset, columns: Sequence[int], order: Ints) -> in
 
     @cache
     def has_lines(code: int) -> bool:
-        return _share_on_lines(data.values[rows[code]][:, numeric]) >= _LEAST_SHARE
+        return _share_on_lines(data.values[rows[code][:_SEARCHED_ROWS]][:, numeric]) >= _LEAST_SHARE
 
     for code in classes:
         others = [other for other in classes if other != code]
