@@ -146,7 +146,7 @@ def test_mistakes_are_listed_and_labels_stay_text(opened, tmp_path):
         lines = [
             row.split("\t") for row in page.locator(f"[data-list={name}] tr").all_inner_texts()
         ]
-        assert sorted((int(row) - 1, label) for row, label, _ in lines) == [
+        assert sorted((int(row), label) for row, label, _ in lines) == [
             (row, HOSTILE[predictions.actual[row]]) for row in np.flatnonzero(wrong)
         ]
     assert page.locator("option").all_inner_texts() == HOSTILE
