@@ -6,7 +6,7 @@ import pytest
 
 import wekabridge as wb
 from support import write
-from wekabridge.cli import _experiments
+from wekabridge.evaluation import Task
 
 OWN_COSTS = """--scheme 'CostSensitiveClassifier -cost-matrix "[0 1; 5 0]" -W OneR'"""
 
@@ -102,13 +102,13 @@ def test_results_are_printed_though_their_file_cannot_be_written(
     cli, tmp_path, monkeypatch, words, printed
 ):
     (tmp_path / "out").mkdir()
-    load = _experiments.Reading.load
+    task_of = Task.of
 
-    def load_and_lose_the_folder(*arguments, **keywords):
+    def start_and_lose_the_folder(*arguments, **keywords):
         (tmp_path / "out").rmdir()
-        return load(*arguments, **keywords)
+        return task_of(*arguments, **keywords)
 
-    monkeypatch.setattr(_experiments.Reading, "load", load_and_lose_the_folder)
+    monkeypatch.setattr(Task, "of", start_and_lose_the_folder)
     run = cli(*words.split())
     assert run.code != 0
     assert printed in run.out

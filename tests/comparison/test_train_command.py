@@ -22,7 +22,9 @@ def printed_by(cli, *words):
 def test_the_remedy_helps_the_class_that_it_was_tested_for(words, number, cli):
     X, y = blobs((120, 30, 7))
     wb.Dataset.from_arrays(X, y).save("a.arff")
-    command = printed_by(cli, "a.arff", "--folds=3", "--remedy=SMOTE", "--base=NaiveBayes", *words)
+    words = ["a.arff", "--folds=3", "--remedy=SMOTE", "--base=NaiveBayes", *words]
+    command = printed_by(cli, *words, "--store=r.db")
+    assert f"SMOTE -C {number}" in wb.open_store("r.db")["SMOTE"].scheme
     assert f"SMOTE -C {number}" in cli(*command).out
 
 
