@@ -122,8 +122,9 @@ def plots_of(result):
         by_data_set = "dataset" in inspect.signature(plot).parameters
         arguments = {"dataset": result.datasets[0]} if by_data_set else {}
         with contextlib.suppress(wb.InputError):
-            plot(Figure().subplots(), **arguments)
-            plots[name] = arguments
+            axes = plot(Figure().subplots(), **arguments)
+            if axes.has_data() or axes.texts:
+                plots[name] = arguments
     return plots
 
 
@@ -259,7 +260,9 @@ def results(folder):
     yield "study", wb.run_study(folder / "study-1-csv.toml")
     yield "opened store", wb.open_store(folder / "study-1-csv.sqlite")
 
-    yield "sweep", wb.sweep("J48", data, "smote", [100, 300], folds=2, costs=COSTS)
+    swept = wb.sweep("J48", data, "smote", [100, 300], folds=2, costs=COSTS)
+    swept.author = "a user's own attribute"
+    yield "sweep", swept
     yield "threshold sweep", wb.sweep("NaiveBayes", data, "threshold", [0.2, 0.6], folds=2)
     yield "learning curve", wb.learning_curve("NaiveBayes", data, [50, 100], folds=2, costs=COSTS)
     yield "choice", wb.choose(numeric, base=["NaiveBayes"], folds=2)
@@ -311,6 +314,6 @@ def write_fixtures(number, folder):
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", wb.WekaBridgeWarning)
+    warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as temporary:
         write_fixtures(int(sys.argv[1]), Path(temporary))

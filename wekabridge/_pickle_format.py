@@ -19,6 +19,8 @@ FORMAT = 3
 class Kind:
     """``keys`` are fields of the same name, and ``fields`` gives the field of each other key.
 
+    ``path`` leads to a class, or to a function that finds the value from its fields.
+
     The fields in ``left_out`` hold what a pickle must not, such as the rows of the data. They are
     None once it is loaded.
     """
@@ -34,7 +36,7 @@ class Kind:
 
     @cached_property
     def unstored(self) -> set[str]:
-        owners = self.cls.__mro__
+        owners = getattr(self.cls, "__mro__", ())
         cached = {n for c in owners for n, v in vars(c).items() if isinstance(v, cached_property)}
         return cached | set(self.left_out)
 
@@ -67,6 +69,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     "rule": Kind("metrics._rules.Rule", "positive threshold costs calibration"),
     "calibration": Kind("metrics._calibration.Calibration", "lines smoothing"),
     "row costs": Kind("metrics._row_costs.RowCosts", "cells columns"),
+    "named metric": Kind("metrics._table.metric_named", "name"),
     # What make_metric returns, which an estimator may have as a parameter.
     "metric": Kind(
         "metrics._table.Metric",
@@ -135,6 +138,22 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         "evaluation._sweep.Sweep", "parameter evaluations points curve hull roc_auc hull_auc"
     ),
     "learning curve": Kind("evaluation._learning_curve.LearningCurve", "evaluations points"),
+    "comparison": Kind("comparison._comparison.Comparison", "", results="_results"),
+    "results": Kind(
+        "comparison._results.Results",
+        "cells designs metrics metric baseline asked roles tasks digests first_repeats policies "
+        "reused source notes differences command",
+    ),
+    "cell": Kind(
+        "comparison._cells.CellResult",
+        "dataset scheme seed folds status cause run key ran_out_of_memory warned values "
+        "test_to_training agreement fits",
+    ),
+    "role": Kind("comparison._names.Role", "remedy base"),
+    "function not kept": Kind("comparison._results.NotKept", ""),
+    "ranks": Kind(
+        "comparison._ranks.Ranks", "mean_ranks friedman_p pairs datasets alpha", values="_values"
+    ),
     "choice": Kind(
         "decisions._choice.Choice",
         "model winner estimate table metric value interval trivial beats_trivial notes",
@@ -175,7 +194,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
 def build(kind: str, /, **state: Any) -> Any:
     """The value that a state of today's format stands for."""
     row = KINDS[kind]
-    if issubclass(row.cls, tuple):
+    if not isinstance(row.cls, type) or issubclass(row.cls, tuple):
         return row.cls(**row.fields_of(state))
     value = object.__new__(row.cls)
     vars(value).update(row.fields_of(state))

@@ -30,7 +30,7 @@ def pickled(cls: _Class) -> _Class:
 def restore(kind: str, state: dict[str, Any] | None = None) -> Any:
     """Every pickle calls this by its path, so it must never move.
 
-    Only a tuple needs its state at once. Any other value gets it later, which allows for cycles.
+    A value that can be given its state later comes without it here, which allows for cycles.
     """
     if kind not in KINDS:
         raise _too_new(f"holds a {kind!r}, which this wekabridge does not know")
@@ -39,14 +39,21 @@ def restore(kind: str, state: dict[str, Any] | None = None) -> Any:
     return build(kind, **_up_to_date(kind, state))
 
 
+def reduced(kind: str, fields: dict[str, Any]) -> tuple[Any, ...]:
+    """What ``__reduce__`` returns for a value that is built whole from its fields."""
+    return restore, (kind, KINDS[kind].state_of(fields) | {_NUMBER: FORMAT})
+
+
 def _reduce(self: Any) -> tuple[Any, ...]:
     cls, kind = type(self), _kind_of(type(self))
-    state = self._asdict() if isinstance(self, tuple) else self.__getstate__()  # type: ignore[attr-defined]
+    if isinstance(self, tuple):
+        return reduced(str(kind), self._asdict())  # type: ignore[attr-defined]
+    state = self.__getstate__()
     if isinstance(state, dict):  # a user's subclass may have a state of any type
         state = (KINDS[kind].state_of(state) if kind else state) | {_NUMBER: FORMAT}
     if kind is None or cls is not KINDS[kind].cls:
         return copyreg.__newobj__, (cls,), state  # type: ignore[attr-defined]
-    return (restore, (kind, state)) if isinstance(self, tuple) else (restore, (kind,), state)
+    return restore, (kind,), state
 
 
 def _set_state(self: Any, state: dict[str, Any]) -> None:

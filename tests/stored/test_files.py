@@ -1,4 +1,4 @@
-"""A model and a study that were made from a CSV file, whose labels are not in sorted order."""
+"""Models and a study that were made from a CSV file, whose labels are not in sorted order."""
 
 import shutil
 
@@ -7,6 +7,7 @@ import pytest
 
 import wekabridge as wb
 from support import FIXTURES, assert_close
+from wekabridge.jvm import read_model
 
 MODEL, PATIENTS = FIXTURES / "model-3-csv.wbm", FIXTURES / "patients.csv"
 PREDICTED = pd.read_csv(FIXTURES / "model-3-csv.predictions.csv")
@@ -37,3 +38,18 @@ def test_the_store_of_the_study_opens(tmp_path):
     result = wb.open_store(shutil.copy(FIXTURES / "study-1-csv.sqlite", tmp_path))
     assert result.schemes == ["Baseline", "RUSBoost"]
     assert result.pooled.total_cost.tolist() == [37, 25]
+
+
+@pytest.mark.parametrize(
+    ("name", "positive", "costs"),
+    [
+        ("model-3-csv.wbm", "positive", [[0, 1], [3, 0]]),
+        ("model-4.wbm", "negative", [[0, 1], [3, 0]]),
+    ],
+)
+def test_a_model_file_keeps_its_task(name, positive, costs, tmp_path):
+    wb.load_model(FIXTURES / name).save(tmp_path / "again.wbm")
+    for path in (FIXTURES / name, tmp_path / "again.wbm"):
+        model = read_model(path)
+        assert model.header.classes[model.trained_for.positive] == positive
+        assert model.trained_for.costs.tolist() == costs

@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 import wekabridge as wb
 from storable import behaviour, member, text_of
 from support import FIXTURES, lenient
+from wekabridge._pickle_format import FORMAT
 from wekabridge.data import content_digest
 
 pytestmark = [
@@ -31,9 +32,6 @@ RECORDED = {
 # The first release called some borderline rows rare. tests/imbalance checks the right shares.
 del RECORDED[1, "profile"]["value"]["members"]["overlap"]
 del RECORDED[1, "profile"]["value"]["members"]["rows"]["DataFrame"]["kind"]
-# The second drew this plot empty, since such results have no predictions.
-del RECORDED[2, "losses from elsewhere"]["plots"]["plot_cost"]
-del RECORDED[2, "folds from elsewhere"]["plots"]["plot_cost"]
 
 
 def assert_still_gives(value, recorded, where):
@@ -115,7 +113,12 @@ def test_it_prints(number, name):
 #: Drawing is slow, so of those that differ only in their test design, one stands for all.
 ALIKE = {"repeats", "split", "split in order", "time", "given folds", "splitter", "partitions"}
 ALIKE |= {"training set", "groups", "test set", "tuned option", "tuned threshold", "k-fold"}
-DRAWN = [key for key, recorded in RECORDED.items() if recorded["report"] and key[1] not in ALIKE]
+#: An upgrade gives today's format, so drawing the earlier ones covers that too.
+DRAWN = [
+    (number, name)
+    for (number, name), recorded in RECORDED.items()
+    if recorded["report"] and name not in ALIKE and number < FORMAT
+]
 
 
 @pytest.mark.parametrize(("number", "name"), DRAWN)
@@ -172,3 +175,8 @@ def test_a_data_set_keeps_its_partitions(number):
 )
 def test_a_data_set_has_the_digest_that_stores_and_studies_hold(name, released):
     assert content_digest(unpickled(2, name)).startswith(released)
+
+
+def test_ranks_of_format_1_say_that_they_lack_their_values():
+    with pytest.raises(wb.InputError, match="Ask the comparison"):
+        unpickled(1, "ranks").against()

@@ -4,19 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
 
-from wekabridge._migrations.designs import design_key
-from wekabridge._pickle_format import FORMAT, build
+from wekabridge._migrations.stores import design_key
+from wekabridge._pickle_format import FORMAT, KINDS, build
 
 State = dict[str, Any]
+
+#: A comparison kept its values by position, in this order. Format 1 lacks the last three.
+_COLUMNS = """
+    accuracy precision recall f1 roc_auc prc_auc fp_rate specificity mcc kappa balanced_accuracy
+    g_mean macro_f1 mae rmse total_cost average_cost brier log_loss threshold_cost
+""".split()
 
 
 def _picked(old: State, keys: str = "", **renamed: str) -> State:
     """Caches are left behind, and what an earlier format lacks is None."""
     return {key: old.get(field) for key, field in ({k: k for k in keys.split()} | renamed).items()}
+
+
+def _fields(value: Any) -> State:
+    return dict(vars(value))
 
 
 def _dataset(old: State) -> State:
@@ -68,7 +79,7 @@ def _agreement(old: State) -> State:
 
 def _evaluation(old: State) -> State:
     """The rows of the data are left behind. Counts stay sums over any repeats, as they were."""
-    run, data, mode = vars(old["_run"]), old["_data"], old["test_mode"]
+    run, data, mode = _fields(old["_run"]), old["_data"], old["test_mode"]
     predictions, folds = old["predictions"], len(run["training_sizes"])
     seeded = re.fullmatch(r"(.*), seed (-?\d+)", mode)
     name, seed = seeded.groups() if seeded else (mode, "")
@@ -77,7 +88,7 @@ def _evaluation(old: State) -> State:
     tested = predictions.actual[np.unique(predictions.rows, return_index=True)[1]]
     codes = tested if data is None else data.y.cat.codes.to_numpy()
     task = _task(
-        vars(old["_design"]) if "_design" in old else design,
+        _fields(old["_design"]) if "_design" in old else design,
         relation=old["_relation"],
         target=old.get("_target") if data is None else data.target,
         classes=list(predictions.classes),
@@ -100,6 +111,94 @@ def _evaluation(old: State) -> State:
         agreement=old["_agreement"],
     )
     return _picked(old, "schemes versions test_mode") | {"run": new_run}
+
+
+def _comparison(old: State) -> State:
+    """It goes by the ROC area, as the methods of those releases did."""
+    entries = [_fields(entry) for entry in old["_entries"]]
+    framing: State = {"metrics": (), "roles": {}, "source": "", "notes": ()}
+    framing |= _fields(old["_framing"]) if "_framing" in old else {}
+    subjects = {name: _fields(subject) for name, subject in old["_subjects"].items()}
+    tasks = {name: _task_of_subject(subject) for name, subject in subjects.items()}
+    designs = {name: task.design for name, task in tasks.items()}
+    metrics = asked = {metric.name: _kept_metric(metric) for metric in framing["metrics"]}
+    if framing["source"]:
+        asked, tasks = {}, {}
+    else:
+        has_costs = any(task.costs is not None for task in tasks.values())
+        ours = (name for name in _COLUMNS if has_costs or "cost" not in name)
+        metrics = {name: build("named metric", name=name) for name in ours} | asked
+    results = build(
+        "results",
+        **_picked(framing, "roles source notes"),
+        cells=[_cell(entry, metrics) for entry in entries],
+        designs=designs,
+        metrics=metrics,
+        metric=metrics.get("roc_auc") or next(iter(metrics.values())),
+        baseline=None,
+        asked=list(asked),
+        tasks=tasks,
+        digests={name: subjects[name]["digest"] for name in tasks},
+        first_repeats={
+            (entry["subject"].name, entry["scheme"]): entry["evaluation"]
+            for entry in entries
+            if entry["evaluation"] is not None
+        },
+        policies=_policies(entries),
+        reused=old["reused"],
+        differences=None,
+        command="",
+    )
+    return {"results": results}
+
+
+def _task_of_subject(subject: State) -> Any:
+    """Format 1 knew only cross-validation."""
+    design, costs = subject.get("design"), subject["costs"]
+    if isinstance(costs, dict):
+        cells = tuple(map(tuple, costs["cells"]))
+        costs = build("row costs", cells=cells, columns=tuple(costs["columns"]))
+    elif costs is not None:
+        costs = np.array(costs, dtype=float)
+    folds = {"name": f"{subject['folds']}-fold cross-validation", "seeded": True}
+    known = _picked(subject, "relation target classes counts positive folds")
+    return _task(_fields(design) if design else folds, **known, costs=costs)
+
+
+def _kept_metric(old: Any) -> Any:
+    if old.name in _COLUMNS:
+        return build("named metric", name=old.name)
+    return build("metric", **_fields(old) | {"compute": build("function not kept")})
+
+
+def _cell(entry: State, metrics: State) -> Any:
+    values = dict(zip(_COLUMNS, entry["figures"].T, strict=False)) | (entry.get("own") or {})
+    ratio, folds = entry.get("ratio"), entry["subject"].folds
+    return _cell_like(
+        entry,
+        **_picked(entry, "scheme status cause agreement"),
+        values={name: values[name] for name in metrics if name in values},
+        test_to_training=1 / max(1, folds - 1) if ratio is None else ratio,
+        fits=entry.get("fits", ()),
+    )
+
+
+def _policies(entries: list[State]) -> list[Any]:
+    priced = {(e["subject"].name, e["seed"]): e for e in entries if e.get("trivial") is not None}
+    return [
+        _cell_like(entry, scheme=f"Always {label}", values={"total_cost": costs})
+        for entry in priced.values()
+        for label, costs in zip(entry["subject"].classes, entry["trivial"].T, strict=True)
+    ]
+
+
+def _cell_like(entry: State, **known: Any) -> Any:
+    subject = entry["subject"]
+    return KINDS["cell"].cls(dataset=subject.name, seed=entry["seed"], folds=subject.folds, **known)
+
+
+def _ranks(old: State) -> State:
+    return _picked(old, "mean_ranks friedman_p pairs datasets alpha", values="_values")
 
 
 def _sweep(old: State) -> State:
@@ -144,6 +243,8 @@ _UPGRADES: dict[int, dict[str, Callable[[State], State]]] = {
         "design": _design,
         "agreement": _agreement,
         "evaluation": _evaluation,
+        "comparison": _comparison,
+        "ranks": _ranks,
         "sweep": _sweep,
         "learning curve": _learning_curve,
         "choice": _choice,
@@ -156,7 +257,10 @@ _UPGRADES: dict[int, dict[str, Callable[[State], State]]] = {
 
 
 def upgraded(kind: str, number: int, state: State) -> State:
+    cls, users = KINDS[kind].cls, {}
+    if not is_dataclass(cls):  # those are frozen, but a user may have set attributes on the others
+        users = {key: v for key, v in state.items() if key[0] != "_" and not hasattr(cls, key)}
     for earlier in range(number, FORMAT):
         if upgrade := _UPGRADES[earlier].get(kind):
-            state = upgrade(state)
+            state = users | upgrade(state)
     return state

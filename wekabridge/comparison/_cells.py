@@ -10,6 +10,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import HeapError, WekaBridgeError
+from wekabridge._pickling import pickled
 from wekabridge.comparison._keys import run_key
 from wekabridge.evaluation import Agreement, Learner, Run, SharedTables, run_task
 from wekabridge.jvm import FitRecord, ThreadPool, wants_stock
@@ -19,6 +20,7 @@ from wekabridge.schemes import Inapplicable
 Status = Literal["done", "skipped", "failed"]
 
 
+@pickled
 @dataclass(frozen=True)
 class CellResult:
     """What a cell gave. It arrives with its run, and a comparison keeps it ``measured``."""

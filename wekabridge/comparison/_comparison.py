@@ -10,6 +10,7 @@ import pandas as pd
 from wekabridge import report
 from wekabridge._errors import InputError, listed, unknown
 from wekabridge._files import PathLike
+from wekabridge._pickling import pickled
 from wekabridge._types import MetricLike
 from wekabridge.comparison._costs import cost_tables
 from wekabridge.comparison._document import confirmation, document, notes_on, summary_values
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+@pickled
 class Comparison(Reportable):
     """Results over data sets × schemes × repeats × folds. Class metrics are the positive class's.
 

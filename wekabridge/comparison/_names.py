@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from wekabridge._errors import InputError, listed, shown, unknown
+from wekabridge._pickling import pickled
 from wekabridge.evaluation import Learner, Task, learner_for, name_of, remedy_learner
 from wekabridge.schemes import BASELINE, REMEDIES, STANDARD_REMEDIES, find_remedy, remedy_named
 
 
+@pickled
 class Role(NamedTuple):
     """The names of a scheme's remedy and of its base."""
 

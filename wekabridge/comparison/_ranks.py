@@ -11,6 +11,7 @@ import pandas as pd
 
 from wekabridge import report
 from wekabridge._errors import InputError, listed, unknown
+from wekabridge._pickling import pickled
 from wekabridge.comparison._names import Role
 from wekabridge.comparison._results import Results
 from wekabridge.comparison._significance import ALPHA, check_alpha, verdict_of
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+@pickled
 @dataclass(frozen=True, eq=False)
 class Ranks:
     """Schemes ranked across data sets.
@@ -51,8 +53,8 @@ class Ranks:
     pairs: pd.DataFrame
     datasets: list[str]
     alpha: float
-    #: By data set and scheme, with higher better.
-    _values: pd.DataFrame = field(repr=False)
+    #: By data set and scheme, with higher better, if they are known.
+    _values: pd.DataFrame | None = field(repr=False)
 
     def _repr_html_(self) -> str:
         return str(self.mean_ranks.to_frame()._repr_html_() + self.pairs._repr_html_())
@@ -88,6 +90,10 @@ class Ranks:
             z = (ranks[control] - ranks[others]) / rank_error(len(ranks), len(self.datasets))
             rows = [(each, normal_p(each)) for each in z]
         elif test == "wilcoxon":
+            if self._values is None:
+                raise InputError(
+                    "These ranks lack their values. Ask the comparison for them again."
+                )
             rows = [_wilcoxon(self._values, other, control) for other in others]
         else:
             raise unknown("test", test, ("wilcoxon", "ranks"))

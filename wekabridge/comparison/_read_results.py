@@ -16,7 +16,7 @@ from wekabridge._files import PathLike
 from wekabridge._types import Frame
 from wekabridge.comparison._cells import CellResult
 from wekabridge.comparison._comparison import Comparison
-from wekabridge.comparison._results import Results, metric_among, not_kept
+from wekabridge.comparison._results import NotKept, Results, metric_among
 from wekabridge.data import ReadOptions, as_pandas
 from wekabridge.evaluation import name_of
 from wekabridge.io import read_frame
@@ -120,7 +120,7 @@ def read_results(
     metrics = {
         name: METRICS.get(name)
         or Metric(
-            name, name, not_kept, higher_is_better=not (lower_is_better or _WORSE.search(name))
+            name, name, NotKept(), higher_is_better=not (lower_is_better or _WORSE.search(name))
         )
         for name in names
     }

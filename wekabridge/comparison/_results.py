@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge._errors import InputError, listed, shown, unknown
+from wekabridge._pickling import pickled
 from wekabridge.comparison._cells import CellResult
 from wekabridge.comparison._names import Role, baselines_of
 from wekabridge.evaluation import Agreement, Evaluation, TaskSummary
@@ -26,6 +27,7 @@ POOLED = -1
 _STATUSES = ("done", "skipped", "failed")
 
 
+@pickled
 @dataclass(frozen=True, eq=False)
 class Results:
     """All that a Comparison knows. Its tests, ranks and tables are functions of this."""
@@ -57,10 +59,6 @@ class Results:
     differences: Sequence[str] | None = None
     #: The command line that trains the best scheme.
     command: str = ""
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Without the cached tables, which another version of pandas might not load."""
-        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def by(self, metric: Any = None, baseline: str | None = None) -> Results:
         """The same values, read by another metric or against another baseline."""
@@ -226,8 +224,13 @@ def asked_metrics(metric: Any, metrics: Any) -> list[Metric]:
 
 def without_function(metric: Metric) -> Metric:
     """So that a result can be pickled, and does not depend on the user's code."""
-    return METRICS.get(metric.name) or replace(metric, compute=not_kept)
+    return METRICS.get(metric.name) or replace(metric, compute=NotKept())
 
 
-def not_kept(tally: Any, label: int) -> float:
-    raise InputError("A comparison keeps the values of its metrics, and not their functions.")
+@pickled
+@dataclass(frozen=True)
+class NotKept:
+    """In place of the function of a metric."""
+
+    def __call__(self, tally: Any, label: int) -> float:
+        raise InputError("A comparison keeps the values of its metrics, and not their functions.")

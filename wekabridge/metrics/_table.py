@@ -11,7 +11,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import unknown
-from wekabridge._pickling import pickled
+from wekabridge._pickling import pickled, reduced
 from wekabridge.metrics._counts import kappa, ratio, weighted_average
 from wekabridge.metrics._predictions import take_predictions, with_repeats
 from wekabridge.metrics._tally import Tally
@@ -41,8 +41,9 @@ class Metric:
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         """Pickle a row of the table by its name, which outlasts its code."""
-        is_row = METRICS.get(self.name) is self
-        return (metric_named, (self.name,)) if is_row else super().__reduce_ex__(protocol)
+        if METRICS.get(self.name) is self:
+            return reduced("named metric", {"name": self.name})
+        return super().__reduce_ex__(protocol)
 
 
 def _of_class(name: str, title: str, **traits: bool) -> Metric:
