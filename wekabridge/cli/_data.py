@@ -1,6 +1,7 @@
 """profile, convert and resample."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -37,11 +38,12 @@ def profile(data: str, reading: Reading, showing: Showing) -> None:
 @shared.json
 @shared.reading
 def convert(source: str, destination: str, verify: bool, json: bool, reading: Reading) -> None:
-    """Convert between ARFF, KEEL, CSV, xlsx and Parquet.
+    """Convert between ARFF, KEEL, CSV, Excel and Parquet.
 
     It also reads XRFF, Weka's JSON, libsvm and C4.5's .names.
     OUT is an .arff, .csv, .tsv or .parquet file.
     """
+    from wekabridge.data import origin_of
     from wekabridge.io import check_destination, format_of
 
     check_destination(destination)
@@ -51,13 +53,18 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     if verify and arff is None:
         raise InputError("--verify needs an ARFF file on one side.")
     warn_of_idle(["positive"], "a file does not record a positive class")
-    data = reading.load(source)
-    data.save(destination)
+    data = reading.load(source, needs_class=False)
+    doubt = origin_of(data).class_note
+    target = None if doubt is not None and doubt.refuses else data.target
+    written = data if target else replace(data, target_index=None)
+    written.save(destination)
+    notes = _notes(written, destination)
     blocks: list[Block] = [
         Paragraph(
             f"Wrote {len(data):,} rows and {len(data.attributes):,} columns to {destination}."
-            + class_sentence(data.target)
-        )
+            + class_sentence(target)
+        ),
+        *(Paragraph(note, "note") for note in notes),
     ]
     opinions = []
     if verify and arff is not None:
@@ -81,7 +88,8 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     values = {
         "rows": len(data),
         "columns": len(data.attributes),
-        "target": data.target,
+        "target": target,
+        "notes": notes,
         "readers": [o._asdict() for o in opinions],
     }
     Showing(json).show(
@@ -138,6 +146,7 @@ def resample(
         "after": dict(zip(map(str, result.classes), TrainingRows(result).sizes, strict=True)),
     }
     result.save(destination)
+    notes = _notes(data, destination)
     if format_of(destination) != "arff":
         warn(f"{destination} does not record that its rows are resampled. Never test on them.")
     rows = [
@@ -151,7 +160,22 @@ def resample(
         f"The {unit} of each class. Wrote {len(result):,} rows to {destination}."
         + class_sentence(result.target),
     )
-    Showing(json).show(Document("", [table]), lambda: sizes | {"target": result.target})
+    Showing(json).show(
+        Document("", [table, *(Paragraph(note, "note") for note in notes)]),
+        lambda: sizes | {"target": result.target, "notes": notes},
+    )
+
+
+def _notes(data: "wb.Dataset", destination: str) -> list[str]:
+    """How the table was read, and what Weka needs to be told of the written file."""
+    from wekabridge.data import column_notes, sentences_of
+    from wekabridge.io import format_of
+
+    notes = sentences_of(column_notes(data))
+    position = data.target_index
+    if format_of(destination) == "arff" and position not in (None, len(data.attributes) - 1):
+        notes.append(f"Weka takes the last column as the class, so choose {data.target} there.")
+    return notes
 
 
 def _remedied(remedy: str, data: "wb.Dataset", positive: str | None) -> "wb.Dataset":

@@ -110,7 +110,7 @@ def _with_kept_columns(
     source: str, keep: tuple[str, ...], reading: Reading, design: DesignRequest
 ) -> tuple[wb.Dataset, pd.DataFrame | None]:
     """The data without any kept identifier, and the kept columns of the rows to test."""
-    data = reading.load(source, design, also=keep)
+    data = reading.load(source, design)
     if not keep:
         return data, None
     from wekabridge.data import partitions_of, without_columns

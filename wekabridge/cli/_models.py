@@ -176,7 +176,7 @@ def model_for(path: str, data: str, reading: Reading) -> "Model":
         model = read_model(path)
     except InputError as error:
         try:
-            rows = reading.load(data)
+            rows = reading.load(data, needs_class=False)
         except InputError as also:
             raise InputError(f"{error} {also}") from None
         return read_model(path, rows)  # any other fault of the model is raised again

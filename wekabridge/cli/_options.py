@@ -110,7 +110,7 @@ class Reading:
         source: Any,
         design: "DesignRequest | None" = None,
         *,
-        also: Sequence[str] = (),
+        needs_class: bool = True,
     ) -> "Dataset":
         from wekabridge.io import load_with
 
@@ -121,8 +121,9 @@ class Reading:
             self.options,
             self.target,
             self.partitioning,
-            [*aside, *also],
+            aside,
             stops=design is None,
+            needs_class=needs_class,
         )
 
 

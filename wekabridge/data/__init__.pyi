@@ -14,6 +14,11 @@ from ._attribute import (
     label_text as label_text,
     nominal as nominal,
 )
+from ._class_column import (
+    choose_class as choose_class,
+    with_chosen_class as with_chosen_class,
+    with_class_as_labels as with_class_as_labels,
+)
 from ._containers import as_pandas as as_pandas, like as like
 from ._dataset import (
     Dataset as Dataset,
@@ -44,6 +49,7 @@ from ._frames import (
 )
 from ._keys import row_hashes as row_hashes, stems_of as stems_of
 from ._kinds import (
+    NONZERO_LABELS as NONZERO_LABELS,
     check_classifiable as check_classifiable,
     chosen_kinds as chosen_kinds,
     looks_like_prose as looks_like_prose,
@@ -64,7 +70,6 @@ from ._notes import (
     infinite_columns as infinite_columns,
     infinities as infinities,
     mentioning_infinities as mentioning_infinities,
-    note_on_class as note_on_class,
     refuse as refuse,
     sentences_of as sentences_of,
     target_flag as target_flag,

@@ -17,7 +17,7 @@ from wekabridge.data._dataset import (
     feature_columns,
     with_columns,
 )
-from wekabridge.data._kinds import labels_from_numbers
+from wekabridge.data._kinds import NONZERO_LABELS, labels_from_numbers, nonzero_labels
 from wekabridge.data._subsets import select_columns, with_class_column
 
 
@@ -88,6 +88,8 @@ def _recoded(
     missing = np.isnan(cells)
     if missing.all():
         return trained, cells, []
+    if trained.labels == NONZERO_LABELS and not set(given.labels) & set(NONZERO_LABELS):
+        return trained, nonzero_labels(given, cells)[1], []
     from_numbers = given.kind == "numeric"
     if from_numbers and trained.kind in ("nominal", "string"):
         given, cells = labels_from_numbers(given, cells)

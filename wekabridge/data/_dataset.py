@@ -140,20 +140,9 @@ class Dataset:
         target = class_attribute(self)
         if target.kind == "nominal" and len(target.labels) <= MOST_CLASSES:
             return list(target.choices)
-        advice, class_note = "Name another column with --target", origin_of(self).class_note
-        if class_note is not None and class_note.column == target.name:
-            advice = f"It {class_note.problem}. Name another column with {class_note.flag}"
-        if target.kind == "nominal":
-            raise InputError(
-                f"The class column {shown(target.name)} has {len(target.labels)} labels; the limit "
-                f"is {MOST_CLASSES}. {advice} (target= in Python)."
-            )
-        raise InputError(
-            f"The class column {shown(target.name)} is {target.kind}, and classification needs a "
-            f"nominal one. {advice} (target= in Python), or read its values as labels with "
-            f"--type {shown(target.name + '=nominal')} (types=). For regression, give "
-            "Dataset.to_instances() to python-weka-wrapper3."
-        )
+        from wekabridge.data._notes import no_classes
+
+        raise no_classes(self)
 
     @property
     def X(self) -> pd.DataFrame:
@@ -175,7 +164,7 @@ class Dataset:
     def from_frame(
         cls,
         frame: Frame,
-        target: str | int = "last",
+        target: str | int | None = None,
         *,
         weights: ArrayLike | None = None,
         relation: str = "data",
@@ -189,8 +178,9 @@ class Dataset:
         ----------
         frame : DataFrame
             A table of pandas, polars, Arrow or any other library that narwhals knows.
-        target : str or int, default "last"
-            The class column, by name or by position.
+        target : str or int, optional
+            The class column, by name or by position. By default it is chosen as
+            :func:`wekabridge.load` chooses it.
         weights : array-like of shape (n_rows,), optional
             The weight of each row. By default every row weighs 1.
         relation : str, default "data"
@@ -271,7 +261,7 @@ class Dataset:
         """
         from wekabridge.data._liac import from_liac
 
-        return with_target(from_liac(content), target)
+        return with_origin(with_target(from_liac(content), target), is_declared=True)
 
     @classmethod
     def from_instances(cls, instances: Wrapped) -> Dataset:
@@ -296,7 +286,7 @@ class Dataset:
         """
         from wekabridge.jvm import unwrap_instances
 
-        return unwrap_instances(instances)
+        return with_origin(unwrap_instances(instances), is_declared=True)
 
     def to_frame(self) -> pd.DataFrame:
         """Convert all columns, the class included, to a pandas DataFrame.
@@ -411,8 +401,8 @@ class Dataset:
     def save(self, path: PathLike) -> None:
         """Write the table to an ARFF, CSV, TSV or Parquet file.
 
-        An existing file is replaced only once the new one is complete. ARFF holds everything,
-        and the other formats warn of what they cannot hold.
+        An existing file is replaced only once the new one is complete. The file reloads with its
+        class. ARFF holds everything. CSV refuses weights, and warns of what else it cannot hold.
 
         Parameters
         ----------

@@ -24,18 +24,17 @@ from wekabridge.data._attribute import (
     label_text,
     nominal,
 )
+from wekabridge.data._class_column import with_chosen_class, with_class_as_labels
 from wekabridge.data._containers import as_pandas
 from wekabridge.data._dataset import (
     Dataset,
-    class_attribute,
     column_cells,
     feature_columns,
-    with_origin,
     with_target,
 )
 from wekabridge.data._kinds import looks_like_prose, with_nominal_class
 from wekabridge.data._losses import names_of, warn_of_losses
-from wekabridge.data._notes import column_notes, note_on_class, refuse
+from wekabridge.data._notes import column_notes, refuse
 from wekabridge.data._resampled import with_resampling_recorded
 from wekabridge.data._subsets import copied_cells, select_columns, with_class_column
 
@@ -62,12 +61,13 @@ def table_from_frame(given: Any) -> Dataset:
     return features_from(frame)
 
 
-def from_frame(frame: Any, target: str | int, weights: ArrayLike | None, relation: str) -> Dataset:
-    data = replace(table_from_frame(frame), relation=relation)
-    data = with_nominal_class(with_target(with_weights(data, weights), target))
-    if target == "last" and class_attribute(data).kind == "nominal":
-        data = with_origin(data, class_note=note_on_class(data, (), by_name_only=True))
-        refuse(column_notes(data))
+def from_frame(
+    frame: Any, target: str | int | None, weights: ArrayLike | None, relation: str
+) -> Dataset:
+    data = with_weights(replace(table_from_frame(frame), relation=relation), weights)
+    data = with_chosen_class(data) if target is None else with_target(data, target)
+    data = with_class_as_labels(data)
+    refuse(column_notes(data))
     return with_resampling_recorded(data)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +23,9 @@ from wekabridge.data._dataset import (
 )
 from wekabridge.data._subsets import without_columns
 
-_CHOOSABLE = ("numeric", "finite", "nominal", "string", "date", "ignore")
+_CHOOSABLE = ("numeric", "finite", "nominal", "nonzero", "string", "date", "ignore")
+#: By these labels, a model knows that numbers in later rows stand for one of the two.
+NONZERO_LABELS = ("zero", "nonzero")
 
 
 def looks_like_prose(distinct: Sequence[str]) -> bool:
@@ -38,6 +41,34 @@ def labels_from_numbers(attribute: Attribute, cells: Floats) -> tuple[Attribute,
     return replace(labelled, weight=attribute.weight), codes
 
 
+def nonzero_labels(attribute: Attribute, cells: Floats) -> tuple[Attribute, Floats]:
+    """Numbers, or labels that are numbers, as 0 against the rest."""
+    if attribute.labels == NONZERO_LABELS:
+        return attribute, cells
+    cells = _numbers(attribute, cells, "nonzero")
+    labelled = Attribute(attribute.name, "nominal", NONZERO_LABELS, attribute.weight)
+    return labelled, np.where(np.isnan(cells), np.nan, cells != 0)
+
+
+def _numbers(attribute: Attribute, cells: Floats, kind: str) -> Floats:
+    if attribute.kind == "numeric":
+        return cells
+    if attribute.kind == "nominal":
+        with suppress(ValueError):
+            numbers = np.array([*map(float, attribute.labels), np.nan])
+            return numbers[np.nan_to_num(cells, nan=-1).astype(int)]
+    raise InputError(
+        f"Column {shown(attribute.name)} is {attribute.kind} and cannot become {kind}."
+    )
+
+
+def has_numbered_labels(cells: Floats) -> bool:
+    """Whether the numbers of a class column are labels, and not a quantity."""
+    distinct = np.unique(cells[~np.isnan(cells)])
+    whole = np.isfinite(distinct).all() and (distinct == np.round(distinct)).all()
+    return bool(whole) and len(distinct) <= min(MOST_CLASSES, max(20, len(cells) / 2))
+
+
 def with_nominal_class(data: Dataset) -> Dataset:
     """Read a class of short texts or whole numbers as labels, unless it seems a quantity."""
     if class_attribute(data).kind == "string" and not looks_like_prose(
@@ -47,9 +78,7 @@ def with_nominal_class(data: Dataset) -> Dataset:
     if class_attribute(data).kind != "numeric":
         return data
     cells = column_cells(data, class_index(data))
-    distinct = np.unique(cells[~np.isnan(cells)])
-    whole = np.isfinite(distinct).all() and (distinct == np.round(distinct)).all()
-    if not whole or len(distinct) > min(MOST_CLASSES, max(20, len(cells) / 2)):
+    if not has_numbered_labels(cells):
         return data
     return with_columns(
         data, {class_index(data): labels_from_numbers(class_attribute(data), cells)}
@@ -57,12 +86,12 @@ def with_nominal_class(data: Dataset) -> Dataset:
 
 
 def chosen_kinds(types: Mapping[str, str], names: list[str]) -> dict[int, str]:
-    """The user's choice of types, by column position. A finite column is read as numeric."""
+    """The user's choice of types, by column position. Finite and nonzero are read as numeric."""
     for kind in types.values():
         if kind not in _CHOOSABLE:
             raise unknown("column type", kind, _CHOOSABLE)
     return {
-        find_column(name, names): "numeric" if kind == "finite" else kind
+        find_column(name, names): "numeric" if kind in ("finite", "nonzero") else kind
         for name, kind in types.items()
     }
 
@@ -70,13 +99,17 @@ def chosen_kinds(types: Mapping[str, str], names: list[str]) -> dict[int, str]:
 def retyped(data: Dataset, types: Mapping[str, str]) -> Dataset:
     """Give columns the chosen types, and drop those to ignore."""
     kinds = chosen_kinds(types, column_names(data))
+    names = column_names(data)
+    kinds |= {find_column(name, names): kind for name, kind in types.items() if kind == "nonzero"}
     changes = {}
     for index, kind in kinds.items():
         attribute = data.attributes[index]
         if kind in (attribute.kind, "ignore"):
             continue
         cells = column_cells(data, index)
-        if (attribute.kind, kind) == ("numeric", "nominal"):
+        if kind == "nonzero":
+            changes[index] = nonzero_labels(attribute, cells)
+        elif (attribute.kind, kind) == ("numeric", "nominal"):
             changes[index] = labels_from_numbers(attribute, cells)
         elif {attribute.kind, kind} == {"nominal", "string"}:
             other = Attribute(attribute.name, "nominal" if kind == "nominal" else "string")

@@ -1,8 +1,7 @@
-"""Notes on columns that would mislead a model, and on the guess at the class column."""
+"""The notes on how a table was read, and the one message for those that refuse it."""
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,29 +11,14 @@ import numpy as np
 
 from wekabridge._errors import HeapError, InputError, WekaBridgeError, listed, shown
 from wekabridge._shell import typed
+from wekabridge.data._attribute import MOST_CLASSES
 from wekabridge.data._dataset import (
     Dataset,
     class_attribute,
-    class_index,
-    column_cells,
-    column_names,
-    feature_columns,
     origin_of,
     with_origin,
 )
 from wekabridge.data._origin import ColumnNote
-
-_FEWEST_ROWS = 10
-#: How surely a word names the class. A passenger has a class, and a point has a y.
-_CLASS_WORDS = {
-    **dict.fromkeys("y result response status default decision prediction output".split(), 1),
-    **dict.fromkeys("class classes classification clase classe klasse diagnosis".split(), 2),
-    **dict.fromkeys("outcome species churn churned exited attrition fraud spam".split(), 2),
-    **dict.fromkeys("target targets label labels survived".split(), 3),
-}
-_ANY_CLASS_WORD = re.compile("|".join(_CLASS_WORDS), re.IGNORECASE)
-_FILLERS = frozenset("is has the true binary flag name value var variable".split())
-_FEW_VALUES = 20
 
 
 def type_flag(column: str, kind: str) -> str:
@@ -45,8 +29,8 @@ def finite_flags(columns: Sequence[str]) -> str:
     return " ".join(type_flag(column, "finite") for column in columns)
 
 
-def target_flag(column: str | None) -> str:
-    return typed(["--target", "COLUMN" if column is None else column])
+def target_flag(column: str) -> str:
+    return typed(["--target", column])
 
 
 def sentences_of(notes: Iterable[ColumnNote]) -> list[str]:
@@ -56,6 +40,8 @@ def sentences_of(notes: Iterable[ColumnNote]) -> list[str]:
         columns[note.problem].append(note.column)
     return [
         f"{'Each of the columns' if names[1:] else 'Column'} {listed(names, most=50)} {problem}."
+        if any(names)
+        else f"{problem}."
         for problem, names in columns.items()
     ]
 
@@ -116,65 +102,31 @@ def advice_on_infinities(names: Sequence[str]) -> str:
     )
 
 
-def note_on_class(
-    data: Dataset, aside: Collection[str], *, by_name_only: bool
-) -> ColumnNote | None:
-    """What speaks against the last column, which was taken as the class because none was named."""
-    taken, own = class_attribute(data), _class_name_rank(data.target)
-    names = column_names(data)
-    ranks = {i: _class_name_rank(names[i]) for i in feature_columns(data) if names[i] not in aside}
-    candidates = [i for i, rank in ranks.items() if rank > own or rank == max(own, 3)]
-    named = [
-        names[i]
-        for i in sorted(candidates, key=lambda i: -ranks[i])
-        if _could_be_class(data, i, _FEW_VALUES if ranks[i] > 1 else 2, by_labels=ranks[i] > 1)
-    ]
-    start = "is taken as the class because it is the last, but"
-    if named:
-        problem = f"{start} {shown(named[0])} is named like a class"
-        return ColumnNote(taken.name, problem, target_flag(named[0]))
-    if taken.kind != "nominal":
-        flaw = f"it is {taken.kind}"
-    elif by_name_only or own or len(data) < _FEWEST_ROWS:
-        return None
-    elif gaps := int(np.isnan(column_cells(data, class_index(data))).sum()):
-        flaw = f"it is missing in {gaps:,} row(s)"
-    elif len(taken.labels) > max(_FEW_VALUES, len(data) / 5):
-        flaw = f"it has {len(taken.labels):,} labels in {len(data):,} rows"
-    else:
-        return None
-    ends = list(dict.fromkeys([*list(ranks)[:50], *list(ranks)[-50:]]))
-    others = [names[i] for i in ends if _could_be_class(data, i, 2, by_labels=False)] or [
-        names[i] for i in ends if _could_be_class(data, i, 2, by_labels=True)
-    ]
-    if not others:
-        return None
-    problem = f"{start} {flaw}, and {listed(others, most=4)} could be a class"
-    return ColumnNote(taken.name, problem, target_flag(others[0] if len(others) == 1 else None))
-
-
-def _class_name_rank(name: str) -> int:
-    if not _ANY_CLASS_WORD.search(name):  # a quick way out, for a table of many columns
-        return 0
-    words = {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_]", name)}
-    ranks = [_CLASS_WORDS.get(word, 0) for word in words - _FILLERS]
-    return max(ranks) if ranks and all(ranks) else 0
-
-
-def _could_be_class(data: Dataset, index: int, most: int, *, by_labels: bool) -> bool:
-    """Whether it has up to ``most`` whole numbers or, ``by_labels``, any labels that repeat."""
-    attribute, cells = data.attributes[index], column_cells(data, index)
-    distinct = np.unique(cells[~np.isnan(cells)])
-    if attribute.kind == "nominal" and by_labels:
-        most = max(_FEW_VALUES, len(data) // 5)
-    return 2 <= len(distinct) <= most and bool((distinct == np.round(distinct)).all())
-
-
 def column_notes(data: Dataset) -> list[ColumnNote]:
     """The notes from loading, with the one on the class unless the class has changed since."""
     notes, class_note = list(origin_of(data).notes), origin_of(data).class_note
     is_current = class_note and data.target_index is not None and class_note.column == data.target
     return [class_note, *notes] if class_note and is_current else notes
+
+
+def no_classes(data: Dataset) -> InputError:
+    """Why the class column cannot be classified, and what to give instead."""
+    target, note = class_attribute(data), origin_of(data).class_note
+    if target.kind == "nominal":
+        flaw = f"has {len(target.labels)} labels; the limit is {MOST_CLASSES}"
+    else:
+        flaw = f"is {target.kind}, and classification needs a nominal one"
+    cause = f"The class column {shown(target.name)} {flaw}."
+    if note is not None and note.column == target.name and note.flag:
+        return Unsettled([f"{cause} It {note.problem}."], [note.flag])
+    advice = "Name another column with --target (target= in Python)"
+    if target.kind != "numeric":
+        return InputError(f"{cause} {advice}.")
+    return InputError(
+        f"{cause} {advice}, or read its values as labels with {type_flag(target.name, 'nominal')} "
+        f"or as 0 against the rest with {type_flag(target.name, 'nonzero')} (types=). For "
+        "regression, give Dataset.to_instances() to python-weka-wrapper3."
+    )
 
 
 def without_notes(data: Dataset, columns: Collection[str]) -> Dataset:

@@ -24,8 +24,9 @@ from wekabridge.data._read_options import ReadOptions
 @pickled
 @dataclass(frozen=True)
 class ColumnNote:
-    """Something that the user should know about one column."""
+    """Something that the user should know about one column, or about the whole table."""
 
+    #: Empty for the whole table. The problem is then a sentence of its own.
     column: str
     #: Follows "Column 'dose' ", without a full stop: "has '5 mg' on line 3, which is no number".
     problem: str
@@ -50,6 +51,7 @@ class Origin:
     date_formats: Mapping[str, str] = field(default_factory=dict)
     #: The rest is set by ``load``, from the user's options and how the class was chosen.
     stated: ReadOptions = field(default_factory=ReadOptions)
+    #: Only if the class is not simply the last column, or is in doubt.
     class_note: ColumnNote | None = None
     #: Whether its source declares the columns, as ARFF does. No test changes such a table.
     is_declared: bool = False

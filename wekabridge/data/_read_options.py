@@ -40,7 +40,7 @@ class ReadOptions:
     """The keyword arguments of :func:`wekabridge.load`, which documents them."""
 
     types: Mapping[str, str] = _option(
-        dict, "Set a column's type to numeric, finite, nominal, string, date or ignore."
+        dict, "Set a column's type to numeric, finite, nominal, nonzero, string, date or ignore."
     )
     format: str | None = _option(
         str,

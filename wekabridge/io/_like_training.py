@@ -5,7 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from wekabridge.data import READ_OPTIONS, Dataset, ReadOptions, class_attribute, origin_of
+from wekabridge.data import (
+    NONZERO_LABELS,
+    READ_OPTIONS,
+    Dataset,
+    ReadOptions,
+    class_attribute,
+    origin_of,
+)
 from wekabridge.io._limits import open_inflated
 
 #: The options that say where the table is, and those that say what a cell means.
@@ -20,7 +27,11 @@ def ways_to_read(path: Path | None, header: Dataset, given: ReadOptions) -> list
     fails, since skipping its title in a file that has none would lose rows.
     """
     origin = origin_of(header)
-    trained = {a.name.casefold(): a.kind for a in header.attributes if a.kind != "relational"}
+    trained = {
+        a.name.casefold(): a.kind
+        for a in header.attributes
+        if a.kind != "relational" and a.labels != NONZERO_LABELS
+    }
     if all(isinstance(choice, int) for choice in class_attribute(header).choices):
         del trained[header.target.casefold()]  # as numbers, 1 and 1.0 are the same class
     base = ReadOptions(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from wekabridge._files import PathLike
 from wekabridge._types import DataLike
 from wekabridge.data import (
     READ_OPTIONS,
+    ColumnNote,
     Dataset,
     ReadOptions,
     changed_with_partitions,
@@ -24,12 +26,13 @@ from wekabridge.data import (
     flag_of,
     infinite_columns,
     infinities,
-    note_on_class,
     origin_of,
     partitions_of,
     refuse,
     retyped,
-    with_nominal_class,
+    type_flag,
+    with_chosen_class,
+    with_class_as_labels,
     with_origin,
     with_resampling_recorded,
     with_target,
@@ -74,15 +77,18 @@ def load(
     Parameters
     ----------
     source : path, str, DataFrame, Instances or Dataset
-        An ARFF, KEEL, CSV, TSV, xlsx or Parquet file, where a text format may end in a further
+        An ARFF, KEEL, CSV, TSV, Excel or Parquet file, where a text format may end in a further
         ``.gz``. A folder or zip of KEEL's ``*tra.dat`` and ``*tst.dat`` files is one data set that
         keeps its folds. The samples are "credit-g" and "iris", and the synthetic "screening",
         "vehicles" and "mail". A DataFrame may come from any library that narwhals knows.
     target : str or int, optional
-        The class column, by name or position. By default it is the last, or KEEL's ``@outputs``.
+        The class column, by name or position. By default it is the one that the file records, or
+        else the last. In a table that declares no columns, such as a CSV file, a column that is
+        clearly named as the class comes before the last, and a doubtful choice is refused.
     types : dict, optional
         The type of each named column: "numeric", "nominal", "string", "date" or "ignore".
-        The type "finite" is numeric, with infinite values read as missing.
+        The type "finite" is numeric, with infinite values read as missing. The type "nonzero"
+        turns numbers into the labels "zero" and "nonzero".
     format : str, optional
         One of "arff", "keel", "csv", "tsv", "xlsx", "parquet", "xrff", "json", "libsvm" and "c45".
         By default the file's ending gives the format.
@@ -98,7 +104,7 @@ def load(
     skip_rows : int, optional
         The number of lines above the table.
     sheet : str, optional
-        The sheet of a workbook. By default the largest sheet is read.
+        The sheet of a workbook. By default the largest visible sheet is read.
     date_format : str, optional
         The pattern of the dates, as in ARFF, such as "dd/MM/yyyy".
     missing : list of str, optional
@@ -144,60 +150,99 @@ def load_with(
     aside: Collection[str | int] = (),
     *,
     stops: bool = True,
+    needs_class: bool = True,
 ) -> Dataset:
-    """As :func:`load`. The columns ``aside`` will divide the rows, so they are not reported.
+    """As :func:`load`. The columns ``aside`` will divide the rows, so none is taken as the class.
 
     Without ``stops``, a note that refuses the table is left for a task to give with its own.
+    Without ``needs_class``, a doubt about the class refuses nothing.
     """
     data, declares_types = read_source(
         source, options, None if partitioning is None else str(partitioning)
     )
     warn_of_idle_options(source, data, options)
+    is_loaded = isinstance(source, Dataset)
+    is_declared = declares_types or _format_of_source(source, options) in ("keel", "libsvm")
 
     def prepared(table: Dataset) -> Dataset:
-        is_guess = target is None and table.target_index is None
         names = column_names(table)
         typed = {names[find_column(name, names)]: kind for name, kind in options.types.items()}
-        unused = {name for name in names if name.casefold() in {str(a).casefold() for a in aside}}
-        table = _with_types_and_class(table, target, typed, declares_types=declares_types)
-        if isinstance(source, Dataset):  # its notes were given when it was loaded
-            class_note = origin_of(table).class_note if target is None else None
-            stated = origin_of(table).stated
-            stated = replace(
-                stated, types={**stated.types, **typed}, as_is=stated.as_is or options.as_is
-            )
-            return with_origin(without_notes(table, typed), class_note=class_note, stated=stated)
-        table = with_origin(table, stated=replace(options, types=typed), is_declared=declares_types)
-        return _with_column_notes(table, unused, is_guess=is_guess, declares_types=declares_types)
+        if is_loaded:
+            table = _restated(table, typed, options)
+        else:
+            stated = replace(options, types=typed)
+            table = with_origin(table, stated=stated, is_declared=is_declared)
+            table = _with_note_on_recorded_class(table)
+        table = _with_types_and_class(table, target, typed, _columns_named(aside, names))
+        # A numeric class stays numeric if a file or an earlier load has made it so.
+        is_kept = is_loaded and _settled_class(data) == table.target
+        if not is_kept and not (declares_types and origin_of(table).is_declared):
+            table = with_class_as_labels(table)
+        if declares_types:
+            return table
+        table = with_origin(table, notes=(*origin_of(table).notes, *infinities(table)))
+        return with_resampling_recorded(table)
 
     data = changed_with_partitions(data, prepared)
     if stops:
-        refuse(column_notes(data))
+        refuse(column_notes(data) if needs_class else origin_of(data).notes)
     return data
 
 
+def _restated(data: Dataset, types: Mapping[str, str], options: ReadOptions) -> Dataset:
+    """A Dataset with what the user states now, which settles the notes on those columns."""
+    origin = origin_of(data)
+    as_is = origin.stated.as_is or options.as_is
+    stated = replace(origin.stated, types={**origin.stated.types, **types}, as_is=as_is)
+    note = origin.class_note
+    is_settled = note is not None and note.flag and (as_is or note.column in types)
+    return with_origin(
+        without_notes(data, types), stated=stated, class_note=None if is_settled else note
+    )
+
+
+def _with_note_on_recorded_class(data: Dataset) -> Dataset:
+    if data.target_index in (None, len(data.attributes) - 1):
+        return data
+    note = ColumnNote(data.target, "is the class, as the file records", "")
+    return with_origin(data, class_note=note)
+
+
+def _settled_class(data: Dataset) -> str | None:
+    note = origin_of(data).class_note
+    return None if data.target_index is None or (note and note.refuses) else data.target
+
+
+def _columns_named(given: Collection[str | int], names: list[str]) -> set[str]:
+    """A name that is no column's is refused where it is used."""
+    found = set()
+    for name in given:
+        with suppress(InputError):
+            found.add(names[find_column(name, names)])
+    return found
+
+
 def _with_types_and_class(
-    data: Dataset, target: str | int | None, types: Mapping[str, str], *, declares_types: bool
+    data: Dataset, target: str | int | None, types: Mapping[str, str], aside: set[str]
 ) -> Dataset:
     if target is not None:
-        data = with_target(data, target)
-    named_class = None if data.target_index is None else data.target
+        data = with_origin(with_target(data, target), class_note=None)
+        if data.target in aside:
+            raise InputError(
+                f"Column {shown(data.target)} is the class, so it cannot divide the rows."
+            )
+    named = None if data.target_index is None else data.target
+    if named in aside and named == data.attributes[-1].name:
+        named = None
     data = retyped(data, types)
-    data = with_target(data, "last" if named_class is None else named_class)
-    if declares_types:
-        return data
-    data = data if data.target in types else with_nominal_class(data)
-    return with_resampling_recorded(data)
-
-
-def _with_column_notes(
-    data: Dataset, aside: set[str], *, is_guess: bool, declares_types: bool
-) -> Dataset:
-    """Add our notes to the reader's."""
-    notes = [*origin_of(data).notes, *([] if declares_types else infinities(data))]
-    is_open = is_guess and data.target not in aside
-    class_note = note_on_class(data, aside, by_name_only=declares_types) if is_open else None
-    return with_origin(data, notes=tuple(notes), class_note=class_note)
+    if named is not None:
+        return with_target(data, named)
+    unreadable = {
+        note.column
+        for note in origin_of(data).notes
+        if note.refuses and note.flag == type_flag(note.column, "ignore")
+    }
+    return with_chosen_class(data, aside | unreadable)
 
 
 def warn_of_idle_options(source: Any, data: Dataset, options: ReadOptions) -> None:
@@ -246,7 +291,7 @@ def load_like(source: Any, header: Dataset, options: ReadOptions | None = None) 
                 data = read_source(source, way)[0]
                 trained = {name.casefold() for name in column_names(header)}
                 notes = () if isinstance(source, Dataset) else origin_of(data).notes
-                refuse(note for note in notes if note.column.casefold() in trained)
+                refuse(note for note in notes if note.column.casefold() in {"", *trained})
                 check_columns(data, header)
             except InputError as error:
                 errors.append(error)

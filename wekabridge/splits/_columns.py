@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge._errors import InputError, shown, warn
+from wekabridge._errors import InputError, shown
 from wekabridge.data import (
     Attribute,
     Dataset,
@@ -23,8 +23,6 @@ from wekabridge.data import (
     origin_of,
     select_columns,
     stems_of,
-    with_nominal_class,
-    with_target,
     without_notes,
 )
 from wekabridge.leaks import COPIES, sets_of_copies
@@ -91,16 +89,9 @@ def set_aside(
         return data, values
     data = without_notes(data, [data.attributes[index].name for index in used])
     kept = [index for index in range(len(data.attributes)) if index not in used]
-    if class_index(data) not in used:
-        return select_columns(data, kept), values
-    if class_index(data) < len(data.attributes) - 1 or not kept:
+    if class_index(data) in used:
         raise InputError(f"Column {shown(data.target)} is the class, so it cannot divide the rows.")
-    rest = with_nominal_class(with_target(select_columns(data, kept), "last"))
-    warn(
-        f"The last column, {shown(data.target)}, divides the rows, so the class is taken to be "
-        f"{shown(rest.target)}. Name it with --target (target= in Python)."
-    )
-    return rest, values
+    return select_columns(data, kept), values
 
 
 def _ignored_column(data: Dataset, name: str | int) -> tuple[Attribute, Floats] | None:
