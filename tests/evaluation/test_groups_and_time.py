@@ -84,8 +84,12 @@ def test_a_column_that_divides_the_rows_is_not_learned_from(flag, command, cli):
 
 def test_a_last_column_that_divides_the_rows_is_not_the_class():
     frame = pd.DataFrame(X).assign(y=Y, fold=np.arange(SIZE) % 3)
-    with pytest.warns(wb.WekaBridgeWarning, match="class is taken to be 'y'"):
-        assert wb.evaluate("ZeroR", frame, "fold").positive == "c1"
+    for data in (frame, wb.load(frame)):
+        result = wb.evaluate("ZeroR", data, "fold")
+        assert result.target == "y"
+        assert any("'y'" in note and "'fold'" in note for note in result.notes)
+    with pytest.raises(wb.InputError, match="is the class"):
+        wb.evaluate("ZeroR", wb.load(frame, "y"), groups="y")
 
 
 def test_every_repeat_of_a_splitter_must_keep_the_groups_together():

@@ -42,44 +42,6 @@ SICK = ["no", "no", "no", "yes"] * 10
 PORT = ["S", "C", "Q", "S", "S"] * 8
 
 
-@pytest.mark.parametrize("name", ["class", "Target", "LABEL", "Survived", "is_fraud", "classLabel"])
-@pytest.mark.parametrize("ending", ["csv", "arff"])
-def test_a_column_that_is_named_like_a_class_gets_the_guess_a_note(tmp_path, name, ending):
-    path = tmp_path / f"rows.{ending}"
-    wb.load(table(**{name: [0, 0, 0, 1] * 10}, port=PORT), "port").save(path)
-    (message,) = warnings_of(wb.load, path)
-    assert "'port' is taken as the class" in message
-    assert flags_in(message) == ["--target", name]
-    assert wb.load(path, name).target == name
-    assert wb.load(path, "port").target == "port"
-
-
-@pytest.mark.parametrize(
-    "columns",
-    [
-        {"Class": PORT, "Survived": SICK},
-        {"workclass": PORT, "Pclass": PORT, "sick": SICK},
-        {"y": np.linspace(0, 1, ROWS), "sick": SICK},
-        {"smokes": SICK[::-1], "class": [None, *SICK[1:]]},
-    ],
-)
-def test_a_sound_guess_gets_no_note(tmp_path, columns):
-    assert warnings_of(wb.load, saved(tmp_path, table(**columns))) == []
-
-
-def test_gaps_in_the_last_column_get_a_note_whatever_the_names(tmp_path):
-    (message,) = warnings_of(wb.load, saved(tmp_path, table(lebt=SICK, hafen=[None, *PORT[1:]])))
-    assert "missing in 1 row(s)" in message
-    assert flags_in(message) == ["--target", "lebt"]
-
-
-def test_a_numeric_last_column_is_refused_with_the_likely_class(cli, tmp_path):
-    run = cli("compare", saved(tmp_path, table(sick=SICK, share=np.linspace(0, 1, ROWS))))
-    assert run.code == 2
-    assert len(run.err.splitlines()) == 1
-    assert "--target 'sick'" in run.err
-
-
 def messy():
     return table(
         **{"Unnamed: 0": np.random.default_rng(0).permutation(500)[:ROWS]},

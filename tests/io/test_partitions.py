@@ -23,10 +23,14 @@ def keel(rows, labels="yes, no"):
     )
 
 
-def fold_files(name="toy", partitioning="3", k=3, repeats=1):
+def other_rows(mark):
+    return [f"{mark}{row}" for row in ROWS]
+
+
+def fold_files(name="toy", partitioning="3", k=3, repeats=1, rows=ROWS):
     random, files = np.random.default_rng(k), {}
     for fold in range(k * repeats):
-        test = np.roll(ROWS, fold // k).tolist()
+        test = np.roll(rows, fold // k).tolist()
         training = [row for i, row in enumerate(test) if i % k != fold % k]
         files[f"{name}-{partitioning}-{fold + 1}tra.dat"] = keel(random.permutation(training))
         files[f"{name}-{partitioning}-{fold + 1}tst.dat"] = keel(test[fold % k :: k])
@@ -77,6 +81,9 @@ LAYOUTS = {
     "beside the whole": {**fold_files(), "toy.dat": keel(ROWS), "toy-names.txt": "notes"},
     "zip": {"toy-3-fold.zip": zipped(fold_files()), "toy.zip": zipped({"toy.dat": keel(ROWS)})},
     "unpacked too": {"toy-3-fold.zip": zipped(fold_files()), **within("toy-3-fold", fold_files())},
+    "whole under another name": {**fold_files(), "plaything.dat": keel(ROWS[::-1])},
+    "whole spelled otherwise": {**fold_files(), "t-oy.dat": keel(ROWS).replace(".5", ".50")},
+    "renamed copy": {**within("a", fold_files()), "b.zip": zipped(fold_files("toy2"))},
     "litter": {**fold_files(), "._toy-3-1tra.dat": "\0", "__MACOSX/toy-3-1tra.dat": "\0"},
     "upper case": {"TOY.ZIP": zipped({n.upper(): text for n, text in fold_files().items()})},
 }
@@ -101,10 +108,10 @@ def test_layouts_give_one_data_set(tmp_path, layout, packed):
 def test_a_collection(tmp_path, packed):
     files = {
         **fold_files("a"),
-        **fold_files("b"),
-        "c/c-3-fold.zip": zipped(fold_files("c")),
+        **fold_files("b", rows=other_rows(1)),
+        "c/c-3-fold.zip": zipped(fold_files("c", rows=other_rows(2))),
         "d.csv": "x,y\n1,p\n5,q\n",
-        "e.dat": keel(ROWS),
+        "e.dat": keel(other_rows(3)),
         "results/table.csv": "not,data\n",
     }
     write(tmp_path, {"all.zip": zipped(files)} if packed else files)
@@ -129,8 +136,9 @@ def test_partitions_are_kept_but_never_stale(tmp_path):
 
 def test_choosing_a_partitioning(tmp_path):
     write(tmp_path, fold_files() | fold_files("toy", "10", 10) | fold_files("toy", "2dobscv", 2))
-    with pytest.warns(wb.WekaBridgeWarning, match="'3' is used.*'10', '2dobscv'.*--partitioning"):
-        data = wb.load(tmp_path)
+    data = wb.load(tmp_path)
+    assert partitions_of(data).name == "3"
+    assert any("'10', '2dobscv'" in note for note in wb.evaluate("ZeroR", data).notes)
     assert len(partitions_of(wb.load(tmp_path, partitioning=10)).pairs) == 10
     for source, message in [(tmp_path, "only '3'"), (data, "load its"), ("iris", "no partition")]:
         with pytest.raises(wb.InputError, match=message):
@@ -166,10 +174,32 @@ def test_broken_partitions_are_refused(tmp_path, changes, message):
         wb.load(write(tmp_path, {name: text for name, text in files.items() if text}))
 
 
-def test_a_test_file_of_another_shuffle_gets_a_warning(tmp_path):
+def test_rows_of_a_folds_test_file_are_left_out_of_its_training(tmp_path):
     write(tmp_path, fold_files() | {"toy-3-2tst.dat": keel(ROWS[1:8])})
-    with pytest.warns(wb.WekaBridgeWarning, match="4 of the 7 rows"):
-        wb.load(tmp_path)
+    found = partitions_of(wb.load(tmp_path))
+    # The third fold is sound, and the first is tested on the one row that is a true duplicate.
+    assert [len(training) for training, _ in found.pairs] == [14, 15 - 4, 15]
+    training, test = found.pairs[1]
+    assert not set(found.training.values[training, 0]) & set(found.test.values[test, 0])
+    assert sum("4 in fold 2" in note for note in wb.evaluate("ZeroR", tmp_path).notes) == 1
+    assert len(partitions_of(wb.load(tmp_path, as_is=True)).pairs[1][0]) == 15
+
+
+def test_whole_files_with_a_folder_or_zip_each_are_found(tmp_path):
+    files = {
+        "one/one.dat": keel(ROWS),
+        "one.zip": zipped({"one.dat": keel(ROWS)}),
+        "two/twoImb.dat": keel(other_rows(2)),
+        "three.zip": zipped({"three.dat": keel(other_rows(3)), "three-names.txt": "notes"}),
+        "logs/times.dat": "1 2 3",
+    }
+    sources = data_sources(write(tmp_path, files))
+    assert [display_name(each, wb.load(each)) for each in sources] == ["one", "three", "twoImb"]
+
+
+def test_keel_may_lack_the_blank_after_a_keyword(tmp_path):
+    write(tmp_path, {"a.dat": keel(ROWS), "b.dat": keel(ROWS).replace("@attribute ", "@attribute")})
+    assert wb.load(tmp_path / "b.dat") == wb.load(tmp_path / "a.dat")
 
 
 def test_two_different_files_for_a_fold_are_refused(tmp_path):

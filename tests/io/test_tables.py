@@ -68,8 +68,7 @@ def test_workbooks(tmp_path):
         sheet.append([float(size), town, datetime.date.fromisoformat(when), label])
     book.save(tmp_path / "a.xlsx")
     assert_is_the_clean_table(wb.load(tmp_path / "a.xlsx", sheet="Loans"))
-    with pytest.warns(wb.WekaBridgeWarning, match="The largest, 'Loans'"):
-        assert_is_the_clean_table(wb.load(tmp_path / "a.xlsx"))
+    assert_is_the_clean_table(wb.load(tmp_path / "a.xlsx"))
     sheet["XFD1000000"] = 1
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(wb.InputError, match="reaches cell XFD1000000"):
@@ -170,11 +169,10 @@ def test_csv_round_trip(tmp_path_factory, numbers, word):
     assert wb.load(path) == data
 
 
-def test_csv_says_what_it_cannot_hold_and_disarms_formulas(tmp_path):
+def test_csv_disarms_formulas(tmp_path):
     frame = pd.DataFrame({"x": [-1.5, 2], "c": ["+", "=1+1"]})
-    with pytest.warns(wb.WekaBridgeWarning) as caught:
-        wb.Dataset.from_frame(frame, weights=[1, 2]).save(tmp_path / "a.csv")
-    assert "row weights" in str(caught[0].message)
+    with pytest.warns(wb.WekaBridgeWarning, match="formula"):
+        wb.Dataset.from_frame(frame).save(tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_text() == 'x,c\n-1.5,+\n2,"\'=1+1"\n'
 
 

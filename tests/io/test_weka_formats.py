@@ -110,3 +110,10 @@ def test_an_experimenter_set_up_is_named(name, tmp_path):
     experiment.write(str(tmp_path / name), experiment())
     with pytest.raises(wb.InputError, match="set-up of Weka's Experimenter"):
         wb.load(tmp_path / name)
+
+
+@pytest.mark.parametrize(("encoding", "label"), [("windows-1251", "год"), ("Shift_JIS", "病気")])
+def test_xrff_is_read_in_the_encoding_that_it_declares(tmp_path, encoding, label):
+    text = XRFF.format(f'<?xml version="1.0" encoding="{encoding}"?>', "b").replace("año", label)
+    (tmp_path / "a.xrff").write_bytes(text.encode(encoding))
+    assert wb.load(tmp_path / "a.xrff").classes == [label, "b"]

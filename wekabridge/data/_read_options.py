@@ -59,7 +59,7 @@ class ReadOptions:
     )
     skip_rows: int | None = _option(int, "Skip this many lines above the table.", _TABLES)
     sheet: str | None = _option(
-        str, "Read this sheet of a workbook.  [default: the largest]", ("xlsx",)
+        str, "Read this sheet of a workbook.  [default: the largest visible one]", ("xlsx",)
     )
     date_format: str | None = _option(
         str, "Read dates by this pattern, such as dd/MM/yyyy.", _TABLES

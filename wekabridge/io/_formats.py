@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
+import os
 from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -25,6 +26,9 @@ _BY_ENDING = {
     ".data": "csv",
     ".test": "csv",
     ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+    ".xls": "xlsx",
+    ".ods": "xlsx",
     ".parquet": "parquet",
 }
 _WRITABLE = (".arff", ".csv", ".tsv", ".parquet")
@@ -40,6 +44,8 @@ def format_of(path: PathLike) -> str | None:
 
 def format_to_read(path: PathLike, options: ReadOptions) -> str | None:
     """Weka's other formats count only here: in a folder, a .json or .names file is mostly notes."""
+    if os.path.isdir(path):  # only the parts of a table are read as a file
+        return "parquet"
     wekas = (name for name, format in WEKA_FORMATS.items() if _ending(path) in format.endings)
     return options.format.lower() if options.format else format_of(path) or next(wekas, None)
 

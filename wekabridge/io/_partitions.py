@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from math import prod
 
-from wekabridge._errors import InputError, listed, shown, warn
+import numpy as np
+
+from wekabridge._arrays import Bools
+from wekabridge._errors import InputError, listed, shown
 from wekabridge.data import (
+    ColumnNote,
     Dataset,
     Partitions,
     ReadOptions,
     align,
     column_names,
+    origin_of,
     stack_rows,
     stacked_rows,
     take_rows,
+    with_origin,
     with_partitions,
     with_target,
 )
@@ -33,7 +40,15 @@ def read_partitions(source: PartitionedSet, wanted: str | None, options: ReadOpt
     tables = [take_rows(stacked, rows) for rows in stacked_rows(tables)]
     trainings, tests = tables[::2], tables[1::2]
     whole = stack_rows(tables[:2] if _is_repeated(name) else tests)
-    _check_overlap(files, tables, len(whole))
+    leaks = _leaked_rows(files, tables, len(whole))
+    notes = [*origin_of(whole).notes, *_notes(source, name if wanted is None else None)]
+    if leaks and not options.as_is:
+        for fold, leaked in leaks.items():
+            trainings[fold] = take_rows(trainings[fold], ~leaked)
+        counts = ", ".join(f"{rows.sum():,} in fold {fold + 1}" for fold, rows in leaks.items())
+        problem = f"Rows that a training file shares with its test file are not learned ({counts})"
+        notes.append(ColumnNote("", problem, ""))
+    whole = with_origin(whole, notes=tuple(notes))
     pairs = list(zip(stacked_rows(trainings), stacked_rows(tests), strict=True))
     return with_partitions(whole, Partitions(name, stack_rows(trainings), stack_rows(tests), pairs))
 
@@ -49,15 +64,22 @@ def _is_repeated(partitioning: str) -> bool:
 def _chosen(source: PartitionedSet, wanted: str | None) -> str:
     names = sorted(source.partitionings, key=lambda n: (not n.isdigit(), _fold_count(n), n))
     if wanted is None:
-        if len(names) > 1:
-            warn(
-                f"{source} has several partitionings, and {shown(names[0])} is used. To use "
-                f"{listed(names[1:])}, give --partitioning (partitioning= in Python)."
-            )
         return names[0]
     if wanted.lower() not in names:
         raise InputError(f"{source} has no partitioning {shown(wanted)}, only {listed(names)}.")
     return wanted.lower()
+
+
+def _notes(source: PartitionedSet, by_default: str | None) -> Iterator[ColumnNote]:
+    if by_default and (others := sorted(set(source.partitionings) - {by_default})):
+        problem = (
+            f"The partitioning {shown(by_default)} is used, and not {listed(others)} "
+            "(--partitioning names another)"
+        )
+        yield ColumnNote("", problem, "")
+    if source.aliases:
+        problem = f"The files of {listed(source.aliases)} hold the same data, which counts once"
+        yield ColumnNote("", problem, "")
 
 
 def _in_fold_order(data_set: str, partitioning: str, files: FoldFiles) -> list[DataFile]:
@@ -114,23 +136,24 @@ def _difference(first: Dataset, second: Dataset) -> str | None:
     return None
 
 
-def _check_overlap(files: list[DataFile], tables: list[Dataset], size: int) -> None:
-    """Find test rows in their own training file that are not duplicates in the data itself.
+def _leaked_rows(files: list[DataFile], tables: list[Dataset], size: int) -> dict[int, Bools]:
+    """By fold, the training rows that are test rows too, but no duplicates in the data itself.
 
     A duplicate is in every fold's pair of files twice, so a row that some pair holds once is none.
     """
     rows = [Counter(row.tobytes() for row in table.values) for table in tables]
     folds = list(zip(rows[::2], rows[1::2], strict=True))
+    leaks = {}
     for at, (training, test) in enumerate(folds):
         shared = training.keys() & test.keys()
-        leaked = sum(test[row] for row in shared if any(a[row] + b[row] < 2 for a, b in folds))
+        leaked = {row for row in shared if any(a[row] + b[row] < 2 for a, b in folds)}
         if not leaked:
             continue
-        problem = (
-            f"{leaked} of the {test.total()} rows of {files[2 * at + 1]} are also in its training "
-            "file, though the other folds show that they are not duplicates."
-        )
         if len(shared) == len(test) or training.total() + test.total() > size:
-            raise InputError(f"{problem} A model would be tested on rows that it has learned.")
-        # Published partitions have this flaw, and their published results rest on it.
-        warn(f"{problem} The files are used as they are, so this fold may flatter a model.")
+            raise InputError(
+                f"{sum(test[row] for row in leaked)} of the {test.total()} rows of "
+                f"{files[2 * at + 1]} are also in its training file, though the other folds show "
+                "that they are not duplicates. A model would be tested on rows that it has learned."
+            )
+        leaks[at] = np.array([row.tobytes() in leaked for row in tables[2 * at].values])
+    return leaks

@@ -32,8 +32,15 @@ def _text(path: Path, encoding: str | None) -> str:
 
 def _xrff(path: Path, encoding: str | None) -> list[str]:
     """Java's parser would fetch what a DTD names. Python's fetches nothing, and drops the DTD."""
+    from bs4.dammit import EncodingDetector
+
+    with open_inflated(path) as stream:
+        raw = stream.read()
+    declared = EncodingDetector.find_declared_encoding(raw) or "utf-8"
+    # Weka's saver declares UTF-8 whatever it writes, so that claim settles nothing.
+    encoding = encoding or (None if declared.startswith("utf") else declared)
     try:
-        root = ElementTree.fromstring(_text(path, encoding))
+        root = ElementTree.fromstring(decode(raw, path, encoding))
         if root.tag != "dataset":
             raise InputError(f"its root element is {shown(root.tag)}, and not 'dataset'")
         return [ElementTree.tostring(root, encoding="unicode")]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,6 +13,10 @@ from wekabridge.io._arff.tokens import is_bare, parse_weight, tokenize
 from wekabridge.io._limits import MOST_COLUMNS, MOST_NESTING
 
 _TYPES = ("numeric", "real", "integer", "string", "date", "relational")
+#: Some of KEEL's own files have "@attributeage".
+_GLUED_KEYWORD = re.compile(r"^\s*@(?:attribute|relation)(?=\S)", re.IGNORECASE)
+#: ARFF has no place for the class, so we name it in the last comment above @relation.
+CLASS_COMMENT = "wekabridge class: "
 
 
 @dataclass
@@ -66,6 +71,8 @@ class HeaderParser:
 
     def _next(self, awaited: str, comments: list[str] | None = None) -> tuple[str, list[str]]:
         for line in self._lines:
+            if self._keel:
+                line = _GLUED_KEYWORD.sub(r"\g<0> ", line)
             if tokens := tokenize(line):
                 return tokens[0].lower(), tokens[1:]
             if comments is not None and "%" in line:

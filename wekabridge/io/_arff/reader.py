@@ -13,21 +13,23 @@ import numpy as np
 from wekabridge._errors import InputError, Malformed, listed, shown, warn
 from wekabridge.data import (
     LARGEST_EXACT_INTEGER,
+    ColumnNote,
     Dataset,
     column_cells,
     column_names,
     select_columns,
+    with_origin,
     with_target,
 )
-from wekabridge.io._arff.header import Header, HeaderParser
+from wekabridge.io._arff.header import CLASS_COMMENT, Header, HeaderParser
 from wekabridge.io._arff.rows import RowCollector
-from wekabridge.io._arff.tokens import has_empty_field, tokenize
+from wekabridge.io._arff.tokens import has_empty_field, quote, tokenize
 from wekabridge.io._limits import MOST_COLUMNS, MOST_LINE_BYTES
 
 _BLOCK_BYTES = 8 << 20
 #: Below this, importing Arrow takes longer than tokenizing.
 _BULK_FROM_BYTES = 256 << 10
-_ATTRIBUTE = re.compile(rb"(?im)^[ \t]*+@attribute\b")
+_ATTRIBUTE = re.compile(rb"(?im)^[ \t]*+@attribute")
 _DATA = re.compile(rb"(?im)^[ \t]*+@data\b")
 
 
@@ -92,7 +94,7 @@ class _Source:
 
 
 def read_arff(stream: BinaryIO, name: str, *, keel: bool = False) -> Dataset:
-    """Read UTF-8 text. The class is set only if KEEL's @outputs names it."""
+    """Read UTF-8 text. The class is set only if KEEL's @outputs or our own comment names it."""
     source = _Source(stream)
     try:
         source.read_header()
@@ -105,7 +107,17 @@ def read_arff(stream: BinaryIO, name: str, *, keel: bool = False) -> Dataset:
     except Malformed as fault:
         raise InputError(f"{name}, line {max(1, source.line_number)}: {fault}") from None
     _warn_if_rounded(data, header, name)
-    return _as_keel_declares(replace(data, description="\n".join(header.comments)), header, name)
+    return _as_keel_declares(_with_comments(data, header.comments), header)
+
+
+def _with_comments(data: Dataset, comments: list[str]) -> Dataset:
+    if comments and comments[-1].startswith(CLASS_COMMENT):
+        *comments, ours = comments
+        # Another program may have dropped the column and kept the comment.
+        quoted = [quote(name) for name in column_names(data)]
+        if (target := ours.removeprefix(CLASS_COMMENT)) in quoted:
+            data = replace(data, target_index=quoted.index(target))
+    return replace(data, description="\n".join(comments))
 
 
 def _read_rows(source: _Source, rows: RowCollector, header: Header) -> list[str]:
@@ -151,16 +163,18 @@ def _warn_if_rounded(data: Dataset, header: Header, name: str) -> None:
             )
 
 
-def _as_keel_declares(data: Dataset, header: Header, name: str) -> Dataset:
-    if len(header.outputs) > 1:
-        warn(f"{name} has the outputs {listed(header.outputs)}. The last is taken as the class.")
+def _as_keel_declares(data: Dataset, header: Header) -> Dataset:
+    notes = []
     if header.outputs:
         data = with_target(data, header.outputs[-1])
+    if len(header.outputs) > 1:
+        problem = f"The file has the outputs {listed(header.outputs)}, and the last is the class"
+        notes.append(ColumnNote("", problem, ""))
     if header.inputs:
-        used = {*header.inputs, data.target if header.outputs else column_names(data)[-1]}
-        if unused := [column for column in column_names(data) if column not in used]:
-            warn(f"{name}: {listed(unused)} is not among the @inputs, and is left out.")
-            data = select_columns(
-                data, [i for i, column in enumerate(column_names(data)) if column in used]
-            )
-    return data
+        names = column_names(data)
+        used = {*header.inputs, data.target if header.outputs else names[-1]}
+        if unused := [name for name in names if name not in used]:
+            problem = "is not among the @inputs, and is left out"
+            notes += [ColumnNote(name, problem, "") for name in unused]
+            data = select_columns(data, [i for i, name in enumerate(names) if name in used])
+    return with_origin(data, notes=tuple(notes)) if notes else data

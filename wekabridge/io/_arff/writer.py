@@ -19,20 +19,18 @@ from wekabridge.data import (
     dense_mask,
     is_weighted,
 )
+from wekabridge.io._arff.header import CLASS_COMMENT
 from wekabridge.io._arff.tokens import format_number, quote
 from wekabridge.io._rendering import Texts, dense_lines
 
 
 def write_arff(data: Dataset, stream: BinaryIO) -> None:
-    if data.target_index not in (None, len(data.attributes) - 1):
-        warn(
-            "ARFF does not record which column is the class, and readers take the last. "
-            f"Load this file with --target {shown(data.target)} (target= in Python)."
-        )
     if zoned := [a.name for a in data.attributes if getattr(a.dtype, "tz", None)]:
         warn(f"ARFF keeps the instants in {listed(zoned)}, in UTC, but not their time zone.")
     attributes = _with_exact_dates(data.attributes, [data])
     comments = data.description.replace("\r", "\n").split("\n") if data.description else []
+    if data.target_index not in (None, len(data.attributes) - 1):
+        comments.append(CLASS_COMMENT + quote(data.target))
     head = [f"% {line}" if line else "%" for line in comments]
     head += [f"@relation {quote(data.relation)}", "", *_declarations(attributes), "", "@data", ""]
     stream.write("\n".join(head).encode())

@@ -4,53 +4,120 @@ from __future__ import annotations
 
 import json
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wekabridge._errors import InputError
+from wekabridge._errors import InputError, listed
 from wekabridge._files import open_binary
 from wekabridge.data import (
+    ColumnNote,
     Dataset,
     column_cells,
     column_names,
     features_from,
+    is_weighted,
     label_text,
+    origin_of,
     refuse_relational,
+    table_from_frame,
     to_series,
-    warn_of_losses,
+    type_flag,
+    with_origin,
     with_target,
+    with_weights,
 )
 from wekabridge.io._limits import MOST_CELLS
+from wekabridge.io._part_files import part_files
 
 #: Our entry in the file's metadata: what Parquet's own types do not record.
 _KEY = b"wekabridge"
-_FORMAT = 1
+_FORMAT = 2
+#: The column of the rows' weights, since format 2. Its name tells it even without the metadata.
+_WEIGHTS = "wekabridge_weight"
 
 
 def read_parquet(path: Path) -> Dataset:
+    try:
+        table = _joined_parts(path) if path.is_dir() else _one_file(path)
+        ours = json.loads((table.schema.metadata or {}).get(_KEY, "{}"))
+        if ours.get("format", _FORMAT) > _FORMAT:
+            raise InputError(f"{path} was written by a newer wekabridge. Upgrade to read it.")
+        table, notes = _without_unusable_cells(table)
+        frame = table.to_pandas()
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{path} is not a Parquet file that can be read: {error}") from None
+    weights = frame.pop(_WEIGHTS) if _WEIGHTS in frame else None
+    data = _as_recorded(frame, ours) if ours else table_from_frame(frame)
+    data = replace(with_weights(data, weights), relation=ours.get("relation", path.stem))
+    return with_origin(data, notes=(*origin_of(data).notes, *notes))
+
+
+def _check_cells(path: Path, cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise InputError(f"{path} has more cells than the limit of {MOST_CELLS:,}.")
+
+
+def _one_file(path: Path) -> Any:
     with open_binary(path) as stream:
-        try:
-            file = pq.ParquetFile(stream)
-            if file.metadata.num_rows * file.metadata.num_columns > MOST_CELLS:
-                raise InputError(f"{path} has more cells than the limit of {MOST_CELLS:,}.")
-            table = file.read()
-        except (pa.ArrowException, OSError) as error:
-            raise InputError(f"{path} is not a Parquet file that can be read: {error}") from None
-    frame = table.to_pandas()
-    if any(name is not None for name in frame.index.names):
-        frame = frame.reset_index()
-    ours = json.loads((table.schema.metadata or {}).get(_KEY, "{}"))
-    if ours.get("format", _FORMAT) > _FORMAT:
-        raise InputError(f"{path} was written by a newer wekabridge. Upgrade to read it.")
+        file = pq.ParquetFile(stream)
+        _check_cells(path, file.metadata.num_rows * file.metadata.num_columns)
+        return file.read()
+
+
+def _joined_parts(folder: Path) -> Any:
+    import pyarrow.dataset as ds
+
+    files = list(map(str, part_files(folder)))
+    headers = [pq.read_metadata(file) for file in files]
+    _check_cells(folder, sum(header.num_rows * header.num_columns for header in headers))
+    schemas = [header.schema.to_arrow_schema() for header in headers]
+    for file, schema in zip(files, schemas, strict=True):
+        if strangers := set(schema.names) ^ set(schemas[0].names):
+            raise InputError(
+                f"{files[0]} and {file} are not parts of one table: only one has the column "
+                f"{listed(sorted(strangers))}."
+            )
+    parts = partial(ds.dataset, files, partitioning="hive", partition_base_dir=str(folder))
+    # A folder such as year=2020 gives a column. It goes first, as the last may be the class.
+    keys = [field for field in parts().schema if field.name not in schemas[0].names]
+    own = pa.unify_schemas(schemas, promote_options="permissive")
+    return parts(schema=pa.schema([*keys, *own], schemas[0].metadata)).to_table()
+
+
+def _without_unusable_cells(table: Any) -> tuple[Any, list[ColumnNote]]:
+    """Empty the columns that Weka has no type for, so that the user can leave them out."""
+    notes = []
+    for index, field in enumerate(table.schema):
+        kind = getattr(field.type, "storage_type", field.type)
+        if pa.types.is_nested(kind) or pa.types.is_time(kind) or pa.types.is_duration(kind):
+            problem = f"holds values of the type {field.type}, which Weka has no type for"
+            flag = type_flag(field.name, "ignore")
+            notes.append(ColumnNote(field.name, problem, flag, refuses=True))
+            table = table.set_column(index, field.name, pa.nulls(len(table), pa.float64()))
+    if notes:  # pandas' record of the dtypes no longer fits those columns
+        described = table.schema.pandas_metadata
+        if described is not None:
+            emptied = {note.column for note in notes}
+            for column in described["columns"]:
+                if column.get("field_name") in emptied:
+                    column.update(pandas_type="float64", numpy_type="float64", metadata=None)
+            table = table.replace_schema_metadata({"pandas": json.dumps(described)})
+    return table, notes
+
+
+def _as_recorded(frame: pd.DataFrame, ours: dict[str, Any]) -> Dataset:
+    """A table that we wrote. Another program may have changed its cells and kept the metadata."""
     for name, labels in ours.get("labels", {}).items():
-        # Another program may have changed the cells and kept the metadata.
         if name in frame and frame[name].dropna().isin(labels).all():
             frame[name] = pd.Categorical(frame[name].astype(object), categories=labels)
-    data = replace(features_from(frame), relation=ours.get("relation", path.stem))
+    data, weights = features_from(frame), ours.get("attribute_weights", {})
+    attributes = tuple(replace(a, weight=weights.get(a.name, 1.0)) for a in data.attributes)
+    data = replace(data, attributes=attributes)
     return with_target(data, ours["target"]) if ours.get("target") in column_names(data) else data
 
 
@@ -60,8 +127,10 @@ def write_parquet(data: Dataset, stream: BinaryIO) -> None:
         raise InputError(
             "Parquet has no sparse form, and this table is too large to fill in. Use ARFF."
         )
-    warn_of_losses(data, "Parquet")
-    columns, labels = {}, {}
+    if _WEIGHTS in column_names(data):
+        raise InputError(f"In Parquet, the name {_WEIGHTS} is kept for weights. Rename the column.")
+    columns = {_WEIGHTS: pd.Series(data.weights)} if is_weighted(data) else {}
+    labels = {}
     for index, attribute in enumerate(data.attributes):
         if attribute.kind == "nominal":
             if len({type(choice) for choice in attribute.choices} - {int, bool, float}) > 0:
@@ -74,6 +143,12 @@ def write_parquet(data: Dataset, stream: BinaryIO) -> None:
         )
     table = pa.Table.from_pandas(pd.DataFrame(columns), preserve_index=False)
     target = None if data.target_index is None else data.target
-    ours = {"format": _FORMAT, "relation": data.relation, "target": target, "labels": labels}
+    ours = {
+        "format": _FORMAT,
+        "relation": data.relation,
+        "target": target,
+        "labels": labels,
+        "attribute_weights": {a.name: a.weight for a in data.attributes if a.weight != 1},
+    }
     metadata = {**table.schema.metadata, _KEY: json.dumps(ours)}
     pq.write_table(table.replace_schema_metadata(metadata), stream)

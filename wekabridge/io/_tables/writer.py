@@ -8,16 +8,25 @@ from typing import BinaryIO
 
 import numpy as np
 
-from wekabridge._errors import listed, shown, warn
+from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge.data import (
     EXACT_DATE_FORMAT,
     Attribute,
     Dataset,
     DatePattern,
+    ReadOptions,
+    choose_class,
+    class_attribute,
+    class_index,
     column_cells,
     column_names,
+    feature_columns,
+    is_weighted,
     refuse_relational,
+    select_columns,
+    target_flag,
     warn_of_losses,
+    with_origin,
 )
 from wekabridge.io._formulas import guard_formula
 from wekabridge.io._rendering import Texts, dense_lines
@@ -37,6 +46,12 @@ def field(text: str) -> str:
 
 def write_delimited(data: Dataset, stream: BinaryIO, separator: str) -> None:
     refuse_relational(data, "CSV")
+    if is_weighted(data) or any(attribute.weight != 1 for attribute in data.attributes):
+        raise InputError(
+            "CSV cannot hold weights, and this data has them. Write an .arff or .parquet file."
+        )
+    if not _reloads_with_its_class(data):
+        data = select_columns(data, [*feature_columns(data), class_index(data)])
     warn_of_losses(data, "CSV", _losses(data))
     if risky := [
         a.name for a in data.attributes if any(guard_formula(t) != t for t in (a.name, *a.labels))
@@ -48,6 +63,14 @@ def write_delimited(data: Dataset, stream: BinaryIO, separator: str) -> None:
     stream.write((separator.join(map(field, column_names(data))) + "\n").encode())
     texts = [_texts(attribute) for attribute in data.attributes]
     stream.writelines(dense_lines(data.values, texts, separator=separator, missing="?"))
+
+
+def _reloads_with_its_class(data: Dataset) -> bool:
+    if data.target_index is None:
+        return True
+    choice = choose_class(with_origin(data, stated=ReadOptions()), range(len(data.attributes)))
+    is_numeric = class_attribute(data).kind == "numeric"
+    return choice.column == data.target_index and (is_numeric or not choice.rivals)
 
 
 def _texts(attribute: Attribute) -> Texts | None:
@@ -87,5 +110,5 @@ def _losses(data: Dataset) -> Iterator[str]:
         )
     if numeric:
         yield f"that the numbers in {listed(numeric, most=4)} are labels"
-    if data.target_index not in (None, len(data.attributes) - 1):
-        yield f"that {shown(data.target)} is the class"
+    if not _reloads_with_its_class(data):
+        yield f"that {shown(data.target)} is the class, so load it with {target_flag(data.target)}"
