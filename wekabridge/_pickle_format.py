@@ -92,14 +92,14 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     "partitions": Kind("data._dataset.Partitions", "name training test pairs"),
     "origin": Kind(
         "data._origin.Origin",
-        "notes lines settled date_formats stated class_note is_declared",
+        "notes lines settled date_formats units unsorted stated class_note is_declared",
         left_out="ignored",
     ),
     "column note": Kind("data._origin.ColumnNote", "column problem flag refuses"),
     "read options": Kind(
         "data._read_options.ReadOptions",
         "format encoding separator decimal header skip_rows sheet date_format missing types as_is "
-        "labels trained_types trained_decimal trained_date_formats",
+        "labels trained_types trained_decimal trained_date_formats trained_units",
     ),
     # Results
     "profile": Kind(

@@ -67,25 +67,25 @@ def test_what_is_no_table_is_named(content, options, message, tmp_path):
     ],
 )
 def test_a_row_index_is_left_out_and_reported(content, tmp_path):
-    with pytest.warns(wb.WekaBridgeWarning, match="row index.*left out"):
-        data = wb.load(write(tmp_path, "a.csv", content))
+    data = wb.load(write(tmp_path, "a.csv", content))
+    assert "row index" in wb.profile(data).notes[0]
     assert (list(data.X), rows_of(data)) == (["dose"], [[1.5, "a"], [2.5, "b"], [0.5, "a"]])
 
 
 def test_an_unnamed_column_stays_if_it_is_asked_for_or_repeats(tmp_path):
     path = write(tmp_path, "a.csv", ",dose,c\n7,1.5,a\n2,2.5,b\n")
     assert wb.load(path, types={"x0": "numeric"}).X.x0.tolist() == [7, 2]
-    with pytest.warns(wb.WekaBridgeWarning, match="x0=ignore"):
-        data = wb.load(write(tmp_path, "b.csv", ",dose,c\n0,1.5,a\n1,2.5,b\n0,3.5,b\n"))
+    data = wb.load(write(tmp_path, "b.csv", ",dose,c\n0,1.5,a\n1,2.5,b\n0,3.5,b\n"))
     assert list(data.X) == ["x0", "dose"]
+    joined = "".join(f"{n % 20},{n}.5,a\n" for n in range(40))
+    assert list(wb.load(write(tmp_path, "c.csv", ",dose,c\n" + joined)).X) == ["dose"]
 
 
 @pytest.mark.parametrize("form", ["{} km", "{}mg", "${}", "{} €", "{}%", "{} °C"])
-def test_numbers_with_a_unit_are_reported(form, tmp_path):
+def test_numbers_with_a_unit_can_be_kept_as_labels(form, tmp_path):
     cells = [form.format(number) for number in (3, 4.5, 12, 7)]
     path = write(tmp_path, "a.csv", "x,c\n" + "".join(f"{cell},a\n" for cell in cells))
-    with pytest.warns(wb.WekaBridgeWarning, match="line 2, which is a number with a unit"):
-        wb.load(path)
+    assert wb.load(path).X.x.tolist() == [3, 4.5, 12, 7]
     assert wb.load(path, types={"x": "nominal"}).X.x.tolist() == cells
 
 
@@ -115,8 +115,7 @@ def test_blanks_and_full_stops_inside_values_stay(tmp_path):
 
 
 def test_repeated_names_are_numbered(tmp_path):
-    with pytest.warns(wb.WekaBridgeWarning, match="further column called 'n'"):
-        data = wb.load(write(tmp_path, "a.csv", "n,n,n.1,n,c\n1,2,3,4,a\n5,6,7,8,b\n"))
+    data = wb.load(write(tmp_path, "a.csv", "n,n,n.1,n,c\n1,2,3,4,a\n5,6,7,8,b\n"))
     assert data.X.iloc[0].to_dict() == {"n": 1, "n.2": 2, "n.1": 3, "n.3": 4}
 
 
@@ -125,7 +124,7 @@ def test_every_column_that_cannot_be_read_is_in_one_message(tmp_path):
         f"{'AB ' * (i % 3 == 0)}{900 + i * 7},{i / 4 if i != 5 else 'lost'},0{i % 9 + 1}/02/2020,a"
         for i in range(30)
     ]
-    with pytest.raises(wb.InputError, match=r"(?s)'code'.*'lost' on line 7.*'day'.*code=ignore"):
+    with pytest.raises(wb.InputError, match=r"(?s)'lost' on line 7.*'day'.*--missing lost"):
         wb.load(write(tmp_path, "a.csv", "\n".join(["code,size,day,c", *rows])))
 
 
@@ -155,7 +154,7 @@ def test_text_that_weka_cannot_read_from_csv_is_said(tmp_path):
 
 def test_labels_with_control_characters_load_again(tmp_path):
     labels = ["\x1b[31mred\x1b[0m", "\x07bell", "```fence"]
-    wb.Dataset.from_frame(pd.DataFrame({"c": labels, "x": [1, 2, 2]})).save(tmp_path / "a.csv")
+    wb.load(pd.DataFrame({"c": labels, "x": [1, 2, 2]}), "x").save(tmp_path / "a.csv")
     assert wb.load(tmp_path / "a.csv").X.c.tolist() == labels
 
 
@@ -257,13 +256,14 @@ def test_text_among_scores_is_refused_with_its_line(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("shop,x,c\nN,1,a\nS,2,b\nN,4,a\nTotal,7,\n", "line 5, which looks like a row of totals"),
-        ("x,z,c\n-,-,\n1,2,a\n3,4,b\n", "line 2 has only dashes"),
+        ("shop,x,c\nN,1,a\nS,2,b\nN,4,a\nTotal,7,\n", "totals on line 5"),
+        ("x,z,c\n-,-,\n1,2,a\n3,4,b\n", "dashes on line 2"),
     ],
 )
-def test_rows_that_are_no_data_are_pointed_out(content, message, tmp_path):
-    with pytest.warns(wb.WekaBridgeWarning, match=message):
-        wb.load(write(tmp_path, "a.csv", content))
+def test_rows_that_are_no_data_are_left_out(content, message, tmp_path):
+    data = wb.load(write(tmp_path, "a.csv", content))
+    assert len(data) == content.count("\n") - 2
+    assert message in wb.profile(data).notes[0]
 
 
 def test_a_point_among_decimal_commas_is_not_guessed(tmp_path):

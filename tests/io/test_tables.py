@@ -25,7 +25,7 @@ def assert_is_the_clean_table(data):
     assert data.X["size"].tolist() == [1.5, 2000.25, 3]
     assert data.X.town.tolist() == ["Logroño", "Cádiz", "Logroño"]
     assert data.X.when.dt.strftime("%F").tolist() == ["2020-01-13", "2021-03-04", "2021-05-06"]
-    assert (data.classes, data.y.tolist()) == (["no", "sí"], ["sí", "no", "no"])
+    assert (data.classes, data.y.tolist()) == (["sí", "no"], ["sí", "no", "no"])
 
 
 @pytest.mark.parametrize(
@@ -53,9 +53,10 @@ def test_files_as_people_save_them(content, tmp_path):
 @pytest.mark.parametrize(
     "title", ["Loans, 2024\n\n", "Loans,,,\n,,,\n", "Exported:,today\nBy:,desk 3\n"]
 )
-def test_titles_are_left_out_with_a_warning(title, tmp_path):
-    with pytest.warns(wb.WekaBridgeWarning, match="start on line 3"):
-        assert_is_the_clean_table(wb.load(write(tmp_path, "a.csv", title + CLEAN)))
+def test_titles_are_left_out_with_a_note(title, tmp_path):
+    data = wb.load(write(tmp_path, "a.csv", title + CLEAN))
+    assert_is_the_clean_table(data)
+    assert "start on line 3" in wb.profile(data).notes[0]
 
 
 def test_workbooks(tmp_path):
@@ -132,25 +133,6 @@ def test_apostrophes_and_leading_zeros_can_be_kept(tmp_path):
     assert frame.to_numpy().tolist() == [["it's", "007"], ["its", "010"]]
 
 
-@pytest.mark.parametrize(
-    ("cell", "message"),
-    [
-        (lambda i: i, "looks like an identifier"),
-        (lambda i: f"p{i}", "looks like an identifier"),
-        (lambda i: 2**53 + 1 + i % 2 * 2, "2\\^53"),
-        (lambda i: ["EU", "NA"][i % 2], "'NA' on line 3, which is read as missing"),
-        (lambda i: ["Yes", "yes"][i % 2], "look alike"),
-    ],
-)
-def test_suspicious_columns_are_reported_unless_ignored(cell, message, tmp_path):
-    path = write(
-        tmp_path, "a.csv", "k,x,c\n" + "".join(f"{cell(i)},{i % 4}.5,{i % 2}\n" for i in range(30))
-    )
-    with pytest.warns(wb.WekaBridgeWarning, match=message):
-        wb.load(path)
-    assert list(wb.load(path, types={"k": "ignore"}).X) == ["x"]
-
-
 def test_prose_is_text_and_survives_csv(tmp_path):
     mail = wb.load("mail")
     with pytest.warns(wb.WekaBridgeWarning, match="order of the labels"):
@@ -198,10 +180,9 @@ def test_an_accent_stored_in_two_ways_is_one_label(tmp_path):
 
 
 @pytest.mark.parametrize("twin", ["no.", "no\0", "\uff4e\uff4f"])
-def test_labels_that_look_alike_are_pointed_out(twin, tmp_path):
-    with pytest.warns(wb.WekaBridgeWarning, match="line 3.* look alike"):
-        data = wb.load(write(tmp_path, "a.csv", f"x,class\n1,yes\n2,no\n3,{twin}\n"))
-    assert len(data.classes) == 3
+def test_labels_that_look_alike_are_one(twin, tmp_path):
+    data = wb.load(write(tmp_path, "a.csv", f"x,class\n1,yes\n2,no\n3,{twin}\n"))
+    assert data.y.tolist() == ["yes", "no", "no"]
 
 
 @lenient
@@ -217,6 +198,6 @@ def test_a_long_table_is_typed_on_threads_as_pandas_reads_it(tmp_path):
     )
     frame.to_csv(tmp_path / "long.csv", index=False)
     data = wb.load(tmp_path / "long.csv", types={"code": "nominal"})
-    assert data.attributes[1].labels == tuple(sorted(frame.key))
+    assert data.attributes[1].labels == tuple(frame.key)
     assert data.attributes[2].labels == ("-1", "9", "10")
     pd.testing.assert_frame_equal(data.to_frame().astype(frame.dtypes), frame, check_exact=True)

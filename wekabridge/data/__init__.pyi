@@ -6,6 +6,7 @@ from ._align import (
 from ._attribute import (
     DEFAULT_DATE_FORMAT as DEFAULT_DATE_FORMAT,
     EXACT_DATE_FORMAT as EXACT_DATE_FORMAT,
+    LABEL_GAPS as LABEL_GAPS,
     LARGEST_EXACT_INTEGER as LARGEST_EXACT_INTEGER,
     MISSING_BYTES as MISSING_BYTES,
     Attribute as Attribute,
@@ -13,6 +14,13 @@ from ._attribute import (
     find_label as find_label,
     label_text as label_text,
     nominal as nominal,
+)
+from ._cells import (
+    map_columns as map_columns,
+    read_anew as read_anew,
+    stated_kinds as stated_kinds,
+    typed_columns as typed_columns,
+    with_findings as with_findings,
 )
 from ._class_column import (
     choose_class as choose_class,
@@ -40,9 +48,13 @@ from ._dataset import (
     with_target as with_target,
 )
 from ._date_patterns import DatePattern as DatePattern
+from ._frame_cells import (
+    read_frame_cells as read_frame_cells,
+    with_measurements as with_measurements,
+)
 from ._frames import (
+    checked_frame as checked_frame,
     features_from as features_from,
-    table_from_frame as table_from_frame,
     to_frame as to_frame,
     to_series as to_series,
     with_weights as with_weights,
@@ -55,25 +67,31 @@ from ._kinds import (
     looks_like_prose as looks_like_prose,
     retyped as retyped,
     with_nominal_class as with_nominal_class,
+    with_sorted_labels as with_sorted_labels,
 )
+from ._labels import MeaningOfNA as MeaningOfNA, na_fits_in as na_fits_in
 from ._liac import from_liac as from_liac
 from ._losses import (
     names_of as names_of,
     refuse_relational as refuse_relational,
     warn_of_losses as warn_of_losses,
 )
-from ._memory import memory_of as memory_of, with_memory as with_memory
+from ._memory import (
+    memory_of as memory_of,
+    options_like as options_like,
+    with_memory as with_memory,
+)
 from ._notes import (
     Unsettled as Unsettled,
     advice_on_infinities as advice_on_infinities,
     column_notes as column_notes,
     infinite_columns as infinite_columns,
-    infinities as infinities,
     mentioning_infinities as mentioning_infinities,
     refuse as refuse,
     sentences_of as sentences_of,
     target_flag as target_flag,
     type_flag as type_flag,
+    without_infinities as without_infinities,
     without_notes as without_notes,
 )
 from ._one_hot import one_hot as one_hot
@@ -100,3 +118,5 @@ from ._subsets import (
     with_class_column as with_class_column,
     without_columns as without_columns,
 )
+from ._summary_rows import data_rows as data_rows
+from ._texts import NUMBER_GAPS as NUMBER_GAPS, TextColumn as TextColumn, is_number as is_number

@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed, shown, suggestion, warn
-from wekabridge.data._attribute import Attribute
+from wekabridge.data._attribute import LABEL_GAPS, Attribute, case_may_matter, label_key
 from wekabridge.data._dataset import (
     Dataset,
     class_attribute,
     column_cells,
     column_names,
     feature_columns,
+    origin_of,
     with_columns,
 )
-from wekabridge.data._kinds import NONZERO_LABELS, labels_from_numbers, nonzero_labels
+from wekabridge.data._kinds import (
+    NONZERO_LABELS,
+    labels_from_numbers,
+    nonzero_labels,
+    recoded,
+    retyped,
+)
+from wekabridge.data._memory import options_like
+from wekabridge.data._notes import infinite_columns
+from wekabridge.data._read_options import ReadOptions
 from wekabridge.data._subsets import select_columns, with_class_column
 
 
@@ -31,13 +42,14 @@ def align(data: Dataset, header: Dataset, *, with_class: bool) -> Dataset:
     positions = _positions([attribute.name for attribute in wanted], column_names(data))
     if positions != list(range(len(data.attributes))):
         data = select_columns(data, positions)
-    changes, unseen = {}, []
+    changes, unseen, options = {}, [], None
     for index, (given, trained) in enumerate(zip(data.attributes, wanted, strict=True)):
         if given.kind == trained.kind and (
             given.kind != "nominal" or given.labels == trained.labels
         ):
             continue
-        attribute, cells, strangers = _recoded(given, column_cells(data, index), trained)
+        options = options or options_like(header)
+        attribute, cells, strangers = _recoded(given, column_cells(data, index), trained, options)
         if strangers and with_class and index == header.target_index:
             raise InputError(
                 f"The test rows have the class {listed(strangers)}, but the training data "
@@ -53,9 +65,12 @@ def align(data: Dataset, header: Dataset, *, with_class: bool) -> Dataset:
         replace(given, name=trained.name) if trained.kind in ("string", "relational") else trained
         for given, trained in zip(data.attributes, wanted, strict=True)
     )
-    return replace(
+    data = replace(
         data, attributes=attributes, target_index=header.target_index if with_class else None
     )
+    finite = [name for name, kind in origin_of(header).stated.types.items() if kind == "finite"]
+    infinite = set(finite).intersection(infinite_columns(data)) if finite else ()
+    return retyped(data, dict.fromkeys(infinite, "finite")) if infinite else data
 
 
 def check_columns(data: Dataset, header: Dataset) -> None:
@@ -82,7 +97,7 @@ def _positions(wanted: list[str], given: list[str]) -> list[int]:
 
 
 def _recoded(
-    given: Attribute, cells: Floats, trained: Attribute
+    given: Attribute, cells: Floats, trained: Attribute, options: ReadOptions
 ) -> tuple[Attribute, Floats, list[str]]:
     """The cells in the trained column's coding, and the labels that it lacks."""
     missing = np.isnan(cells)
@@ -95,27 +110,60 @@ def _recoded(
         given, cells = labels_from_numbers(given, cells)
     if given.kind == "nominal" and trained.kind == "string":
         return replace(trained, labels=given.labels), cells, []
-    used = np.unique(cells[~missing]).astype(int)
-    if given.kind in ("nominal", "string") and trained.kind == "nominal":
-        index: dict[object, float] = {label: i for i, label in enumerate(trained.labels)}
-        if from_numbers:
-            index = {_number(choice): i for i, choice in enumerate(trained.choices)}
-        codes = np.array(
-            [index.get(c, np.nan) for c in (given.choices if from_numbers else given.labels)]
-        )
-        strangers = [given.labels[code] for code in used if np.isnan(codes[code])]
-    elif given.kind == "nominal" and trained.kind == "numeric":
-        codes, strangers = np.array([_number(choice) for choice in given.choices]), []
-        if words := [given.labels[code] for code in used if np.isnan(codes[code])]:
-            raise InputError(
-                f"Column {shown(trained.name)} was numeric in training, but has {listed(words)}."
-            )
-    else:
+    if given.kind in ("nominal", "string") and trained.kind in ("numeric", "date"):
+        return trained, _read_as_trained(given, cells, trained, options), []
+    if given.kind not in ("nominal", "string") or trained.kind != "nominal":
         raise InputError(
             f"Column {shown(trained.name)} was {trained.kind} in training, but is {given.kind} "
             "here."
         )
-    return trained, np.append(codes, np.nan)[np.where(missing, -1, cells).astype(int)], strangers
+    if from_numbers:
+        index = {_number(choice): i for i, choice in enumerate(trained.choices)}
+        codes = np.array([index.get(choice, np.nan) for choice in given.choices])
+    else:
+        codes = _codes(given.labels, trained.labels, is_exact=bool(options.as_is))
+    gaps = {*LABEL_GAPS, *map(str.lower, options.missing or ())}
+    unknown = (
+        given.labels[c] for c in np.unique(cells[~missing]).astype(int) if np.isnan(codes[c])
+    )
+    strangers = [label for label in unknown if label.strip().lower() not in gaps]
+    return trained, recoded(cells, codes), strangers
+
+
+def _codes(labels: Sequence[str], trained: Sequence[str], *, is_exact: bool) -> Floats:
+    """Where each label stands in training, in its own spelling or in the only one like it."""
+    exact = {label: code for code, label in enumerate(trained)}
+    codes = np.array([exact.get(label, np.nan) for label in labels], dtype=float)
+    if is_exact or not np.isnan(codes).any():
+        return codes
+    alike: dict[str, float] = {}
+    for code, key in enumerate(map(label_key, trained)):
+        alike[key] = np.nan if key in alike else code
+    for place in np.flatnonzero(np.isnan(codes)):
+        label = labels[place]
+        if label.strip() in exact:
+            codes[place] = exact[label.strip()]
+        elif not case_may_matter(label):
+            codes[place] = alike.get(label_key(label), np.nan)
+    return codes
+
+
+def _read_as_trained(
+    given: Attribute, cells: Floats, trained: Attribute, options: ReadOptions
+) -> Floats:
+    """Texts as the numbers or dates that the column held in training."""
+    if trained.kind == "numeric" and not any(isinstance(c, str) for c in given.choices):
+        numbers = np.array([_number(choice) for choice in given.choices])  # such as truth values
+        if not np.isnan(numbers).any():
+            return recoded(cells, numbers)
+    from wekabridge.data._cells import read_anew  # which needs Arrow
+
+    (_, values), found = read_anew(replace(given, name=trained.name), cells, trained.kind, options)
+    if refusal := next((note for note in found.notes if note.refuses), None):
+        raise InputError(
+            f"Column {shown(trained.name)} was {trained.kind} in training, but {refusal.problem}."
+        )
+    return values
 
 
 def _number(label: object) -> float:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
@@ -22,6 +24,11 @@ LARGEST_EXACT_INTEGER = 2**53
 MOST_CLASSES = 1000
 #: scipy's loadarff gives labels as bytes, and leaves ARFF's mark of a missing one among them.
 MISSING_BYTES = b"?"
+#: What stands for a missing value among labels, in any letter case.
+LABEL_GAPS = frozenset(["", "?", "na", "n/a", "#n/a", "nan", "null", "<null>"])
+#: Genotypes and ratings, such as Aa and BBB, and single letters but those of yes, no and the sexes.
+_CASE_MAY_MATTER = re.compile(r"(?:([a-z])\1++)++[-+\d]?|(?![ynmft])[a-z]")
+_DECIMAL = re.compile(r"[-+]?[0-9]{1,15}\.0*")
 
 
 @pickled
@@ -65,13 +72,23 @@ def nominal(name: str, choices: Sequence[Any], dtype: Any = None) -> Attribute:
     return Attribute(name, "nominal", tuple(map(label_text, plain)), originals=plain, dtype=dtype)
 
 
+def label_key(label: str) -> str:
+    """What the spellings of one label have in common: Yes and yes, >50K. and >50K, 1.0 and 1."""
+    key = " ".join(unicodedata.normalize("NFKD", label).casefold().split())
+    return key.partition(".")[0] if _DECIMAL.fullmatch(key) else key.rstrip(".\0") or key
+
+
+def case_may_matter(label: str) -> bool:
+    return bool(_CASE_MAY_MATTER.fullmatch(label_key(label)))
+
+
 def find_label(label: object, classes: Sequence[Any]) -> int:
-    """The position of a class, given as its value or as text in any letter case."""
+    """The position of a class, given as its value or in any spelling."""
     texts = [label_text(name) for name in classes]
     if label_text(label) in texts:
         return texts.index(label_text(label))
-    folded = label_text(label).casefold()
-    alike = [i for i, text in enumerate(texts) if text.casefold() == folded or classes[i] == label]
+    key = label_key(label_text(label))
+    alike = [i for i, text in enumerate(texts) if label_key(text) == key or classes[i] == label]
     if len(alike) != 1:
         raise unknown("class", label, classes)
     return alike[0]

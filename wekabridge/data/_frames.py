@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -47,7 +47,7 @@ def _by_content(name: str, distinct: Sequence[str]) -> bool:
     return looks_like_prose(distinct)
 
 
-def table_from_frame(given: Any) -> Dataset:
+def checked_frame(given: Any) -> pd.DataFrame:
     frame = as_pandas(given)
     if not isinstance(frame, pd.DataFrame):
         raise InputError(
@@ -58,13 +58,13 @@ def table_from_frame(given: Any) -> Dataset:
         raise InputError("The DataFrame has no columns.")
     if any(name is not None for name in frame.index.names):
         warn("The DataFrame's index is left out. Call reset_index() to keep it as a column.")
-    return features_from(frame)
+    return frame
 
 
 def from_frame(
     frame: Any, target: str | int | None, weights: ArrayLike | None, relation: str
 ) -> Dataset:
-    data = with_weights(replace(table_from_frame(frame), relation=relation), weights)
+    data = with_weights(replace(features_from(checked_frame(frame)), relation=relation), weights)
     data = with_chosen_class(data) if target is None else with_target(data, target)
     data = with_class_as_labels(data)
     refuse(column_notes(data))
@@ -88,8 +88,13 @@ def with_weights(data: Dataset, weights: ArrayLike | None) -> Dataset:
     return data if weights is None else replace(data, weights=np.array(weights, dtype=float))
 
 
-def features_from(X: Any, is_text: TextRule = _by_content) -> Dataset:
-    """A table without a class. It shares memory with ``X`` if that is an array of doubles."""
+def features_from(
+    X: Any, is_text: TextRule = _by_content, read: Mapping[int, Column] | None = None
+) -> Dataset:
+    """A table without a class. It shares memory with ``X`` if that is an array of doubles.
+
+    ``read`` has the columns of a DataFrame that are in Weka's coding already, by position.
+    """
     X = as_pandas(X)
     if not isinstance(X, pd.DataFrame) and not sparse.issparse(X):
         X = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
@@ -110,14 +115,14 @@ def features_from(X: Any, is_text: TextRule = _by_content) -> Dataset:
     if all(dtype == np.float64 for dtype in X.dtypes):
         attributes = tuple(Attribute(str(name)) for name in X.columns)
         return Dataset(attributes, np.array(X.to_numpy(), dtype=float, order="C"), np.ones(len(X)))
-    return _from_columns(X, is_text)
+    return _from_columns(X, is_text, read or {})
 
 
-def _from_columns(frame: pd.DataFrame, is_text: TextRule) -> Dataset:
+def _from_columns(frame: pd.DataFrame, is_text: TextRule, read: Mapping[int, Column]) -> Dataset:
     is_sparse = any(isinstance(d, pd.SparseDtype) and d.fill_value == 0 for d in frame.dtypes)
     attributes, stored_rows, stored = [], [], []
-    for name, series in frame.items():
-        attribute, cells = encode(str(name), series, is_text)
+    for index, (name, series) in enumerate(frame.items()):
+        attribute, cells = read.get(index) or encode(str(name), series, is_text)
         attributes.append(attribute)
         if is_sparse:
             stored_rows.append(np.flatnonzero(cells))

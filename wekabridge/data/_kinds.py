@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed, shown, unknown
@@ -19,7 +20,9 @@ from wekabridge.data._dataset import (
     column_cells,
     column_names,
     find_column,
+    origin_of,
     with_columns,
+    with_origin,
 )
 from wekabridge.data._subsets import without_columns
 
@@ -126,6 +129,23 @@ def retyped(data: Dataset, types: Mapping[str, str]) -> Dataset:
     if len(ignored) == len(data.attributes):
         raise InputError("Every column is ignored. Keep at least one column.")
     return without_columns(data, ignored)
+
+
+def with_sorted_labels(data: Dataset) -> Dataset:
+    """Sort the labels that a table had in their order of appearance."""
+    changes, unsorted = {}, set(origin_of(data).unsorted)
+    for index, attribute in enumerate(data.attributes):
+        if attribute.name in unsorted and attribute.kind == "nominal":
+            order = sorted(range(len(attribute.labels)), key=attribute.labels.__getitem__)
+            labels = tuple(attribute.labels[code] for code in order)
+            cells = recoded(column_cells(data, index), np.argsort(order))
+            changes[index] = replace(attribute, labels=labels), cells
+    return with_origin(with_columns(data, changes), unsorted=())
+
+
+def recoded(cells: Floats, new_codes: ArrayLike) -> Floats:
+    """Each code of a label replaced by its entry in ``new_codes``."""
+    return np.append(new_codes, np.nan)[np.nan_to_num(cells, nan=-1).astype(int)]
 
 
 def check_classifiable(data: Dataset) -> None:

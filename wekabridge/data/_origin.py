@@ -5,9 +5,8 @@ a note in the table's :class:`Origin`. A note either says what was done, and end
 or refuses the table. All refusals come in one message. An Origin is no part of a Dataset's digest
 or equality.
 
-A model keeps ``settled`` and ``date_formats``. They come back to the reader of the rows to predict
-as ``ReadOptions.trained_decimal`` and ``trained_date_formats``, to decide what that file leaves
-open.
+A model keeps ``settled``, ``date_formats`` and ``units``. They come back to the reader of the rows
+to predict as the ``trained_`` fields of ``ReadOptions``, to decide what those rows leave open.
 """
 
 from __future__ import annotations
@@ -49,6 +48,10 @@ class Origin:
     settled: ReadOptions = field(default_factory=ReadOptions)
     #: The pattern that each date column was read with, by name, as ``date_format`` takes it.
     date_formats: Mapping[str, str] = field(default_factory=dict)
+    #: The unit that was taken off each column's numbers, by name.
+    units: Mapping[str, str] = field(default_factory=dict)
+    #: The columns whose labels are in an order of appearance that sorting would change.
+    unsorted: tuple[str, ...] = ()
     #: The rest is set by ``load``, from the user's options and how the class was chosen.
     stated: ReadOptions = field(default_factory=ReadOptions)
     #: Only if the class is not simply the last column, or is in doubt.

@@ -15,6 +15,8 @@ from wekabridge._pickling import pickled
 
 _DELIMITED = ("csv", "tsv")
 _TABLES = (*_DELIMITED, "xlsx")
+#: Whatever has cells of text to read. A table in memory counts as the format "frame".
+_CELLS = (*_TABLES, "parquet", "frame")
 _TEXT_FILES = (*_DELIMITED, "arff", "keel", "xrff", "json", "libsvm", "c45")
 _LABEL_ORDERS = ("appearance", "sorted")
 
@@ -53,7 +55,7 @@ class ReadOptions:
     separator: str | None = _option(
         str, "Split the fields of a CSV file at this character.", _DELIMITED
     )
-    decimal: str | None = _option(str, "Read numbers with this decimal mark, '.' or ','.", _TABLES)
+    decimal: str | None = _option(str, "Read numbers with this decimal mark, '.' or ','.", _CELLS)
     header: bool | None = _option(
         bool, "Say whether the first row holds the names of the columns.", _TABLES
     )
@@ -62,9 +64,9 @@ class ReadOptions:
         str, "Read this sheet of a workbook.  [default: the largest visible one]", ("xlsx",)
     )
     date_format: str | None = _option(
-        str, "Read dates by this pattern, such as dd/MM/yyyy.", _TABLES
+        str, "Read dates by this pattern, such as dd/MM/yyyy.", _CELLS
     )
-    missing: Collection[str] | None = _option(list, "Read this text as a missing value.", _TABLES)
+    missing: Collection[str] | None = _option(list, "Read this text as a missing value.", _CELLS)
     labels: str | None = _option(
         str,
         "Order a table's labels by their first 'appearance', as Weka does, or have them "
@@ -79,6 +81,8 @@ class ReadOptions:
     #: decide only what this file leaves open, such as 1,234 or 03/04/2020.
     trained_decimal: str | None = None
     trained_date_formats: Mapping[str, str] = field(default_factory=dict)
+    #: The units of the training file's numbers, by folded name.
+    trained_units: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "types", dict(self.types or {}))

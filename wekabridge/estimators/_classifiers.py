@@ -15,7 +15,7 @@ from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import warn
 from wekabridge._files import PathLike
 from wekabridge._types import Features, Label, Wrapped
-from wekabridge.data import with_class_column, with_weights
+from wekabridge.data import with_class_column, with_measurements, with_weights, without_infinities
 from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_against
 from wekabridge.estimators._inputs import labels_like, new_features, read_target, training_features
 from wekabridge.estimators._parts import named_positive
@@ -52,7 +52,7 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
         declared = self._declared_classes()
         if samplers:
             X, y, declared = resampled_in_python(samplers, X, y, sample_weight, declared)
-        features = training_features(self, X)
+        features = without_infinities(with_measurements(training_features(self, X)))
         target = read_target(self, y, declared)
         data = with_weights(
             with_class_column(features, target.attribute, target.cells), sample_weight

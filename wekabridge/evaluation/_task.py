@@ -23,6 +23,7 @@ from wekabridge.data import (
     sentences_of,
     take_rows,
     with_target,
+    without_infinities,
 )
 from wekabridge.evaluation._guards import guarded_design
 from wekabridge.jvm import TrainedFor
@@ -118,7 +119,7 @@ class Task:
         """
         if encoding not in ENCODINGS:
             raise unknown("encoding of columns", encoding, ENCODINGS)
-        loaded = request.load(source, as_is=as_is)
+        loaded = without_infinities(request.load(source, as_is=as_is))
         groups, time = (_column_name(given, loaded) for given in (request.groups, request.time))
         request = replace(request, groups=groups or request.groups, time=time or request.time)
         design, left_out, notes = guarded_design(

@@ -80,7 +80,7 @@ def read(path: Path, options: ReadOptions) -> Dataset:
     if format == "parquet":
         from wekabridge.io._tables.parquet import read_parquet
 
-        return read_parquet(path)
+        return read_parquet(path, options)
     if format in WEKA_FORMATS:
         return read_through_weka(path, format, options.encoding)
     raise unknown("format", format, dict.fromkeys([*_BY_ENDING.values(), *WEKA_FORMATS]))

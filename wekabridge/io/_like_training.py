@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from wekabridge.data import (
-    NONZERO_LABELS,
     READ_OPTIONS,
     Dataset,
     ReadOptions,
     class_attribute,
+    options_like,
     origin_of,
 )
 from wekabridge.io._limits import open_inflated
@@ -27,19 +27,11 @@ def ways_to_read(path: Path | None, header: Dataset, given: ReadOptions) -> list
     fails, since skipping its title in a file that has none would lose rows.
     """
     origin = origin_of(header)
-    trained = {
-        a.name.casefold(): a.kind
-        for a in header.attributes
-        if a.kind != "relational" and a.labels != NONZERO_LABELS
-    }
+    base = options_like(header)
     if all(isinstance(choice, int) for choice in class_attribute(header).choices):
-        del trained[header.target.casefold()]  # as numbers, 1 and 1.0 are the same class
-    base = ReadOptions(
-        missing=origin.stated.missing,
-        trained_types=trained,
-        trained_decimal=origin.stated.decimal or origin.settled.decimal,
-        trained_date_formats={n.casefold(): form for n, form in origin.date_formats.items()},
-    )
+        # As numbers, 1 and 1.0 are the same class.
+        kinds = {n: kind for n, kind in base.trained_types.items() if n != header.target.casefold()}
+        base = replace(base, trained_types=kinds)
     cells = origin.stated.given(*_OF_CELLS)
     if "encoding" in cells and path is not None and _is_utf8(path):
         del cells["encoding"]

@@ -24,8 +24,6 @@ from wekabridge.data import (
     column_notes,
     find_column,
     flag_of,
-    infinite_columns,
-    infinities,
     origin_of,
     partitions_of,
     refuse,
@@ -35,6 +33,7 @@ from wekabridge.data import (
     with_class_as_labels,
     with_origin,
     with_resampling_recorded,
+    with_sorted_labels,
     with_target,
     without_notes,
 )
@@ -108,7 +107,8 @@ def load(
     date_format : str, optional
         The pattern of the dates, as in ARFF, such as "dd/MM/yyyy".
     missing : list of str, optional
-        The texts that stand for a missing value, besides the empty cell.
+        The texts that stand for a missing value, besides the empty cell. Among labels, they
+        replace the usual ones, such as "?" and "NA".
     labels : {"appearance", "sorted"}, optional
         The order of the labels in a column of texts. By default it is that of their first
         appearance, as in Weka's CSV loader. An order that the source declares is always kept.
@@ -116,7 +116,8 @@ def load(
         Which of KEEL's partitionings to read, as its files spell it: 5, 10, "5x2" or "5dobscv".
         By default the plain partitioning with the fewest folds is read.
     as_is : bool, optional
-        Take the table as Weka would. No call then leaves a column out or stops for a leak.
+        Take the table as Weka would. Its cells are read as Weka's CSV loader reads them, and no
+        call leaves a column out or stops for a leak.
 
     Returns
     -------
@@ -178,10 +179,7 @@ def load_with(
         is_kept = is_loaded and _settled_class(data) == table.target
         if not is_kept and not (declares_types and origin_of(table).is_declared):
             table = with_class_as_labels(table)
-        if declares_types:
-            return table
-        table = with_origin(table, notes=(*origin_of(table).notes, *infinities(table)))
-        return with_resampling_recorded(table)
+        return table if declares_types else with_resampling_recorded(table)
 
     data = changed_with_partitions(data, prepared)
     if stops:
@@ -194,6 +192,8 @@ def _restated(data: Dataset, types: Mapping[str, str], options: ReadOptions) -> 
     origin = origin_of(data)
     as_is = origin.stated.as_is or options.as_is
     stated = replace(origin.stated, types={**origin.stated.types, **types}, as_is=as_is)
+    stated = replace(stated, **options.given("labels"))
+    data = with_sorted_labels(data) if options.labels == "sorted" else data
     note = origin.class_note
     is_settled = note is not None and note.flag and (as_is or note.column in types)
     return with_origin(
@@ -263,11 +263,13 @@ def warn_of_idle_options(source: Any, data: Dataset, options: ReadOptions) -> No
 
 
 def _format_of_source(source: Any, options: ReadOptions) -> str | None:
-    """None for a sample or a table in memory."""
+    """None for a sample, a Dataset or Instances."""
     path = source.path if isinstance(source, DataFile) else _file_of(source)
     if path is not None:
         return format_to_read(path, options)
-    return "keel" if _is_collection(source) else None
+    if _is_collection(source):
+        return "keel"
+    return None if isinstance(source, str | Dataset) or hasattr(source, "jobject") else "frame"
 
 
 def _is_collection(source: Any) -> bool:
@@ -298,19 +300,8 @@ def load_like(source: Any, header: Dataset, options: ReadOptions | None = None) 
                 continue
         for warning in warned:
             warn(str(warning.message), warning.category)
-        data = data if isinstance(source, Dataset) else with_origin(data, stated=way)
-        return retyped(data, _finite_columns(data, header))
+        return data if isinstance(source, Dataset) else with_origin(data, stated=way)
     raise errors[0]
-
-
-def _finite_columns(data: Dataset, header: Dataset) -> dict[str, str]:
-    types = origin_of(header).stated.types
-    finite = {name.casefold() for name, kind in types.items() if kind == "finite"}
-    return (
-        {name: "finite" for name in infinite_columns(data) if name.casefold() in finite}
-        if finite
-        else {}
-    )
 
 
 def read_source(
@@ -346,9 +337,9 @@ def _read_table(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
     if hasattr(source, "jobject"):
         return Dataset.from_instances(source), True
     if not isinstance(source, str | os.PathLike):
-        from wekabridge.data import table_from_frame
+        from wekabridge.data import checked_frame, read_frame_cells
 
-        return table_from_frame(source), False
+        return read_frame_cells(checked_frame(source), options), False
     path = Path(source).expanduser()
     if str(source) in SAMPLE_NAMES and not path.is_file():
         return load_sample(str(source)), True

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -13,7 +14,8 @@ import numpy as np
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed, shown, suggestion
 from wekabridge._files import read_text
-from wekabridge.data import Dataset, find_label
+from wekabridge._shell import typed
+from wekabridge.data import Dataset, Unsettled, find_label, origin_of
 from wekabridge.io import format_number
 from wekabridge.metrics._row_costs import (
     Costs,
@@ -49,7 +51,9 @@ def cost_matrix(
     """``sizes`` are the classes' weights, for "balanced". A cost may name a column of ``data``."""
     if isinstance(costs, RowCosts):
         return costs
-    cells = _cells(_parsed(costs), classes, sizes)
+    cells = _cells(parsed := _parsed(costs), classes, sizes)
+    if isinstance(parsed, list) and data is not None:
+        _check_order(cells, classes, data)
     texts = [cell for row in cells for cell in row if isinstance(cell, str)]
     if not texts:
         return np.array(cells, dtype=float)
@@ -59,6 +63,39 @@ def cost_matrix(
             "where the data is at hand, as in evaluate."
         )
     return RowCosts.of(cells, data)
+
+
+def _check_order(cells: list[list[float | str]], classes: Sequence[Any], data: Dataset) -> None:
+    """Refuse a matrix without labels if only the order of a table's rows gives it its meaning."""
+    origin = origin_of(data)
+    if data.target_index is None or data.target not in origin.unsorted:
+        return
+    order = sorted(range(len(classes)), key=lambda i: str(classes[i]))
+    if origin.stated.labels or origin.stated.as_is:
+        return
+    if [[cells[a][p] for p in order] for a in order] == cells:
+        return
+    in_order = [classes[i] for i in order]
+    cause = (
+        "A cost matrix without labels depends on the order of the classes, and this table declares "
+        f"none. They appear as {listed(classes)}, which is Weka's order, and sort as "
+        f"{listed(in_order)}."
+    )
+    if (first := _by_label(cells, classes)) and (second := _by_label(cells, in_order)):
+        cause += f" In place of the matrix, give {first} for the first or {second} for the second."
+    hint = "To keep the matrix, add --labels sorted, or this (in Python, as a keyword of load):"
+    raise Unsettled([cause], [typed(["--labels", "appearance"])], hint)
+
+
+def _by_label(cells: list[list[float | str]], labels: Sequence[Any]) -> str | None:
+    """The flag with one cost for missing each class, if that says the same as the matrix."""
+    missed = [row[actual - 1] for actual, row in enumerate(cells)]
+    texts = [cost if isinstance(cost, str) else format_number(cost) for cost in missed]
+    text = ",".join(f"{label}={cost}" for label, cost in zip(labels, texts, strict=True))
+    with suppress(InputError):
+        if _cells(_parsed(text), labels, np.ones(len(labels))) == cells:
+            return typed(["--costs", text])
+    return None
 
 
 def _cells(parsed: Any, classes: Sequence[Any], sizes: Floats) -> list[list[float | str]]:

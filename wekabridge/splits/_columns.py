@@ -13,6 +13,7 @@ import numpy as np
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, shown
 from wekabridge.data import (
+    LARGEST_EXACT_INTEGER,
     Attribute,
     Dataset,
     class_index,
@@ -102,6 +103,8 @@ def _ignored_column(data: Dataset, name: str | int) -> tuple[Attribute, Floats] 
 def _from_column(attribute: Attribute, cells: Floats, purpose: Purpose) -> RowValues:
     if purpose == "group" and (stems := stems_of(attribute, cells)) is not None:
         return _ranked(stems, purpose, attribute.name, is_numeric=False)
+    if purpose == "time" and attribute.labels and not getattr(attribute.dtype, "ordered", False):
+        attribute, cells = _as_times(attribute, cells)
     is_numeric = attribute.kind in ("numeric", "date")
     choices = list(attribute.choices) if attribute.labels else []
     if purpose == "fold" and all(re.fullmatch(r"-?[0-9]{1,9}", text) for text in attribute.labels):
@@ -117,6 +120,16 @@ def _from_column(attribute: Attribute, cells: Floats, purpose: Purpose) -> RowVa
     return _ranked(cells, purpose, attribute.name, is_numeric=is_numeric)
 
 
+def _as_times(attribute: Attribute, cells: Floats) -> tuple[Attribute, Floats]:
+    """Dates that were taken as they are, and nanoseconds, which are too long to be numbers."""
+    from wekabridge.data import ReadOptions, read_anew
+
+    kind = "numeric" if all(label.isdecimal() for label in attribute.labels) else None
+    times, found = read_anew(attribute, cells, kind, ReadOptions())
+    is_sure = (kind or times[0].kind == "date") and not any(note.refuses for note in found.notes)
+    return times if is_sure else (attribute, cells)
+
+
 def row_values(source: Any, size: int, purpose: Purpose) -> RowValues:
     import pandas as pd
 
@@ -129,6 +142,9 @@ def row_values(source: Any, size: int, purpose: Purpose) -> RowValues:
             f"shape is {np.shape(source)}."
         )
     series = pd.Series(source).infer_objects()
+    are_keys = purpose == "group" and pd.api.types.is_integer_dtype(series)
+    if are_keys and (series.astype(float).abs() >= LARGEST_EXACT_INTEGER).any():
+        series = series.astype("category")  # as doubles, neighbours would merge
     if pd.api.types.is_numeric_dtype(series):
         return _ranked(series.to_numpy(float, na_value=np.nan), purpose, None, is_numeric=True)
     if purpose == "time" and pd.api.types.infer_dtype(series) in ("string", "mixed"):

@@ -14,7 +14,9 @@ from wekabridge.data import (
     ReadOptions,
     align,
     check_classifiable,
+    origin_of,
     partitions_of,
+    without_infinities,
 )
 from wekabridge.io import load_like, load_with
 from wekabridge.jvm import Split
@@ -153,6 +155,7 @@ class DesignRequest:
         if self.test is not None:
             source, options = self.test if isinstance(self.test, FileToTest) else (self.test, None)
             rows = align(load_like(source, data, options), data, with_class=True)
+            rows = rows if origin_of(data).is_declared else without_infinities(rows)
             return supplied_test_set(data, rows)
         if self._word == "training":
             return training_set(data)

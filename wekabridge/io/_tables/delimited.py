@@ -21,10 +21,10 @@ import pyarrow.csv as arrow_csv
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, shown
 from wekabridge._files import decode
-from wekabridge.data import Dataset, ReadOptions
+from wekabridge.data import NUMBER_GAPS, Dataset, MeaningOfNA, ReadOptions
 from wekabridge.io._limits import MOST_LINE_BYTES, open_inflated
 from wekabridge.io._tables.layout import Body, Row, read_table
-from wekabridge.io._tables.texts import NUMBER_GAPS, WEKA_QUOTED
+from wekabridge.io._tables.quotes import WEKA_QUOTED
 
 #: On a tie the earlier wins, since commas also stand inside numbers and text.
 _SEPARATORS = "\t;|,"
@@ -62,8 +62,18 @@ def read_delimited(path: Path, options: ReadOptions) -> Dataset:
     csv.field_size_limit(max(csv.field_size_limit(), MOST_LINE_BYTES))
     separator = separator or _separator(content, options)
     content = content.replace(b"\t", b" ") if separator == " " else content
-    rows = _rows(content, separator, path)
-    return read_table(rows, path, options, separator, partial(_bulk, content, separator))
+    rows = _rows(content, separator, path, keeps_blanks=bool(options.as_is) and separator != " ")
+    bulk = partial(_bulk, content, separator)
+    return read_table(rows, path, options, separator, bulk, _na_by_quotes(content))
+
+
+def _na_by_quotes(content: bytes) -> MeaningOfNA:
+    """R puts every name and label in quotes, and writes a missing value as a bare NA."""
+    if not content.startswith(b'"') or b"NA" not in content:
+        return None
+    if b'"NA"' not in content:
+        return "gap"
+    return "label" if re.search(rb"[,;\t ]NA[,;\t \r\n]", content) else None
 
 
 def _as_utf8(path: Path, encoding: str | None) -> bytes:
@@ -106,7 +116,7 @@ def _regularity(lines: list[str], separator: str) -> float:
     return round(most / max(1, len(widths)), 1)
 
 
-def _rows(content: bytes, separator: str, path: Path) -> Iterator[Row]:
+def _rows(content: bytes, separator: str, path: Path, *, keeps_blanks: bool) -> Iterator[Row]:
     def lines() -> Iterator[str]:
         for number, line in enumerate(_LINE.finditer(content), 1):
             if line.end() - line.start() > MOST_LINE_BYTES:
@@ -116,7 +126,9 @@ def _rows(content: bytes, separator: str, path: Path) -> Iterator[Row]:
                 )
             yield line[0].decode()
 
-    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        lines(), delimiter=separator, skipinitialspace=not keeps_blanks, strict=True
+    )
     start = 1
     try:
         for cells in reader:
@@ -135,6 +147,10 @@ def _bulk(whole: bytes, separator: str, first_line: int, types: list[Any]) -> Bo
     if not 1 < len(types) < 5000 or separator == " " or not separator.isascii():
         return None
     above = sum(len(line[0]) for line in islice(_LINE.finditer(whole), first_line - 1))
+    if pa.int64() in types and any(
+        whole.find(x, above) >= 0 and whole.find(b"0" + x, above) >= 0 for x in (b"x", b"X")
+    ):  # Arrow would read 0x1F as 31
+        types = [pa.string() if kind == pa.int64() else kind for kind in types]
     content = np.frombuffer(whole, np.uint8)[above:]
     starts = _row_starts(content, separator) if b'"' in whole else np.arange(0)
     if starts is None:

@@ -33,6 +33,7 @@ from wekabridge.data import (
 )
 from wekabridge.io._arff.tokens import format_number
 from wekabridge.io._tables.layout import read_table
+from wekabridge.io._tables.quotes import plain_text
 from wekabridge.io._tables.sheet_xml import (
     Area,
     Cell,
@@ -40,7 +41,6 @@ from wekabridge.io._tables.sheet_xml import (
     merged_in_ods,
     uncalculated_cells,
 )
-from wekabridge.io._tables.texts import plain_text
 
 Grid = list[list[Any]]
 

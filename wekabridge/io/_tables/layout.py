@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, count, islice
@@ -15,18 +14,33 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge._errors import InputError, shown, warn
-from wekabridge.data import Attribute, ColumnNote, Dataset, ReadOptions, type_flag, with_origin
+from wekabridge._errors import InputError, shown
+from wekabridge.data import (
+    NUMBER_GAPS,
+    Attribute,
+    ColumnNote,
+    Dataset,
+    MeaningOfNA,
+    ReadOptions,
+    TextColumn,
+    data_rows,
+    is_number,
+    map_columns,
+    na_fits_in,
+    stated_kinds,
+    type_flag,
+    typed_columns,
+    with_findings,
+    with_origin,
+)
 from wekabridge.io._limits import MOST_COLUMNS
-from wekabridge.io._tables.cells import arrow_types, gaps_for, map_columns, typed_columns
-from wekabridge.io._tables.texts import NUMBER_GAPS, TextColumn, is_number, plain_text
+from wekabridge.io._tables.quotes import plain_text, unquoted
 
 #: A line number and that line's cells.
 Row = tuple[int, list[str]]
 #: Each row's line number, and each column's cells as an Arrow array.
 Body = tuple[Ints, list[Any]]
 
-_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
 _SAMPLE_ROWS = 200
 _ROWS_PER_SLICE = 2048
 _CELLS_PER_BATCH = 500_000
@@ -38,6 +52,7 @@ def read_table(
     options: ReadOptions,
     separator: str | None = None,
     bulk: Callable[[int, list[Any]], Body | None] = lambda line, types: None,
+    na: MeaningOfNA = None,
 ) -> Dataset:
     """``bulk`` gives the rows from a line on all at once, in these Arrow types, or declines to."""
     filled = (row for row in rows if row[0] > (options.skip_rows or 0) and _extent(row[1]))
@@ -48,41 +63,65 @@ def read_table(
         sample.append(row)
     if not sample:
         raise InputError(f"{path} is empty.")
+    on_rows: list[ColumnNote] = []
     if options.header is not False and _has_row_names([cells for _, cells in sample]):
         sample[0][1].insert(0, "")
     elif options.skip_rows is None:
-        sample = _without_titles(sample, path)
+        sample, on_rows = _without_titles(sample)
     first_line, first = sample[0]
     header = _has_header([c for _, c in sample]) if options.header is None else options.header
     width = max(_extent(first), min(len(cells) for _, cells in sample))
     given = [*(map(plain_text, first) if header else ()), *[""] * width][:width]
     names, body = _distinct(given), None
     if sample := sample[header:]:
-        types = arrow_types(names, [cells for _, cells in sample], options)
+        types = _arrow_types(names, [cells for _, cells in sample], options)
         body = bulk(sample[0][0], types) or bulk(sample[0][0], [pa.string()] * width)
     lines, arrays = body or _by_column(chain(sample, filled), width, first_line, path)
-    columns = []
-    examine = partial(TextColumn, lines=lines, gaps=gaps_for(options, NUMBER_GAPS))
-    examined = map_columns(len(lines), examine, names, arrays)
-    for name, own, column in zip(names, given, examined, strict=True):
+
+    def examined(lines: Ints, arrays: list[Any]) -> tuple[list[TextColumn], list[ColumnNote]]:
+        kept, notes = (slice(None), []) if options.as_is else data_rows(arrays, lines, "line")
+        examine = partial(TextColumn, lines=lines[kept], options=options, unquoted=unquoted)
+        return map_columns(len(lines), examine, names, [cells[kept] for cells in arrays]), notes
+
+    every, summaries = examined(lines, arrays)
+    has_gaps = any(column.is_numeric and column.texts.null_count for column in every)
+    if has_gaps and na is None and any(map(na_fits_in, every)):
+        # Arrow does not say whether the gaps among the numbers were written NA.
+        every, summaries = examined(*bulk(sample[0][0], [pa.string()] * width) or (lines, arrays))
+    lines, columns = every[0].lines, []
+    for name, own, column in zip(names, given, every, strict=True):
         if own not in ("", name):
             problem = f"is a further column called {shown(own)}, and so was renamed"
             column.notes.append(ColumnNote(name, problem, ""))
         if own or column.sample or pc.any(pc.not_equal(column.texts, "")).as_py():
             columns.append(column)
-    typed, decimal = typed_columns(columns, options, separator)
-    if header and _is_index(given[0], columns[0], *typed[0], options) and len(typed) > 1:
+    kinds = stated_kinds([column.name for column in columns], options)
+    typed, decimal = typed_columns(columns, kinds, options, separator, na)
+    may_have_index = header and len(typed) > 1 and not options.as_is
+    if may_have_index and _is_index(given[0], columns[0], *typed[0], options):
         del typed[0]
-    if len(lines) > 2:
-        _note_summary_rows(columns[0], sample[0], path)
     settled = ReadOptions(separator=separator, decimal=separator and decimal, header=header)
-    notes = tuple(note for column in columns for note in column.notes)
-    formats = {column.name: column.date_format for column in columns if column.date_format}
     attributes, cells = zip(*typed, strict=True)
     data = Dataset(
         attributes, _by_row(cells), np.ones(len(lines)), relation=path.name.split(".")[0]
     )
-    return with_origin(data, notes=notes, lines=lines, settled=settled, date_formats=formats)
+    data = with_findings(data, columns, [*on_rows, *summaries])
+    return with_origin(data, lines=lines, settled=settled)
+
+
+def _arrow_types(names: list[str], rows: list[list[str]], options: ReadOptions) -> list[Any]:
+    """Numbers for the columns whose first rows can be read in one way only, and text elsewhere."""
+    types = [pa.string()] * len(names)
+    if options.missing is not None or options.decimal == "," or options.as_is:
+        return types
+    for i, (kind, *cells) in enumerate(zip(stated_kinds(names, options), *rows, strict=False)):
+        texts = [text for text in map(str.strip, cells) if text.lower() not in NUMBER_GAPS]
+        if kind in (None, "numeric") and texts and all(is_number(text, ".") for text in texts):
+            if all(text.lstrip("-").isdecimal() for text in texts):
+                types[i] = pa.int64()
+            elif not all(is_number(text, ",") for text in texts):
+                types[i] = pa.float64()
+    return types
 
 
 def _by_row(columns: tuple[Floats, ...]) -> Floats:
@@ -109,7 +148,7 @@ def _distinct(given: list[str]) -> list[str]:
 def _is_index(
     name: str, column: TextColumn, attribute: Attribute, cells: Floats, options: ReadOptions
 ) -> bool:
-    """Whether the first column is surely pandas' index or R's row names. If unsure, note it."""
+    """Whether the first column is surely pandas' index or R's row names."""
     asked_for = {stated.casefold() for stated in (*options.types, *options.trained_types)}
     if (
         (name, column.name) not in (("", "x0"), ("Unnamed: 0", "Unnamed: 0"))
@@ -118,26 +157,18 @@ def _is_index(
         or not (cells == cells.round()).all()
     ):
         return False
-    if len(np.unique(cells)) == len(cells):
+    # Tables that were joined count their rows anew.
+    counts_up = (
+        attribute.kind == "numeric" and len(cells) > 9 and np.mean(np.diff(cells) == 1) > 0.9
+    )
+    if counts_up or len(np.unique(cells)) == len(cells):
         problem = (
             "is the row index that pandas or R wrote, and is left out (to keep it, give "
             f"{type_flag(column.name, attribute.kind)})"
         )
         column.notes = [ColumnNote(column.name, problem, "")]
         return True
-    problem = "has no name in the file, like the row index that pandas or R writes"
-    column.notes.append(ColumnNote(column.name, problem, type_flag(column.name, "ignore")))
     return False
-
-
-def _note_summary_rows(column: TextColumn, first_row: Row, path: Path) -> None:
-    """Point out a row of units under the header, and one of totals at the end."""
-    if {cell.strip() for cell in first_row[1]} <= {"", "-"}:
-        warn(f"{path}, line {first_row[0]} has only dashes. If it is a row of units, delete it.")
-    places = np.arange(len(column.texts))[column.rows]
-    last = str(column.texts[places[-1]])
-    if _TOTAL.fullmatch(last) and places[-1] not in places[:-1]:
-        column.note(last, "looks like a row of totals (if so, delete it)")
 
 
 def _extent(cells: list[str]) -> int:
@@ -163,7 +194,7 @@ def _has_row_names(rows: list[list[str]]) -> bool:
     )
 
 
-def _without_titles(sample: list[Row], path: Path) -> list[Row]:
+def _without_titles(sample: list[Row]) -> tuple[list[Row], list[ColumnNote]]:
     """Drop the opening rows that are much emptier than the table, if a header follows them."""
     usual = max(multimode(_filled(cells) for _, cells in sample))
     for start, (line, cells) in enumerate(sample):
@@ -172,14 +203,13 @@ def _without_titles(sample: list[Row], path: Path) -> list[Row]:
             rest = sample[start:]
             too_short = all(len(above) < len(cells) for _, above in sample[:start])
             if start and (too_short or _has_header([cells for _, cells in rest])):
-                warn(
-                    f"{path}: the table is taken to start on line {line}, so "
-                    f"{shown(sample[0][1][0])} above it is left out. --skip-rows (skip_rows= in "
-                    "Python) says otherwise."
+                done = (
+                    f"The table is taken to start on line {line}, so {shown(sample[0][1][0])} "
+                    "above it is left out (--skip-rows says otherwise)"
                 )
-                return rest
+                return rest, [ColumnNote("", done, "")]
             break
-    return sample
+    return sample, []
 
 
 def _has_header(rows: list[list[str]]) -> bool:

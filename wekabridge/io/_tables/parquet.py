@@ -17,14 +17,16 @@ from wekabridge._files import open_binary
 from wekabridge.data import (
     ColumnNote,
     Dataset,
+    ReadOptions,
+    checked_frame,
     column_cells,
     column_names,
     features_from,
     is_weighted,
     label_text,
     origin_of,
+    read_frame_cells,
     refuse_relational,
-    table_from_frame,
     to_series,
     type_flag,
     with_origin,
@@ -41,7 +43,7 @@ _FORMAT = 2
 _WEIGHTS = "wekabridge_weight"
 
 
-def read_parquet(path: Path) -> Dataset:
+def read_parquet(path: Path, options: ReadOptions) -> Dataset:
     try:
         table = _joined_parts(path) if path.is_dir() else _one_file(path)
         ours = json.loads((table.schema.metadata or {}).get(_KEY, "{}"))
@@ -52,7 +54,7 @@ def read_parquet(path: Path) -> Dataset:
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path} is not a Parquet file that can be read: {error}") from None
     weights = frame.pop(_WEIGHTS) if _WEIGHTS in frame else None
-    data = _as_recorded(frame, ours) if ours else table_from_frame(frame)
+    data = _as_recorded(frame, ours) if ours else read_frame_cells(checked_frame(frame), options)
     data = replace(with_weights(data, weights), relation=ours.get("relation", path.stem))
     return with_origin(data, notes=(*origin_of(data).notes, *notes))
 

@@ -11,6 +11,7 @@ import numpy as np
 from wekabridge._errors import InputError, listed, shown, warn
 from wekabridge.data import (
     EXACT_DATE_FORMAT,
+    LABEL_GAPS,
     Attribute,
     Dataset,
     DatePattern,
@@ -21,7 +22,9 @@ from wekabridge.data import (
     column_cells,
     column_names,
     feature_columns,
+    is_number,
     is_weighted,
+    read_anew,
     refuse_relational,
     select_columns,
     target_flag,
@@ -30,7 +33,7 @@ from wekabridge.data import (
 )
 from wekabridge.io._formulas import guard_formula
 from wekabridge.io._rendering import Texts, dense_lines
-from wekabridge.io._tables.texts import LABEL_GAPS, is_number, plain_text
+from wekabridge.io._tables.quotes import plain_text
 
 #: To Weka, a bare apostrophe opens a quote, and a bare % a comment.
 _NEEDS_QUOTES = re.compile(r"""["'%,;|\t\r\n]|^\s|\s$""")
@@ -80,20 +83,25 @@ def _texts(attribute: Attribute) -> Texts | None:
 
 
 def _losses(data: Dataset) -> Iterator[str]:
-    reordered, blurred, numeric, beyond_weka = [], [], [], []
+    reordered, blurred, respelled, numeric, beyond_weka = [], [], [], [], []
     for index, attribute in enumerate(data.attributes):
         if not attribute.labels:
             continue
         cells = column_cells(data, index)
-        used = [attribute.labels[int(code)] for code in np.unique(cells[~np.isnan(cells)])]
+        codes, firsts = np.unique(cells[~np.isnan(cells)], return_index=True)
+        used = [attribute.labels[int(code)] for code in codes[np.argsort(firsts)]]
         all_numbers = all(map(is_number, used))
-        on_reading = sorted(used, key=float) if all_numbers else sorted(used)
+        on_reading = sorted(used, key=float) if all_numbers else used
         if attribute.kind == "nominal" and on_reading != list(attribute.labels):
             reordered.append(attribute.name)
         if any(plain_text(guard_formula(t)) != t or t.casefold() in LABEL_GAPS for t in used):
             blurred.append(attribute.name)
         if used and all_numbers and index != data.target_index:
             numeric.append(attribute.name)
+        if attribute.kind == "nominal" and not all_numbers and attribute.name not in blurred:
+            (read, _), _ = read_anew(attribute, cells, None, ReadOptions())
+            if read.kind in ("numeric", "date") or len(read.labels) < len(used):
+                respelled.append(attribute.name)
         if any(_BEYOND_WEKA.search(text) and _NEEDS_QUOTES.search(text) for text in used):
             beyond_weka.append(attribute.name)
     if beyond_weka:
@@ -108,6 +116,8 @@ def _losses(data: Dataset) -> Iterator[str]:
             "outer blanks or quotes, or text that looks like a missing value, in "
             f"{listed(blurred, most=4)}"
         )
+    if respelled:
+        yield f"that the texts in {listed(respelled, most=4)} are labels just as they are spelled"
     if numeric:
         yield f"that the numbers in {listed(numeric, most=4)} are labels"
     if not _reloads_with_its_class(data):
