@@ -84,7 +84,7 @@ def test_a_column_that_divides_the_rows_is_not_learned_from(flag, command, cli):
 
 def test_a_last_column_that_divides_the_rows_is_not_the_class():
     frame = pd.DataFrame(X).assign(y=Y, fold=np.arange(SIZE) % 3)
-    for data in (frame, wb.load(frame)):
+    for data in (frame, wb.load(frame, "last")):
         result = wb.evaluate("ZeroR", data, "fold")
         assert result.target == "y"
         assert any("'y'" in note and "'fold'" in note for note in result.notes)

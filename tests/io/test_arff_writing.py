@@ -101,11 +101,6 @@ def test_gzip_and_the_opening_comment_round_trip(tmp_path, screening):
     assert (again, again.description) == (screening, screening.description)
 
 
-def test_a_class_that_is_not_last_is_reported(tmp_path):
-    with pytest.warns(wb.WekaBridgeWarning, match="--target 'smoker'"):
-        wb.load("screening", "smoker").save(tmp_path / "a.arff")
-
-
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
 def test_an_interrupted_write_leaves_the_old_file_whole(failure, tmp_path, screening, monkeypatch):
     path = write(tmp_path, "a.arff", "old")

@@ -98,6 +98,7 @@ def test_every_kind_of_table_follows_the_same_rule(tmp_path, ending):
         ("churn:two target:bit sex:two", "churn"),
         ("class:two habitat:three", "class"),
         ("it's_$(sick):two tenure:years", "it's_$(sick)"),
+        ("smokes:two sick:two Remarks:three", "sick"),
         ("sick:two seen:day", "sick"),
         ("sick:two share:real", "sick"),
         ("loan_status:two amount:real", "loan_status"),

@@ -38,6 +38,8 @@ _OF_PREDICTORS = frozenset(
     "previous prev prior past history predicted pred score reason rate marital smoking employment "
     "relationship family housing checking savings personal social passenger ticket travel".split()
 )
+#: Columns that people add at the end of a table, after its class.
+_APPENDED = frozenset("remark remarks notes comment comments fold split id".split())
 _OF_COUNTS = frozenset("count counts bug bugs defects faults errors failures claims visits".split())
 _OF_CODES = frozenset("class label category type grade stage level code".split())
 
@@ -94,7 +96,7 @@ def choose_class(data: Dataset, columns: Sequence[int]) -> ClassChoice:
             return _by_name(weak[0])
         ends = dict.fromkeys([*others[:_NEAR_AN_END], *others[-_NEAR_AN_END:]])
         possible = [i for i in ends if i not in weak and _could_be_class(data, i)]
-        possible.sort(key=lambda i: _distinct_values(data, i))
+        possible.sort(key=lambda i: (_distinct_values(data, i), min(i, last - 1 - i)))
         return _in_doubt(data, last, flaw, [*weak, *possible])
     if weak and _distinct_values(data, last) > 2:
         return _in_doubt(data, last, "another column is named like a class", weak)
@@ -175,6 +177,8 @@ def _flaw_as_class(data: Dataset, column: int) -> str:
         return "it holds text"
     if origin_of(data).stated.types.get(attribute.name) in ("nominal", "nonzero"):
         return ""
+    if attribute.name.casefold() in _APPENDED:
+        return "its name says otherwise"
     if len(data) >= _FEWEST_ROWS and 0 < len(known) < len(data) / 2:
         return f"it is missing in {len(data) - len(known):,} of {len(data):,} rows"
     if attribute.kind == "numeric":

@@ -14,6 +14,7 @@ from wekabridge._errors import InputError, listed, shown, suggestion, warn
 from wekabridge._files import PathLike
 from wekabridge._types import DataLike
 from wekabridge.data import (
+    NONZERO_LABELS,
     READ_OPTIONS,
     ColumnNote,
     Dataset,
@@ -24,6 +25,7 @@ from wekabridge.data import (
     column_notes,
     find_column,
     flag_of,
+    names_of,
     origin_of,
     partitions_of,
     refuse,
@@ -269,6 +271,8 @@ def _format_of_source(source: Any, options: ReadOptions) -> str | None:
         return format_to_read(path, options)
     if _is_collection(source):
         return "keel"
+    if isinstance(source, str | os.PathLike) and str(source) not in SAMPLE_NAMES:
+        return "parquet"  # a folder of its parts
     return None if isinstance(source, str | Dataset) or hasattr(source, "jobject") else "frame"
 
 
@@ -300,8 +304,14 @@ def load_like(source: Any, header: Dataset, options: ReadOptions | None = None) 
                 continue
         for warning in warned:
             warn(str(warning.message), warning.category)
-        return data if isinstance(source, Dataset) else with_origin(data, stated=way)
+        data = data if isinstance(source, Dataset) else with_origin(data, stated=way)
+        return retyped(data, _nonzero_columns(data, header))
     raise errors[0]
+
+
+def _nonzero_columns(data: Dataset, header: Dataset) -> dict[str, str]:
+    trained = {a.name.casefold() for a in header.attributes if a.labels == NONZERO_LABELS}
+    return {name: "nonzero" for name in names_of(data, "numeric") if name.casefold() in trained}
 
 
 def read_source(
