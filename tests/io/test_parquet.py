@@ -48,7 +48,11 @@ def test_the_column_that_names_the_folders_does_not_become_the_class(tmp_path):
 
 @pytest.mark.parametrize("cell", [[1, 2], {"a": 1}, pd.Timedelta(days=1)])
 def test_a_column_that_weka_has_no_type_for_stops_with_its_flag(cli, cell):
-    FRAME.assign(tags=[cell] * 120).to_parquet("a.parquet")
+    frame = FRAME.assign(tags=[cell] * 120)
+    with pytest.raises(wb.InputError, match="tags=ignore"):
+        wb.load(frame)
+    assert frame.tags[0] == cell
+    frame.to_parquet("a.parquet")
     stop = cli("profile", "a.parquet")
     assert stop.code == 2
     flags = shlex.split(stop.err.splitlines()[-1])

@@ -58,8 +58,7 @@ def _numbers(attribute: Attribute, cells: Floats, kind: str) -> Floats:
         return cells
     if attribute.kind == "nominal":
         with suppress(ValueError):
-            numbers = np.array([*map(float, attribute.labels), np.nan])
-            return numbers[np.nan_to_num(cells, nan=-1).astype(int)]
+            return recoded(cells, [float(label) for label in attribute.labels])
     raise InputError(
         f"Column {shown(attribute.name)} is {attribute.kind} and cannot become {kind}."
     )
@@ -145,7 +144,7 @@ def with_sorted_labels(data: Dataset) -> Dataset:
 
 def recoded(cells: Floats, new_codes: ArrayLike) -> Floats:
     """Each code of a label replaced by its entry in ``new_codes``."""
-    return np.append(new_codes, np.nan)[np.nan_to_num(cells, nan=-1).astype(int)]
+    return np.take(np.append(new_codes, np.nan), np.nan_to_num(cells, nan=-1).astype(int))
 
 
 def check_classifiable(data: Dataset) -> None:

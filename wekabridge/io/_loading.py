@@ -347,9 +347,9 @@ def _read_table(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
     if hasattr(source, "jobject"):
         return Dataset.from_instances(source), True
     if not isinstance(source, str | os.PathLike):
-        from wekabridge.data import checked_frame, read_frame_cells
+        from wekabridge.io._tables.frames import read_dataframe
 
-        return read_frame_cells(checked_frame(source), options), False
+        return read_dataframe(source, options), False
     path = Path(source).expanduser()
     if str(source) in SAMPLE_NAMES and not path.is_file():
         return load_sample(str(source)), True

@@ -140,9 +140,9 @@ def _notes_on_cells(data: Dataset, grid: Grid, uncalculated: list[Cell]) -> Iter
         if any(type(row[column]) in _TIMES for row in sample):
             yield ColumnNote(name, "holds times or durations, which are read as seconds", "")
     rows_by_column = defaultdict(list)
-    for row, column in uncalculated:
-        if row + 1 in in_table:
-            rows_by_column[column].append(row + 1)
+    for position, column in uncalculated:
+        if position + 1 in in_table:
+            rows_by_column[column].append(position + 1)
     for column, rows in rows_by_column.items():
         problem = (
             f"has formulas without values, first in row {rows[0]}. Open the workbook in a "

@@ -15,26 +15,21 @@ import pyarrow.parquet as pq
 from wekabridge._errors import InputError, listed
 from wekabridge._files import open_binary
 from wekabridge.data import (
-    ColumnNote,
     Dataset,
     ReadOptions,
-    checked_frame,
     column_cells,
     column_names,
     features_from,
     is_weighted,
     label_text,
-    origin_of,
-    read_frame_cells,
     refuse_relational,
     to_series,
-    type_flag,
-    with_origin,
     with_target,
     with_weights,
 )
 from wekabridge.io._limits import MOST_CELLS
 from wekabridge.io._part_files import part_files
+from wekabridge.io._tables.frames import read_dataframe
 
 #: Our entry in the file's metadata: what Parquet's own types do not record.
 _KEY = b"wekabridge"
@@ -49,14 +44,12 @@ def read_parquet(path: Path, options: ReadOptions) -> Dataset:
         ours = json.loads((table.schema.metadata or {}).get(_KEY, "{}"))
         if ours.get("format", _FORMAT) > _FORMAT:
             raise InputError(f"{path} was written by a newer wekabridge. Upgrade to read it.")
-        table, notes = _without_unusable_cells(table)
         frame = table.to_pandas()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path} is not a Parquet file that can be read: {error}") from None
     weights = frame.pop(_WEIGHTS) if _WEIGHTS in frame else None
-    data = _as_recorded(frame, ours) if ours else read_frame_cells(checked_frame(frame), options)
-    data = replace(with_weights(data, weights), relation=ours.get("relation", path.stem))
-    return with_origin(data, notes=(*origin_of(data).notes, *notes))
+    data = _as_recorded(frame, ours) if ours else read_dataframe(frame, options)
+    return replace(with_weights(data, weights), relation=ours.get("relation", path.stem))
 
 
 def _check_cells(path: Path, cells: int) -> None:
@@ -89,27 +82,6 @@ def _joined_parts(folder: Path) -> Any:
     keys = [field for field in parts().schema if field.name not in schemas[0].names]
     own = pa.unify_schemas(schemas, promote_options="permissive")
     return parts(schema=pa.schema([*keys, *own], schemas[0].metadata)).to_table()
-
-
-def _without_unusable_cells(table: Any) -> tuple[Any, list[ColumnNote]]:
-    """Empty the columns that Weka has no type for, so that the user can leave them out."""
-    notes = []
-    for index, field in enumerate(table.schema):
-        kind = getattr(field.type, "storage_type", field.type)
-        if pa.types.is_nested(kind) or pa.types.is_time(kind) or pa.types.is_duration(kind):
-            problem = f"holds values of the type {field.type}, which Weka has no type for"
-            flag = type_flag(field.name, "ignore")
-            notes.append(ColumnNote(field.name, problem, flag, refuses=True))
-            table = table.set_column(index, field.name, pa.nulls(len(table), pa.float64()))
-    if notes:  # pandas' record of the dtypes no longer fits those columns
-        described = table.schema.pandas_metadata
-        if described is not None:
-            emptied = {note.column for note in notes}
-            for column in described["columns"]:
-                if column.get("field_name") in emptied:
-                    column.update(pandas_type="float64", numpy_type="float64", metadata=None)
-            table = table.replace_schema_metadata({"pandas": json.dumps(described)})
-    return table, notes
 
 
 def _as_recorded(frame: pd.DataFrame, ours: dict[str, Any]) -> Dataset:
