@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -14,7 +15,7 @@ from wekabridge._files import PathLike
 from wekabridge._pickling import pickled
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label
 from wekabridge.checks._replay.preparation import preparations
-from wekabridge.checks._replay.result_text import ResultText, read_result
+from wekabridge.checks._replay.result_text import ResultText, Section, read_result
 from wekabridge.checks._replay.search import Attempt, Search
 from wekabridge.data import without_columns
 from wekabridge.evaluation import (
@@ -251,9 +252,15 @@ def replay(
     # The last section has the test that matters, and settles the class for those before it.
     last, found = search.best(text.sections[-1], preparations(loaded, text))
     prepared = last.candidate.prepared
-    earlier = [search.best(section, [prepared]) for section in text.sections[:-1]]
+    whole = [s for s in text.sections[:-1] if not _is_cut_short(s, text.sections[-1])]
+    earlier = [search.best(section, [prepared]) for section in whole]
     attempts = [*(attempt for attempt, _ in earlier), last]
     notes = [f"{listed(dict.fromkeys(text.unchecked))} is not checked."] if text.unchecked else []
+    if len(whole) < len(text.sections) - 1:
+        notes.append(
+            "The test on the training data has only some of the rows, and is not checked. Weka's "
+            "command line ends it at a label that the first 100 rows of a CSV file lack."
+        )
     notes += prepared.notes
     notes += [value.note for attempt in attempts for value in attempt.checked]
     notes += [*(note for _, own in earlier for note in own), *found]
@@ -273,6 +280,12 @@ def replay(
         )
     notes = list(dict.fromkeys(filter(None, notes)))
     return Replay(_table(attempts), evaluation, without_leak, notes)
+
+
+def _is_cut_short(section: Section, last: Section) -> bool:
+    if section.mode != "training" or last.mode != "folds":
+        return False
+    return round(section.total or math.inf, 0) < round(last.total or 0)
 
 
 def _table(attempts: list[Attempt]) -> pd.DataFrame:
