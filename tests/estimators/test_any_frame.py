@@ -60,8 +60,8 @@ FEATURES = ["a", "b", "hue"]
 
 @forms
 def test_it_loads_as_the_same_dataset(plain, form):
-    expected = wb.load(plain)
-    assert wb.load(form(plain)) == expected
+    expected = wb.load(plain, labels="sorted")
+    assert wb.load(form(plain), labels="sorted") == expected
     assert wb.Dataset.from_frame(form(plain)) == expected
     made = wb.Dataset.from_arrays(form(plain[FEATURES]), form(plain)["kind"])
     np.testing.assert_array_equal(made.values, expected.values)

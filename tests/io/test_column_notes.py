@@ -1,7 +1,6 @@
 """The class column is named, and the notes on the columns come together."""
 
 import pickle
-import shlex
 import warnings
 
 import numpy as np
@@ -34,10 +33,6 @@ def warnings_of(call, *arguments, **keywords):
     return [str(warning.message) for warning in caught]
 
 
-def flags_in(message):
-    return shlex.split(message.partition(" Add ")[2].partition(" (in Python")[0])
-
-
 SICK = ["no", "no", "no", "yes"] * 10
 PORT = ["S", "C", "Q", "S", "S"] * 8
 
@@ -54,22 +49,20 @@ def messy():
     )
 
 
-def test_one_message_has_every_column_and_flags_that_settle_it(cli, tmp_path):
+def test_a_result_and_its_page_say_what_was_done_to_the_table(cli, tmp_path):
     path = saved(tmp_path, messy())
     run = cli("evaluate", path, "--folds", 2, "--report", "page.html")
-    (message,) = [line for line in run.err.splitlines() if line.startswith("warning")]
-    flags = flags_in(message)
-    ignored = {f"{name}=ignore" for name in ("Unnamed: 0", "order", "who", "code")}
-    assert set(flags[1::2]) == {*ignored, "rate=finite", "survived"}
-    assert "code=ignore" in (tmp_path / "page.html").read_text(encoding="utf-8")
-    settled = cli("evaluate", path, "--folds", 2, *flags, "--json")
-    assert (settled.code, settled.err, settled.json["target"]) == (0, "", "survived")
+    assert run.code == 0
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    for done in ("row index", "infinite values", "survived"):
+        assert done in run.out
+        assert done in page
 
 
 def test_text_among_numbers_is_refused_together_with_the_rest(tmp_path):
     strays = {name: ["n.d. 4", *np.linspace(0, 1, ROWS - 1)] for name in ("dose", "mass")}
     path = saved(tmp_path, table(id=range(ROWS), **strays, sick=SICK))
-    with pytest.raises(wb.InputError, match=r"(?s)dose=nominal.*mass=nominal.*id=ignore"):
+    with pytest.raises(wb.InputError, match=r"(?s)'dose', 'mass'.*--missing 'n.d. 4'"):
         wb.load(path)
 
 
@@ -95,12 +88,11 @@ def test_notes_are_kept_but_change_no_equality(tmp_path):
 
 
 @lenient
-def test_infinite_values_are_kept_until_the_user_says(cli, tmp_path):
+def test_infinite_values_of_an_arff_file_are_kept_until_the_user_says(cli, tmp_path):
     rates = [np.inf, -np.inf] * 3 + list(np.linspace(0, 1, ROWS - 6))
-    path = saved(tmp_path, table(rate=rates, sick=SICK))
+    wb.load(table(rate=rates, sick=SICK)).save(path := tmp_path / "rows.arff")
     run = cli("compare", path, "--folds", 2)
     assert run.code == 0
-    assert "rate=finite" in run.err
     assert "Vote skipped: its NaiveBayes needs finite numbers" in run.out
     failed = cli("evaluate", path, "--scheme", "NaiveBayes", "--folds", 2)
     assert failed.code != 0

@@ -42,7 +42,11 @@ def _dataset(old: State) -> State:
 
 def _origin(old: State) -> State:
     keys = "lines settled date_formats stated"
-    return _picked(old, keys, notes="findings", class_note="class_doubt")
+    return _picked(old, keys, notes="findings", class_note="class_doubt") | {"units": {}}
+
+
+def _read_options(old: State) -> State:
+    return old | {"trained_units": {}}
 
 
 def _profile(old: State) -> State:
@@ -237,6 +241,7 @@ _UPGRADES: dict[int, dict[str, Callable[[State], State]]] = {
     2: {
         "dataset": _dataset,
         "origin": _origin,
+        "read options": _read_options,
         "profile": _profile,
         "predictions": _predictions,
         "scores": _scores,
