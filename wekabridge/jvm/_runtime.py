@@ -20,11 +20,13 @@ import jpype.config
 from wekabridge._errors import WekaBridgeError
 from wekabridge.io import wrapper_jars
 from wekabridge.jvm import _settings
+from wekabridge.jvm._environment import check_java_starts, collector_flags, environment_for_java
 
 _FLAGS = [
     "-Xrs",  # leaves signals to Python
     "-Xss16m",  # Java cuts Python's own stack to this, and NumPy's LAPACK overflows the default
-    "-XX:+UseParallelGC",
+    "-XX:-ExitOnOutOfMemoryError",
+    "-XX:-CrashOnOutOfMemoryError",
     "-XX:-UsePerfData",
     # Twenty times the defaults: in a short run, optimising would take a core from the folds.
     "-XX:Tier4InvocationThreshold=100000",
@@ -106,17 +108,20 @@ def _launch(extra_flags: tuple[str, ...]) -> None:
     scratch = Path(tempfile.gettempdir(), f"wekabridge-{os.urandom(8).hex()}")
     flags = [
         *_FLAGS,
+        *collector_flags(),
         *extra_flags,
         *heap,
         f"-DWEKA_HOME={packages or scratch}",
         f"-Dweka.packageManager.loadPackages={str(packages is not None).lower()}",
     ]
+    check_java_starts(library, flags)
     faulthandler.disable()  # switching it later would remove a signal handler that Java needs
     try:
-        jpype.startJVM(
-            *flags, jvmpath=library, classpath=class_path, convertStrings=True, interrupt=False
-        )
-    except (OSError, RuntimeError) as error:
+        with environment_for_java():
+            jpype.startJVM(
+                *flags, jvmpath=library, classpath=class_path, convertStrings=True, interrupt=False
+            )
+    except (OSError, RuntimeError, ValueError) as error:
         raise WekaBridgeError(f"Java did not start from {library}: {error}") from None
     wrapper = wrapper_runtime()
     wrapper.started = True

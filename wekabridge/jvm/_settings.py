@@ -10,6 +10,7 @@ from pathlib import Path
 
 from wekabridge._errors import InputError, WekaBridgeError, shown
 from wekabridge._files import PathLike
+from wekabridge.jvm._environment import users_options
 
 OUR_JAR = Path(__file__).with_name("wekabridge.jar")
 
@@ -145,6 +146,8 @@ def heap_flags() -> list[str]:
     pages = ["-XX:+UseTransparentHugePages"] if on_request else []
     if heap := _setting("HEAP"):
         return [*pages, f"-Xmx{_checked_heap(heap)}"]
+    if re.search("-Xmx|-XX:Max(RAM|HeapSize)", users_options()):
+        return pages
     # A small young generation, or short-lived garbage alone would take a third of that limit.
     return [*pages, "-XX:MaxRAMPercentage=50", "-XX:NewRatio=39", "-XX:NewSize=96m"]
 
