@@ -16,6 +16,7 @@ import tomli_w
 
 from wekabridge._errors import InputError, warn
 from wekabridge._files import PathLike, write_text
+from wekabridge._shell import as_argument, typed
 from wekabridge.comparison._compare import compare, named_datasets
 from wekabridge.comparison._comparison import Comparison, results_of, save_folds
 from wekabridge.comparison._document import rank_plots
@@ -25,7 +26,7 @@ from wekabridge.comparison._study_file import FORMAT, StudyFile
 from wekabridge.comparison._study_record import differences, record_of
 from wekabridge.data import ReadOptions
 from wekabridge.io import SAMPLE_NAMES, format_of, load_with
-from wekabridge.jvm import OUR_CLASSES, build, parse
+from wekabridge.jvm import OUR_CLASSES, build, files_named_in, parse
 from wekabridge.metrics import metric_named
 from wekabridge.report import (
     PAGE_FORMATS,
@@ -51,6 +52,8 @@ _LOADERS = {
     "SerializedFilter": None,
     "Vote": "-P",
     "InputMappedClassifier": "-L",
+    "AddClassification": "-serialized",
+    "AddCluster": "-serialized",
 }
 
 
@@ -235,7 +238,9 @@ class Study:
     def write_outputs(self, result: Comparison) -> list[Path]:
         """Return the files that were written."""
         results = results_of(result)
-        command = "" if self.file is None else f"wekabridge study {self.file.path.name}"
+        command = ""
+        if self.file is not None:
+            command = typed(["wekabridge", "study", as_argument(self.file.path.name)])
 
         def save_diagram(path: Path) -> None:
             save_plots(Document("", [*islice(rank_plots(results, ranks_if_any(results)), 1)]), path)
@@ -271,16 +276,36 @@ class Study:
         written = [("schemes", *pair) for pair in self.schemes.items()]
         for table, key, text in [*written, *(("", "base", text) for text in self.base)]:
             with file.at(table, key):
-                _check_scheme(text)
+                for name in files_named_in(_checked_scheme(text)):
+                    self._check_named_file(name, file)
         schemes = self.named_schemes()
         with file.at("", "baseline"):
             baselines_of([*schemes], roles_of(schemes), self.baseline)
 
-    def _check_outputs(self, file: StudyFile) -> None:
+    def _check_named_file(self, name: str, file: StudyFile) -> None:
+        """Weka does not say which of its files it writes, so each is taken for an output."""
+        target = Path(name).resolve()
+        if "${" in name or not target.is_relative_to(file.path.parent.resolve()):
+            raise InputError(
+                f"A study writes only in its own folder or below it, and this scheme may write to "
+                f"{target}. Name a file in the study's folder. A scheme's paths start from the "
+                "working folder."
+            )
+        outputs = [Path(str(self.store)), *(path for _, path, _ in self._files())]
+        if _harms(target, [*self._inputs(file), *map(Path.resolve, outputs)]):
+            raise InputError(
+                f"This scheme may write to {target}, which the study needs for something else. "
+                "Choose another name."
+            )
+
+    def _inputs(self, file: StudyFile) -> list[Path]:
         names = [*self.data, self.design.test, self.costs, str(file.path)]
-        inputs = [
+        return [
             Path(name).resolve() for name in names if isinstance(name, str) and os.path.exists(name)
         ]
+
+    def _check_outputs(self, file: StudyFile) -> None:
+        inputs = self._inputs(file)
         taken: dict[str, str] = {}
         for key, path, _ in [("store", Path(str(self.store)), None), *self._files()]:
             # Many file systems take names that differ only in letter case for one file.
@@ -292,7 +317,7 @@ class Study:
                         f"A study writes only in its own folder or below it, and {path} is "
                         "elsewhere."
                     )
-                if target in inputs or (format_of(path) and target.parent in inputs):
+                if _harms(target, inputs):
                     raise InputError(
                         f"{path} would replace an input, or be taken for data. Choose another name."
                     )
@@ -307,7 +332,8 @@ class Study:
                 check_ending(path, _ENDINGS.get(key, (path.suffix.lower(),)))
 
 
-def _check_scheme(text: str) -> None:
+def _checked_scheme(text: str) -> Any:
+    """As a Java object."""
     scheme = parse(text, "classifier")
     for part in scheme.walk():
         flag = _LOADERS.get(part.short_name, "")
@@ -318,7 +344,12 @@ def _check_scheme(text: str) -> None:
                 f"A study runs no code of its own, and {part.short_name} would load or call some. "
                 "Run this scheme with compare."
             )
-    build(scheme)
+    return build(scheme)
+
+
+def _harms(target: Path, needed: Sequence[Path]) -> bool:
+    """Whether writing there would replace one of these files, or add data to such a folder."""
+    return target in needed or bool(format_of(target) and target.parent in needed)
 
 
 def _input_from(folder: Path, name: Any) -> Any:

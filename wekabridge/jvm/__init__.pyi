@@ -40,6 +40,9 @@ from ._model_files import (
     read_model as read_model,
     save_model as save_model,
 )
+from ._named_files import (
+    files_named_in as files_named_in,
+)
 from ._plugin import write_package as write_package
 from ._rerun import StockRun as StockRun
 from ._runtime import (
