@@ -48,10 +48,10 @@ def test_test_rows_in_training_fail_it(monkeypatch):
     def leaky(split):
         return Split(np.append(split.train, split.test[:3]), split.test)
 
-    honest, by_fold = WekaFolds.__getitem__, _groups.splits_by_fold
+    honest, by_fold = WekaFolds.__getitem__, _groups.SplitsByFold
     monkeypatch.setattr(WekaFolds, "__getitem__", lambda folds, at: leaky(honest(folds, at)))
     assert verdicts("IBk") == (True, False)
-    monkeypatch.setattr(_groups, "splits_by_fold", lambda folds: list(map(leaky, by_fold(folds))))
+    monkeypatch.setattr(_groups, "SplitsByFold", lambda folds: list(map(leaky, by_fold(folds))))
     assert verdicts("IBk", groups=np.arange(100) // 5) == (True, False)
 
 

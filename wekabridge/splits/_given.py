@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Sequence, Sized
 from itertools import cycle
 from typing import Any, cast
 
@@ -18,17 +18,25 @@ from wekabridge.splits._columns import RowValues
 from wekabridge.splits._design import Design, DesignSummary
 
 
-def fixed_design(data: Dataset, key: str, name: str, splits: list[Split]) -> Design:
+def fixed_design(data: Dataset, key: str, name: str, splits: Sequence[Split]) -> Design:
     summary = DesignSummary(key, name, seeded=False, identity=splits_digest(splits))
     return Design.within(data, summary, lambda _: splits, len(splits))
 
 
-def splits_by_fold(folds: Ints) -> list[Split]:
-    """A row of fold -1 is never tested."""
-    return [
-        Split(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold))
-        for fold in np.unique(folds[folds >= 0])
-    ]
+class SplitsByFold(Sequence[Split]):
+    """Each is made when it is read, as all of many would fill the memory. Fold -1 is not tested."""
+
+    def __init__(self, folds: Ints) -> None:
+        self._folds, self._tested = folds, np.unique(folds[folds >= 0])
+
+    def __len__(self) -> int:
+        return len(self._tested)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        is_tested = self._folds == self._tested[index]
+        return Split(np.flatnonzero(~is_tested), np.flatnonzero(is_tested))
 
 
 def by_fold_column(data: Dataset, folds: RowValues) -> Design:
@@ -40,7 +48,7 @@ def by_fold_column(data: Dataset, folds: RowValues) -> Design:
             "y as one data set: Dataset.from_arrays(X, y)."
         )
     is_tested = np.ones(folds.count, bool) if numbers is None else numbers != -1
-    splits = splits_by_fold(np.where(is_tested[folds.ranks], folds.ranks, -1))
+    splits = SplitsByFold(np.where(is_tested[folds.ranks], folds.ranks, -1))
     return fixed_design(
         data, "given", f"{len(splits)} given fold(s){folds.origin(', from column')}", splits
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -11,13 +12,13 @@ from wekabridge.data import Dataset, class_codes
 from wekabridge.jvm import Split
 from wekabridge.splits._columns import RowValues
 from wekabridge.splits._design import Design, DesignSummary
-from wekabridge.splits._given import splits_by_fold
+from wekabridge.splits._given import SplitsByFold
 from wekabridge.splits._weka_modes import checked_folds, training_size
 
 _MOST_BRANCHES = 1000
 
 
-def group_folds(groups: Ints, codes: Ints, folds: int, seed: int) -> list[Split]:
+def group_folds(groups: Ints, codes: Ints, folds: int, seed: int) -> Sequence[Split]:
     """Deal the groups, roughly from the largest, each to the fold that most lacks its classes."""
     shares = _class_shares(groups, codes)
     jitter = _generator(seed).uniform(0.5, 1.5, len(shares))
@@ -26,7 +27,7 @@ def group_folds(groups: Ints, codes: Ints, folds: int, seed: int) -> list[Split]
         fold_of[group] = np.argmin((held * shares[group]).sum(axis=1))
         held[fold_of[group]] += shares[group]
     has_class = _counts_by_group(groups, codes + 1)[:, 1:] > 0
-    return splits_by_fold(_with_every_class(fold_of, has_class, folds)[groups])
+    return SplitsByFold(_with_every_class(fold_of, has_class, folds)[groups])
 
 
 def _with_every_class(fold_of: Ints, has_class: Bools, folds: int) -> Ints:
@@ -101,14 +102,14 @@ def grouped_split(data: Dataset, groups: RowValues, percent: float) -> Design:
     # A group belongs to the stratum of the rarest class that it has.
     strata = np.where(counts > 0, counts.sum(axis=0), np.inf).argmin(axis=1)
 
-    def splits(seed: int) -> list[Split]:
+    def splits(seed: int) -> Sequence[Split]:
         order, places = _generator(seed).permutation(groups.count), np.empty(groups.count)
         for members in (order[strata[order] == stratum] for stratum in np.unique(strata)):
             places[members] = (sizes[members].cumsum() - sizes[members] / 2) / sizes[members].sum()
         is_tested = places >= percent / 100
         last_first = order[np.argsort(-places[order], kind="stable")]
         is_tested[last_first[[0, -1]]] = True, False  # so that neither side is empty
-        return splits_by_fold(np.where(is_tested[groups.ranks], 0, -1))
+        return SplitsByFold(np.where(is_tested[groups.ranks], 0, -1))
 
     name = f"split {percent:g}% train, remainder test, {keeping(groups)}"
     summary = DesignSummary(f"group-split:{percent:g}", name, identity=groups.digest)

@@ -37,7 +37,8 @@ def inner_splits(
     if groups is None:
         return forward_folds(ranks, min(folds, len(units) - 1))
     # By order of appearance, so that the folds do not depend on how the groups are named.
-    return group_folds(np.argsort(np.argsort(firsts))[ranks], codes, min(folds, len(units)), seed)
+    numbers = np.argsort(np.argsort(firsts))[ranks]
+    return list(group_folds(numbers, codes, min(folds, len(units)), seed))
 
 
 def splits_within(design: Design, rows: Ints, folds: int, seed: int) -> list[Split]:
