@@ -76,7 +76,9 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         "name title compute per_class higher_is_better needs_costs needs_a_decision of_scores "
         "one_sided",
     ),
-    "own function": Kind("metrics._own._OwnFunction", "function name parameters of_scores"),
+    "own function": Kind(
+        "metrics._own._OwnFunction", "function name parameters of_scores of_all_classes"
+    ),
     # Data
     "dataset": Kind(
         "data._dataset.Dataset",
@@ -124,7 +126,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     "run": Kind(
         "evaluation._run.Run",
         "task seeds predictions training_sizes schemes versions notes boosting_rounds encoding "
-        "training_rows fits agreement",
+        "training_rows fits rebalanced_in_python agreement",
     ),
     "task": Kind(
         "evaluation._task.TaskSummary",

@@ -168,7 +168,6 @@ def test_pooled_and_per_fold_areas_are_told_apart():
         0.367,
         [0.5, 0.5],
     )
-    assert "0.367 pooled, 0.500 as the mean of folds" in " ".join(result.notes)
 
 
 @pytest.mark.parametrize(
@@ -186,13 +185,6 @@ def test_notes_appear_only_when_they_apply(scheme, counts, phrase):
     assert phrase in " ".join(wb.evaluate(scheme, data).notes)
     assert phrase in " ".join(wb.compare(data, [scheme]).notes)
     assert wb.evaluate("NaiveBayes", wb.Dataset.from_arrays(*blobs((300, 100)))).notes == []
-
-
-def test_a_comparison_leaves_out_the_notes_that_change_no_decision():
-    data = wb.Dataset.from_arrays(*blobs((60, 15)))
-    for phrase in ("no better than always", "Trapezoids"):
-        assert phrase in " ".join(wb.evaluate("ZeroR", data).notes)
-        assert phrase not in " ".join(wb.compare(data, ["ZeroR"]).notes)
 
 
 def test_sampling_before_the_split_is_caught(screening):

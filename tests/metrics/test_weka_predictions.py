@@ -80,7 +80,7 @@ def test_broken_and_missing_rows_are_named(tmp_path):
         wb.Predictions.from_csv(write(tmp_path, "p.csv", head + "3,2:b,1:a,+,0.8\n"))
     with pytest.raises(wb.InputError, match="predictions of a number"):
         wb.Predictions.from_csv(write(tmp_path, "p.csv", "inst#,actual,predicted,error\n1,2,3,1\n"))
-    with pytest.warns(wb.WekaBridgeWarning, match="have no effect"):
+    with pytest.raises(wb.InputError, match="have no effect"):
         wb.Predictions.from_csv(write(tmp_path, "p.csv", head), target="actual")
 
 

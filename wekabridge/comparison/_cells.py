@@ -50,9 +50,13 @@ class CellResult:
         bare = replace(self, run=None, key=None, warned=())
         if (run := self.run) is None:
             return bare
+        values = values_of(run.measures, self.folds, metrics)
+        if "threshold_cost" in values and run.has_inflated_scores:
+            # A model at that threshold would be calibrated, and so not cost what these scores do.
+            values["threshold_cost"][:] = np.nan
         return replace(
             bare,
-            values=values_of(run.measures, self.folds, metrics),
+            values=values,
             test_to_training=run.test_to_training,
             agreement=run.agreement,
             fits=run.fits,

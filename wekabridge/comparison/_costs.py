@@ -48,7 +48,7 @@ def cost_tables(results: Results) -> dict[str, pd.DataFrame]:
 
 
 def _verdict(results: Results, key: tuple[str, str], savings: Any) -> str:
-    if key[0] in results.untestable or len(savings) < 2:
+    if key[0] in results.untestable or len(savings) < 2 or np.isnan(savings).all():
         return "untested"
     return verdict_of(*corrected_t_test(savings, results.test_to_training(key)), ALPHA)
 
@@ -63,7 +63,8 @@ def schemes_in(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def cheapest(table: pd.DataFrame, cost: str) -> Cheapest:
-    name = schemes_in(table)[cost].idxmin()
+    """Its cost is NaN if no scheme has one."""
+    name = schemes_in(table)[cost].fillna(np.inf).idxmin()
     return Cheapest(name, table[cost][name], table[_VERDICTS[cost]][name])
 
 

@@ -74,10 +74,7 @@ def notes_on(results: Results) -> list[str]:
     one_hot = [key for key, run in runs.items() if run.encoding == "one-hot"]
     if apart := [results.name_of(key) for key in one_hot if key[0] in as_declared]:
         notes.append(f"{first_few(apart)}: {_MIXED_ENCODINGS}")
-    return notes + gathered(
-        (results.name_of(key), (note for note in notes_of(run) if note.could_change_a_decision))
-        for key, run in runs.items()
-    )
+    return notes + gathered((results.name_of(key), notes_of(run)) for key, run in runs.items())
 
 
 def rank_plots(results: Results, ranks: Ranks | None) -> Iterator[Plot]:

@@ -39,10 +39,9 @@ def best_scheme(results: Results) -> Best | None:
         return None
     if results.metric.needs_costs and (costs := sole_cost_table(results)) is not None:
         plain, decided = cheapest(costs, "total_cost"), cheapest(costs, "threshold_cost")
-        if min(plain.cost, decided.cost) >= best_policy(costs).cost:
-            return None
         is_cheaper = bool(decided.cost < plain.cost)
-        return Best(decided.name if is_cheaper else plain.name, at_threshold=is_cheaper)
+        best = decided if is_cheaper else plain
+        return Best(best.name, is_cheaper) if best.cost < best_policy(costs).cost else None
     values = results.metric.sign * values_by_dataset(results).iloc[0].dropna()
     if values.empty or learned_nothing(measures_of(results.evaluations()[values.idxmax()])):
         return None

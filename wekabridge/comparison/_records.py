@@ -127,6 +127,7 @@ def run_record(run: Run, dataset: str, digest: str) -> str:
         "boosting_rounds": run.boosting_rounds,
         "encoding": run.encoding,
         "training_rows": run.training_rows,
+        "rebalanced_in_python": run.rebalanced_in_python,
         "fits": [
             {"seconds": f.seconds, "size": f.size, "class_counts": f.class_counts, "tuned": f.tuned}
             for f in run.fits
@@ -184,6 +185,7 @@ def read_run(text: str, content: bytes, task: TaskSummary, seed: int) -> Run:
         boosting_rounds=record["boosting_rounds"],
         encoding=record["encoding"],
         training_rows=record["training_rows"],
+        rebalanced_in_python=record.get("rebalanced_in_python", False),
         fits=tuple(fits),
     )
 

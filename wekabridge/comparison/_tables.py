@@ -208,6 +208,8 @@ def costs_table(results: Results, costs: pd.DataFrame) -> Table:
         f"The last column decides from the same scores {threshold_text(results)}, as the costs "
         "imply."
     )
+    if schemes_in(costs).threshold_cost.isna().any():
+        caption += " It is empty for resampled or reweighted models, whose scores are inflated."
     if not results.untestable:
         caption += (
             f" + and - mark significantly cheaper and dearer than '{best_policy(costs).name}' "
@@ -222,13 +224,14 @@ def cheapest_table(costs: Mapping[str, pd.DataFrame]) -> Table:
     rows = []
     for dataset, table in costs.items():
         schemes = (cheapest(table, cost) for cost in ("total_cost", "threshold_cost"))
-        cells = [f"{scheme.name}: {amount(scheme.cost)}" for scheme in schemes]
+        cells = ["" if math.isnan(s.cost) else f"{s.name}: {amount(s.cost)}" for s in schemes]
         rows.append([dataset, amount(best_policy(table).cost), *cells])
     return Table(
         ["Data set", "Trivial policy", "Cheapest scheme", "Cheapest at threshold"],
         rows,
         "Total costs. The trivial policy is the cheapest that needs no model. The last column "
-        "decides from the same scores by least expected cost.",
+        "decides from the same scores by least expected cost, and leaves out resampled or "
+        "reweighted models, whose scores are inflated.",
         text_columns=(0, 2, 3),
     )
 

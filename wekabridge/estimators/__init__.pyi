@@ -37,8 +37,12 @@ from ._parts import (
     named_positive as named_positive,
     parts_of as parts_of,
     steps_of as steps_of,
+    weight_route as weight_route,
 )
 from ._positive_only import PositiveOnlyClassifier as PositiveOnlyClassifier
+from ._rebalancing import (
+    is_rebalanced as is_rebalanced,
+)
 from ._remedy import Remedy as Remedy
 from ._samplers import (
     ClassBalancer as ClassBalancer,

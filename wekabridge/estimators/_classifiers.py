@@ -66,7 +66,7 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
                 "Weka counts them as that many rows. Scale them to a mean of 1, or let "
                 "WekaClassifier(..., scale_weights=True) do so, alone or as a member."
             )
-        rows = target.rows(data)
+        rows = target.rows_to_classify(data)
         rows = replace(rows, positive=rows.class_to_help(named_positive(self)))
         model = train_model(in_weka._scheme, rows)
         model.has_column_names = hasattr(self, "feature_names_in_")

@@ -88,6 +88,13 @@ class Target:
     def rows(self, data: Dataset) -> TrainingRows:
         return TrainingRows(data, order_is_declared=self.order_is_declared)
 
+    def rows_to_classify(self, data: Dataset) -> TrainingRows:
+        """scikit-learn's tools, such as cross_val_predict, give a classifier codes for y."""
+        are_codes = self.values.dtype.kind in "iu" and self.values.tolist() == [
+            *range(len(self.values))
+        ]
+        return replace(self.rows(data), may_be_codes=are_codes and not self.order_is_declared)
+
 
 def read_target(estimator: Any, y: Any, declared: list[Any] | None) -> Target:
     if y is None:

@@ -18,7 +18,7 @@ from wekabridge.metrics import RowCosts
 
 
 def load_model(
-    path: PathLike, data: DataLike | None = None
+    path: PathLike, data: DataLike | None = None, *, as_is: bool = False
 ) -> WekaClassifier | ThresholdClassifier:
     """Load a file from ``save`` or ``wekabridge train``, or a ``.model`` file from Weka.
 
@@ -30,6 +30,9 @@ def load_model(
         The model file.
     data : anything that :func:`load` takes, optional
         Rows with the training columns, for a ``.model`` file that was saved without its header.
+    as_is : bool, default=False
+        If such a model keeps no order of columns and labels inside, take that of ``data`` even
+        though it declares none, as a CSV file does not.
 
     Returns
     -------
@@ -47,7 +50,8 @@ def load_model(
     >>> model.score(data.X, data.y)
     0.98
     """
-    return estimator_of(read_model(path, None if data is None else load(data)))
+    rows = None if data is None else load(data, as_is=as_is or None)
+    return estimator_of(read_model(path, rows))
 
 
 def estimator_of(model: Model) -> WekaClassifier | ThresholdClassifier:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.model_selection import check_cv
 from sklearn.utils import _safe_indexing, get_tags, indexable
@@ -27,7 +28,8 @@ from wekabridge.estimators._classifiers import (
     scores_of_seen_classes,
 )
 from wekabridge.estimators._inputs import labels_like, read_target, training_features
-from wekabridge.estimators._parts import KnowsClasses, keep_class_to_grow
+from wekabridge.estimators._parts import KnowsClasses, keep_class_to_grow, weight_route
+from wekabridge.estimators._rebalancing import is_rebalanced
 from wekabridge.jvm import Split, TrainedFor, as_text, save_model
 from wekabridge.metrics import RowCosts, Rule, cost_columns, predictions_on
 from wekabridge.schemes import TrainingRows, aim_of
@@ -74,9 +76,10 @@ class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
         The threshold is tuned for this metric on inner folds, as in ``metric="f1"``.
     positive : label, optional
         The class that the threshold is for. The default is that of :func:`evaluate`.
-    calibrate : bool, default=False
-        Turn the scores into probabilities first, by Platt's sigmoid on inner folds. Use it after
-        resampling or reweighting, which inflate the scores of the rare class.
+    calibrate : bool, optional
+        Whether to turn the scores into probabilities first, by Platt's sigmoid on inner folds. By
+        default that is done if ``costs`` decide and the classifier resamples or reweights the
+        classes, since its inflated scores would otherwise heed the costs twice.
     cv : int or splitter, default=5
         The inner folds. A number gives Weka's stratified folds, or folds of whole groups.
     classes : list, optional
@@ -115,7 +118,7 @@ class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
         costs: CostsLike | None = None,
         metric: MetricLike | None = None,
         positive: Label | None = None,
-        calibrate: bool = False,
+        calibrate: bool | None = None,
         cv: int | Splitter = INNER_FOLDS,
         classes: Sequence[Label] | None = None,
     ) -> None:
@@ -136,6 +139,11 @@ class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
         if self.classes is not None and getattr(member, "classes", ()) is None:
             member.set_params(classes=self.classes)
         return member
+
+    def _calibrates(self, member: Any = None) -> bool:
+        if self.calibrate is not None or self.costs is None:
+            return bool(self.calibrate)
+        return is_rebalanced(self._member() if member is None else member)
 
     def fit(
         self,
@@ -181,24 +189,28 @@ class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
             sample_weight,
         )
         aim = aim_of(
-            target.rows(data),
+            target.rows_to_classify(data),
             self.threshold,
             self.costs,
             self.metric,
             self.positive,
-            calibrate=self.calibrate,
+            calibrate=bool(self.calibrate),
         )
 
         def fitted(rows: Ints | None) -> Any:
             given = [X, y] if sample_weight is None else [X, y, data.weights]
             if rows is not None:
                 given = [_safe_indexing(part, rows) for part in indexable(*given)]
-            weights = {"sample_weight": given[2]} if given[2:] else {}
             model = clone(member)
             keep_class_to_grow(model, TrainingRows(data, rows, aim.positive))
-            return model.fit(*given[:2], **weights)
+            if sample_weight is None:
+                return model.fit(*given)
+            parameter, is_routed = weight_route(model)
+            with config_context(enable_metadata_routing=is_routed):
+                return model.fit(*given[:2], **{parameter: given[2]})
 
-        held_out = None
+        final, held_out = fitted(None), None
+        aim = replace(aim, calibrate=self._calibrates(final))
         if aim.needs_held_out_rows:
             splits = self._inner_splits(X, y, target.cells, groups, time)
             scores = [
@@ -208,7 +220,7 @@ class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
             held_out = predictions_on(
                 data, [s.test for s in splits], np.concatenate(scores), cost_columns(aim.costs)
             )
-        self._adopt(fitted(None), aim.rule(held_out))
+        self._adopt(final, aim.rule(held_out))
         if is_wekas:
             self.estimator_._model.trained_for = TrainedFor(aim.positive, aim.costs)
         return self
@@ -321,8 +333,8 @@ class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags, inner = super().__sklearn_tags__(), get_tags(self._member())
-        tags.input_tags.allow_nan, tags.input_tags.sparse = (
-            inner.input_tags.allow_nan,
-            inner.input_tags.sparse,
-        )
+        tags.input_tags = replace(inner.input_tags, pairwise=False)
+        tags.non_deterministic = inner.non_deterministic
+        if inner.classifier_tags is not None:
+            tags.classifier_tags.multi_class = inner.classifier_tags.multi_class
         return tags

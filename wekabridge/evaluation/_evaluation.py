@@ -125,7 +125,9 @@ class Evaluation(Reportable, Scores):
     @property
     def notes(self) -> list[str]:
         """What could mislead in these metrics."""
-        return list(map(str, notes_of(self._run)))
+        repeats = self._run.repeats
+        means = [f"Counts and total costs are means over the {repeats} repeats."]
+        return [*map(str, notes_of(self._run)), *(means if repeats > 1 else [])]
 
     @property
     def per_fold(self) -> pd.DataFrame:

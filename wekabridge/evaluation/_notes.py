@@ -11,23 +11,13 @@ import numpy as np
 from wekabridge._arrays import Ints
 from wekabridge._errors import listed
 from wekabridge.evaluation._run import Run
-from wekabridge.metrics import Measures, Predictions, Ranking
+from wekabridge.metrics import Measures, Predictions
 from wekabridge.schemes import grown_class_numbers, smallest_class
 
-_POOLED = (
-    "The pooled ROC area differs from the mean of the folds' areas, because pooling ranks the "
-    "scores of different models together. The Explorer prints the first; the Experimenter and "
-    "scikit-learn give the second."
-)
 _ONE_HOT = (
     "The scores are all 0 or 1, as with -M, majority vote or one nearest neighbour, so the ROC "
     "curve has a single point and its area is just the mean of recall and specificity."
 )
-_TRAPEZOID = (
-    "Weka's PRC area is a step sum, the same as average_precision_score. Trapezoids, as in "
-    "auc(recall, precision), give another value."
-)
-_NO_BETTER = "Accuracy is no better than always naming the largest class."
 _FEW_ROWS = "A class has fewer rows than there are folds, so some folds cannot measure it."
 _NEVER = "The model never predicts the positive class: its recall is 0 and its precision undefined."
 _ONE_ROUND = (
@@ -48,9 +38,8 @@ _NOTHING_LEARNED = (
 _MISCALIBRATED = (
     "The mean score is far from the class's true share, so the scores are not probabilities. "
     "Reweighting and resampling have that effect. Calibrate them (--calibrate, or "
-    "ThresholdClassifier) before you read them as risks or take a threshold from costs."
+    "ThresholdClassifier) before you read them as risks."
 )
-_NOTABLE_GAP = 0.02
 _NOTABLE_ODDS_RATIO = 1.75
 
 
@@ -59,8 +48,6 @@ class Note(NamedTuple):
 
     general: str
     detail: str = ""
-    #: False if it only explains why another toolkit's number differs, or states the obvious.
-    could_change_a_decision: bool = True
 
     def __str__(self) -> str:
         return f"{self.general} {self.detail}".strip()
@@ -68,8 +55,6 @@ class Note(NamedTuple):
 
 def notes_of(run: Run) -> Iterator[Note]:
     yield from map(Note, run.task.notes)
-    if run.repeats > 1:
-        yield Note(f"Counts and total costs are means over the {run.repeats} repeats.", "", False)
     yield from _notes_on_smote(run)
     yield from notes_on(run.measures, run.boosting_rounds)
 
@@ -100,15 +85,11 @@ def notes_on(measures: Measures, boosting_rounds: Sequence[int] = ()) -> Iterato
     rows, index = measures.rows, measures.positive
     if not len(rows):
         return
-    ranking, folds = measures.ranking(index), _telling_folds(rows)
-    is_positive, own = rows.actual == index, rows.scores[:, index]
+    folds = _telling_folds(rows)
     if learned_nothing(measures):
         yield Note(_NOTHING_LEARNED, f"Here: in {_flat_folds(rows)} of {len(folds)} folds.")
     elif not (rows.predicted == index).any():
         yield Note(_NEVER)
-    majority = measures.sizes.max() / measures.sizes.sum()
-    if (accuracy := measures.value("accuracy")) <= majority + 1e-12:
-        yield Note(_NO_BETTER, f"Here: {accuracy:.3f} against {majority:.3f}.", False)
     counts = np.bincount(rows.actual)
     if len(scarce := np.flatnonzero((counts > 0) & (counts < len(folds)))):
         yield Note(_FEW_ROWS, f"Here: {listed(rows.classes[i] for i in scarce)}.")
@@ -118,22 +99,9 @@ def notes_on(measures: Measures, boosting_rounds: Sequence[int] = ()) -> Iterato
         )
     if np.isin(rows.scores, (0, 1)).all():
         yield Note(_ONE_HOT)
-    elif ranking.positives and abs(ranking.trapezoid_prc_auc() - ranking.prc_auc()) > _NOTABLE_GAP:
-        yield Note(
-            _TRAPEZOID,
-            f"Here: {ranking.prc_auc():.3f} against {ranking.trapezoid_prc_auc():.3f}.",
-            False,
-        )
     yield from _notes_on_calibration(measures)
-    within = (rows.folds == fold for fold in folds if len(folds) > 1)
-    areas = np.array([Ranking(is_positive[w], own[w], rows.weights[w]).roc_auc() for w in within])
-    if not np.isnan(areas).all() and abs(np.nanmean(areas) - ranking.roc_auc()) > _NOTABLE_GAP / 2:
-        yield Note(
-            _POOLED,
-            f"Here: {ranking.roc_auc():.3f} pooled, {np.nanmean(areas):.3f} as the mean of folds.",
-            False,
-        )
     if rows.decimals is not None:
+        ranking = measures.ranking(index)
         area, margin = ranking.roc_auc(), ranking.tied_share() / 2
         yield Note(
             _ROUNDED,

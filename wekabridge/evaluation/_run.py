@@ -15,6 +15,7 @@ from wekabridge.evaluation._agreement import Agreement, agreement_with_weka
 from wekabridge.evaluation._task import Task, TaskSummary
 from wekabridge.jvm import FitRecord, Split
 from wekabridge.metrics import Measures, Predictions, cost_columns, predictions_on, with_repeats
+from wekabridge.schemes import rebalances
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,6 +41,8 @@ class Run:
     #: The training rows of all folds together.
     training_rows: int = 0
     fits: Sequence[FitRecord] = ()
+    #: Whether a model outside Weka resampled or reweighted the classes, with no calibration.
+    rebalanced_in_python: bool = False
     #: The outcome of ``checked``.
     agreement: Agreement = field(default_factory=Agreement)
 
@@ -73,6 +76,13 @@ class Run:
     def measures(self) -> Measures:
         predictions = with_repeats(self.predictions, self.repeats)
         return Measures(predictions, self.task.costs, self.task.positive)
+
+    @property
+    def has_inflated_scores(self) -> bool:
+        """If so, a threshold from costs needs a calibration first."""
+        if "scikit-learn" in self.versions:
+            return self.rebalanced_in_python
+        return any(map(rebalances, set(self.schemes)))
 
     @property
     def test_mode(self) -> str:

@@ -21,10 +21,12 @@ from wekabridge.data import Dataset, class_codes, is_weighted, names_of
 from wekabridge.estimators import (
     copy_for_fold,
     gives_columns_to_weka,
+    is_rebalanced,
     keep_class_to_grow,
     model_in,
     parts_of,
     steps_of,
+    weight_route,
     weka_classifier_in,
 )
 from wekabridge.evaluation._learners import FittedModel, SharedTables, name_of
@@ -34,7 +36,6 @@ from wekabridge.evaluation._sklearn_inputs import (
     bind_inner_folds,
     forms_to_try,
     rows_of,
-    weight_route,
 )
 from wekabridge.evaluation._sklearn_outputs import answers, check_margins, record_of_fit
 from wekabridge.evaluation._task import Task
@@ -142,7 +143,11 @@ class SklearnLearner:
                 f"{type(model).__name__} gives no probabilities, so its scores are only good for "
                 "ranking: ignore MAE and RMSE."
             )
-        about = {"schemes": [name_of(model)] * len(splits), "versions": versions_of(model)}
+        about: dict[str, Any] = {
+            "schemes": [name_of(model)] * len(splits),
+            "versions": versions_of(model),
+            "rebalanced_in_python": is_rebalanced(model),
+        }
         return Run.of(
             task, splits, scores, predicted, **about, notes=notes, encoding=form.encoding, fits=fits
         )

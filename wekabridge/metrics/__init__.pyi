@@ -6,6 +6,7 @@ from ._costs import (
     is_bare_matrix as is_bare_matrix,
     matrix_rows as matrix_rows,
     matrix_text as matrix_text,
+    named_classes as named_classes,
     names_columns as names_columns,
     read_cost_file as read_cost_file,
 )

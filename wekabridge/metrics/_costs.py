@@ -21,10 +21,12 @@ from wekabridge.metrics._row_costs import (
     Costs,
     RowCosts,
     checked_expression,
-    costs_by_row,
+    costs_of_class,
 )
 
 _FORMS = "Give 'balanced', 'label=5', a matrix such as '[0 1; 5 0]', or a .cost file."
+#: For a file of costs that is read before the classes are known.
+_MOST_CLASSES = 1000
 
 
 def is_bare_matrix(costs: Any) -> bool:
@@ -51,7 +53,7 @@ def cost_matrix(
     """``sizes`` are the classes' weights, for "balanced". A cost may name a column of ``data``."""
     if isinstance(costs, RowCosts):
         return costs
-    cells = _cells(parsed := _parsed(costs), classes, sizes)
+    cells = _cells(parsed := _parsed(costs, len(classes)), classes, sizes)
     if isinstance(parsed, list) and data is not None:
         _check_order(cells, classes, data)
     texts = [cell for row in cells for cell in row if isinstance(cell, str)]
@@ -62,7 +64,35 @@ def cost_matrix(
             f"The cost {shown(texts[0])} is not a finite number. A cost can name a column only "
             "where the data is at hand, as in evaluate."
         )
-    return RowCosts.of(cells, data)
+    by_row = RowCosts.of(cells, data)
+    if by_row.columns and isinstance(parsed, dict) and (rest := _unpriced(parsed, classes)):
+        raise InputError(
+            f"Some mistakes cost an amount from {listed(by_row.columns)}, and missing "
+            f"{listed(rest)} has no cost. Add what that costs, in the same unit, to "
+            "--costs (costs= in Python), in the form LABEL=COST."
+        )
+    return by_row
+
+
+def named_classes(costs: Any, classes: Sequence[Any]) -> set[int]:
+    """The classes that the costs name by their labels."""
+    parsed = [] if isinstance(costs, RowCosts) else _parsed(costs)
+    keys = parsed if isinstance(parsed, dict) else {}
+    labels = chain(*(key if _is_pair(key) else [key] for key in keys))
+    return {find_label(label, classes) for label in labels}
+
+
+def _is_pair(key: Any) -> bool:
+    return isinstance(key, tuple) and len(key) == 2
+
+
+def _unpriced(costs: Mapping[Any, Any], classes: Sequence[Any]) -> list[Any]:
+    """The classes that have a mistake which the costs do not name."""
+    is_priced = np.eye(len(classes), dtype=bool)
+    for key in costs:
+        labels = key if _is_pair(key) else [key]
+        is_priced[tuple(find_label(label, classes) for label in labels)] = True
+    return [label for label, row in zip(classes, is_priced, strict=True) if not row.all()]
 
 
 def _check_order(cells: list[list[float | str]], classes: Sequence[Any], data: Dataset) -> None:
@@ -106,7 +136,7 @@ def _cells(parsed: Any, classes: Sequence[Any], sizes: Floats) -> list[list[floa
     matrix = (1 - np.eye(len(classes))).astype(object)
     # Whole rows first, so that a cost for one pair overrides its row's.
     for key, cost in sorted(parsed.items(), key=lambda item: isinstance(item[0], tuple)):
-        if isinstance(key, tuple) and len(key) == 2:
+        if _is_pair(key):
             matrix[find_label(key[0], classes), find_label(key[1], classes)] = _cost(cost)
         else:
             row = find_label(key, classes)
@@ -122,21 +152,24 @@ def check_costs(
 
     ``values`` are the rows' cells in the columns of costs, and ``where`` names their table.
     """
-    by_row = costs_by_row(costs, values, 1)
-    # On some rows a mistake may be cheaper than a check, but it never earns anything.
-    earns = by_row < np.minimum(0, np.diagonal(by_row, axis1=1, axis2=2))[:, :, None]
-    if values is not None and len(rewarded := np.flatnonzero(earns.any(axis=(1, 2)))):
+    size = 1 if values is None else len(values)
+    typical, earns = np.empty((len(classes), len(classes))), np.zeros(size, dtype=bool)
+    for actual in range(len(classes)):
+        own = costs_of_class(costs, actual, values, size)
+        # On some rows a mistake may be cheaper than a check, but it never earns anything.
+        earns |= own.min(axis=1) < np.minimum(0, own[:, actual])
+        typical[actual] = own.mean(axis=0)
+    if values is not None and len(rewarded := np.flatnonzero(earns)):
         raise InputError(
             f"With these costs, a mistake is rewarded on {len(rewarded):,} row(s){where}, the "
             f"first being row {rewarded[0] + 1}. Make their amounts 0 or more, or leave those rows "
             "out."
         )
-    typical = by_row.mean(axis=0)
     regret = typical - np.diag(typical)[:, None]
     if (regret < 0).any():
-        actual, called = (shown(classes[i]) for i in np.argwhere(regret < 0)[0])
+        label, called = (shown(classes[i]) for i in np.argwhere(regret < 0)[0])
         raise InputError(
-            f"With these costs, calling a row of class {actual} {called} is cheaper than getting "
+            f"With these costs, calling a row of class {label} {called} is cheaper than getting "
             "it right. Give what each mistake costs, with a row for each actual class."
         )
     if regret.any(axis=1).sum() < 2:
@@ -208,7 +241,7 @@ def _cost(value: Any) -> float | str:
     return cost
 
 
-def _parsed(costs: Any) -> str | dict[Any, Any] | list[Any]:
+def _parsed(costs: Any, size: int | None = None) -> str | dict[Any, Any] | list[Any]:
     """ "balanced", costs by label, or the rows of a bare matrix."""
     if isinstance(costs, Mapping):
         return dict(costs)
@@ -221,19 +254,19 @@ def _parsed(costs: Any) -> str | dict[Any, Any] | list[Any]:
             )
         return {(a, p): costs.at[a, p] for a in costs.index for p in costs.columns}
     if isinstance(costs, str | os.PathLike):
-        return _parsed_text(str(costs).strip())
+        return _parsed_text(str(costs).strip(), size)
     if isinstance(costs, list | tuple) or np.ndim(costs) > 0:
         return list(costs)
     raise InputError(f"Cannot use {shown(costs)} as costs. {_FORMS}")
 
 
-def _parsed_text(text: str) -> str | dict[Any, Any] | list[Any]:
+def _parsed_text(text: str, size: int | None) -> str | dict[Any, Any] | list[Any]:
     if text.casefold() == "balanced":
         return "balanced"
     if text.startswith("["):
         return matrix_rows(text)
     if text.lower().endswith(".cost") or os.path.isfile(text):
-        return read_cost_file(text)
+        return read_cost_file(text, size)
     if "=" in text:
         pairs = [_label_and_cost(item) for item in _between_commas(text)]
         if None in pairs:
@@ -252,13 +285,39 @@ def _label_and_cost(item: str) -> tuple[str, str] | None:
     return None if at < 0 else (item[:at], item[at + 1 :])
 
 
-def read_cost_file(path: str) -> list[Any]:
-    """Weka's format: comments, the numbers of rows and columns, then the rows."""
+def read_cost_file(path: str, size: int | None = None) -> list[Any]:
+    """Weka's format: comments, the numbers of rows and columns, then the rows.
+
+    ``size`` is the number of classes, which a file in Weka's old format does not state.
+    """
     lines = [line.partition("%")[0] for line in read_text(path).splitlines()]
-    size, *rows = [line.split() for line in lines if line.strip()] or [[]]
-    if size != [str(len(rows))] * 2:
+    first, *rows = [line.split() for line in lines if line.strip()] or [[]]
+    if all(len(row) == 3 and "".join(row[:2]).isdecimal() for row in (first, *rows)):
+        return _from_old_format([first, *rows], size, path)
+    if first != [str(len(rows))] * 2:
         raise InputError(
             f"{path} must start with the numbers of rows and columns, then give the rows. "
-            f"It starts with {shown(' '.join(size))}, and {len(rows)} row(s) follow."
+            f"It starts with {shown(' '.join(first))}, and {len(rows)} row(s) follow."
         )
-    return rows
+    # As in Weka, words may follow a row, such as the name of its class.
+    return [row[: len(rows)] if _are_words(row[len(rows) :]) else row for row in rows]
+
+
+def _are_words(texts: list[str]) -> bool:
+    return all(text[0].isalpha() for text in texts)
+
+
+def _from_old_format(lines: list[list[str]], size: int | None, path: str) -> list[Any]:
+    """Each line has an actual class and a predicted one, counted from 0, and then their cost."""
+    costs = {(int(actual), int(called)): cost for actual, called, cost in lines}
+    last = max(chain(*costs))
+    if last >= (size or _MOST_CLASSES):
+        raise InputError(f"{path} counts the classes from 0, and there is no class {last}.")
+    # Weka refuses these too. They are what a matrix of three classes without its sizes would give.
+    if any(isinstance(cost := _cost(text), str) or cost <= 0 for text in costs.values()):
+        raise InputError(
+            f"{path} must start with the numbers of rows and columns, or give on each line two "
+            "classes and a cost above 0."
+        )
+    classes = range(size or max(2, last + 1))
+    return [[costs.get((a, c), float(a != c)) for c in classes] for a in classes]

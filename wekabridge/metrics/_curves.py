@@ -94,11 +94,6 @@ class Ranking:
         precision, recall, _ = self.precision_recall_curve()
         return running_sum(precision * np.diff(recall, prepend=0)) if self.positives else np.nan
 
-    def trapezoid_prc_auc(self) -> float:
-        """What ``auc(recall, precision)`` gives in scikit-learn, whose curve starts at (0, 1)."""
-        precision, recall, _ = self.precision_recall_curve()
-        return area_under(np.append(0, recall), np.append(1, precision))
-
     def hits_among(self, called: ArrayLike) -> Any:
         """The positives among the rows with the highest scores. Ties are shared out evenly."""
         return np.interp(np.asarray(called), np.append(0, self.tp + self.fp), np.append(0, self.tp))

@@ -5,12 +5,14 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from wekabridge._errors import InputError
 from wekabridge._pickling import pickled
+from wekabridge.data import find_label
 from wekabridge.metrics._table import Metric, metric_named
 from wekabridge.metrics._tally import Tally
 
@@ -31,6 +33,8 @@ def make_metric(
         If its second parameter is called ``y_score``, ``y_proba``, ``y_prob`` or ``scores``, it
         gets instead whether each row is positive, and the score of the positive class. It is given
         ``pos_label`` if it has that parameter, and ``sample_weight`` if the rows have weights.
+        A scorer of scikit-learn's, from ``make_scorer`` or ``get_scorer``, is taken too. It says
+        by itself what it is given, and whether higher is better.
     name : str, optional
         The name in tables. By default it is the function's own.
     higher_is_better : bool, default=True
@@ -50,10 +54,18 @@ def make_metric(
     >>> result.table.errors.round(3).tolist()
     [0.3]
     """
-    name = name or getattr(function, "func", function).__name__.strip("<>")
-    parameters = list(inspect.signature(function).parameters)
-    of_scores = bool(_NAMES_OF_SCORES.intersection(parameters[1:2]))
-    compute = _OwnFunction(function, name, tuple(parameters), of_scores)
+    response = getattr(function, "_response_method", None)
+    if response is not None:
+        scorer: Any = function
+        function, higher_is_better = partial(scorer._score_func, **scorer._kwargs), scorer._sign > 0
+    bare = getattr(function, "func", function)
+    name = name or getattr(bare, "__name__", type(bare).__name__).strip("<>")
+    parameters = tuple(inspect.signature(function).parameters)
+    if response is None:
+        of_scores = bool(_NAMES_OF_SCORES.intersection(parameters[1:2]))
+    else:
+        of_scores = response != "predict"
+    compute = _OwnFunction(function, name, parameters, of_scores, response is not None)
     return Metric(name, name, compute, higher_is_better=higher_is_better, of_scores=of_scores)
 
 
@@ -70,18 +82,26 @@ class _OwnFunction:
     name: str
     parameters: tuple[str, ...]
     of_scores: bool
+    #: Whether it gets every class's score if there are more than two, as a scorer's function does.
+    of_all_classes: bool = False
 
     def __call__(self, tally: Tally, positive: int) -> float:
         rows, keywords = tally.rows, dict[str, Any]()
         if not len(rows):
             return np.nan
-        if self.of_scores:
-            arguments = rows.actual == positive, rows.scores[:, positive]
-        else:  # as in `predict`, an unclassified row gets the first class
-            labels = np.array(rows.classes)
+        labels, stated = np.array(rows.classes), getattr(self.function, "keywords", {})
+        if stated.get("pos_label") is not None:
+            positive = find_label(stated["pos_label"], rows.classes)
+        label = rows.classes[positive]
+        if not self.of_scores:  # as in `predict`, an unclassified row gets the first class
             arguments = labels[rows.actual], labels[np.maximum(rows.predicted, 0)]
-        if "pos_label" in self.parameters:
-            keywords["pos_label"] = True if self.of_scores else rows.classes[positive]
+        elif self.of_all_classes and len(labels) > 2:
+            arguments = labels[rows.actual], rows.scores[:, np.argsort(labels)]
+        else:
+            arguments, label = (rows.actual == positive, rows.scores[:, positive]), True
+        is_averaged = stated.get("average") in ("macro", "micro", "weighted")
+        if "pos_label" in self.parameters and not is_averaged:
+            keywords["pos_label"] = label
         if (rows.weights != 1).any():
             if "sample_weight" not in self.parameters:
                 raise InputError(

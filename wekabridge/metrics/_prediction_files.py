@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge._arrays import Floats
-from wekabridge._errors import InputError, warn
+from wekabridge._errors import InputError
 from wekabridge._files import PathLike, read_text, replacing
 from wekabridge.data import Dataset, ReadOptions, origin_of, refuse, retyped, with_target
 from wekabridge.io import Texts, dense_lines, field, format_of, read
@@ -51,9 +51,9 @@ class PredictionFile:
         if (rows := printed_rows(self._text)) is None:
             return None
         if self._target is not None or replace(self._options, encoding=None) != ReadOptions():
-            warn(
+            raise InputError(
                 f"{self._path} is Weka's own output, whose layout is fixed, so --target and every "
-                "reading option but the encoding have no effect."
+                "reading option but the encoding have no effect. Leave them out."
             )
         return printed_fields(rows)
 

@@ -44,14 +44,6 @@ def decide_at(threshold: float, scores: Floats, positive: int) -> Ints:
     return np.where(scores[:, positive] >= threshold, positive, others).astype(np.int32)
 
 
-def decide_by_cost(scores: Floats, costs: Floats) -> Ints:
-    """The first class of least expected cost, summed in Weka's order. ``costs`` are by row."""
-    expected = np.zeros_like(scores)
-    for actual in range(scores.shape[1]):
-        expected += scores[:, actual, None] * costs[:, actual]
-    return np.asarray(expected.argmin(axis=1), np.int32)
-
-
 def check_finite(scores: Floats, rows: Ints) -> None:
     if not np.isfinite(scores).all():
         row = rows[np.argmin(np.isfinite(scores).all(axis=1))]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from wekabridge._arrays import Floats
+from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, listed, shown, suggestion
 from wekabridge._pickling import pickled
 from wekabridge.data import Dataset, column_cells, column_names, find_column
@@ -56,7 +57,9 @@ class RowCosts:
         values = np.empty((len(data), len(self.columns)))
         for at, name in enumerate(self.columns):
             values[:, at] = column_cells(data, find_column(name, names))
-        is_finite = np.isfinite(self.by_row(values)).all(axis=(1, 2))
+        is_finite = np.ones(len(data), dtype=bool)
+        for cell in set(chain(*self.cells)):
+            is_finite &= np.isfinite(_amounts(cell, values))
         if len(lacking := np.flatnonzero(~is_finite)):
             raise InputError(
                 f"The costs come from {listed(self.columns)}, and {len(lacking):,} row(s) give no "
@@ -65,13 +68,11 @@ class RowCosts:
             )
         return values
 
-    def by_row(self, values: Floats) -> Floats:
-        """One matrix for each row of ``values``."""
-        matrices = np.empty((len(values), len(self.cells), len(self.cells)))
-        for actual, row in enumerate(self.cells):
-            for called, cell in enumerate(row):
-                matrices[:, actual, called] = computed(cell, lambda number: values[:, number - 1])
-        return matrices
+    def of_class(self, actual: int, values: Floats) -> Floats:
+        """What each decision would cost for each row of ``values``, if it were of this class."""
+        amounts = {cell: _amounts(cell, values) for cell in set(self.cells[actual])}
+        cells = np.array(np.broadcast_arrays(*map(amounts.__getitem__, self.cells[actual])), float)
+        return np.broadcast_to(cells.T, (len(values), len(self.cells)))
 
     def named(self) -> list[list[str]]:
         """The cells as people read them."""
@@ -86,6 +87,11 @@ class RowCosts:
 
 
 Costs = Floats | RowCosts
+
+
+def _amounts(cell: str, values: Floats) -> Any:
+    """One for each row, or a single number if the cell names no column."""
+    return computed(cell, lambda number: values[:, number - 1])
 
 
 def checked_expression(expression: str, typed: str) -> str:
@@ -123,13 +129,24 @@ def _cost_column(word: str, data: Dataset, *, by_position: bool) -> int:
     return index
 
 
-def costs_by_row(costs: Costs, values: Floats | None, size: int) -> Floats:
-    """A matrix for each of ``size`` rows. ``values`` are their cells in the columns of costs."""
+def costs_of_class(costs: Costs, actual: int, values: Floats | None, size: int) -> Floats:
+    """A row of the matrix for each of ``size`` rows, whose amounts are ``values``.
+
+    Whole matrices for all the rows would take memory for the square of the classes.
+    """
     if not isinstance(costs, RowCosts):
-        return np.broadcast_to(costs, (size, *costs.shape))
+        return np.broadcast_to(costs[actual], (size, len(costs)))
     if values is None and costs.columns:
         raise InputError(f"These predictions do not hold the costs in {listed(costs.columns)}.")
-    return costs.by_row(np.empty((size, 0)) if values is None else values)
+    return costs.of_class(actual, np.empty((size, 0)) if values is None else values)
+
+
+def decide_by_cost(scores: Floats, costs: Costs, values: Floats | None) -> Ints:
+    """The first class of least expected cost, summed in Weka's order."""
+    expected = np.zeros_like(scores)
+    for actual in range(scores.shape[1]):
+        expected += scores[:, actual, None] * costs_of_class(costs, actual, values, len(scores))
+    return np.asarray(expected.argmin(axis=1), np.int32)
 
 
 def cost_columns(costs: Costs | None) -> tuple[str, ...]:

@@ -20,15 +20,14 @@ from wekabridge.metrics._predictions import (
     cost_values_of,
     decide,
     decide_at,
-    decide_by_cost,
 )
 from wekabridge.metrics._row_costs import (
     Costs,
     RowCosts,
     cost_columns,
     costs_as_json,
-    costs_by_row,
     costs_from_json,
+    decide_by_cost,
 )
 from wekabridge.metrics._table import Measures, Metric
 
@@ -50,7 +49,7 @@ class Rule:
 
     def decide(self, scores: Floats, cost_values: Floats | None) -> Ints:
         if self.costs is not None:
-            return decide_by_cost(scores, costs_by_row(self.costs, cost_values, len(scores)))
+            return decide_by_cost(scores, self.costs, cost_values)
         if self.threshold is None:
             return decide(scores)
         return decide_at(self.threshold, scores, self.positive)

@@ -12,11 +12,10 @@ from wekabridge.metrics._curves import Ranking, areas
 from wekabridge.metrics._predictions import (
     Predictions,
     cost_values_of,
-    decide_by_cost,
     repeats_of,
     scorable,
 )
-from wekabridge.metrics._row_costs import Costs, RowCosts, costs_by_row
+from wekabridge.metrics._row_costs import Costs, RowCosts, costs_of_class, decide_by_cost
 
 #: Log loss takes no score as lower than this, as in scikit-learn.
 LEAST_PROBABILITY = float(np.finfo(float).eps)
@@ -95,16 +94,19 @@ class Tally:
         return float(ratio(running_sum(losses), self.classified_weight))
 
     @cached_property
-    def costs_by_row(self) -> Floats:
-        """A matrix for each of ``rows``. Without costs, each mistake costs 1."""
-        costs = 1 - np.eye(len(self.sizes)) if self.costs is None else self.costs
-        return costs_by_row(costs, cost_values_of(self.rows), len(self.rows))
-
-    @property
     def prices(self) -> Floats:
-        """For each of ``rows``, what each decision would cost, its weight included."""
-        rows = self.rows
-        return rows.weights[:, None] * self.costs_by_row[np.arange(len(rows)), rows.actual]
+        """For each of ``rows``, what each decision would cost, its weight included.
+
+        Without costs, each mistake costs 1.
+        """
+        rows, values = self.rows, cost_values_of(self.rows)
+        costs = 1 - np.eye(len(self.sizes)) if self.costs is None else self.costs
+        prices = np.empty(rows.scores.shape)
+        for actual in np.unique(rows.actual):
+            own = np.flatnonzero(rows.actual == actual)
+            amounts = None if values is None else values[own]
+            prices[own] = costs_of_class(costs, actual, amounts, len(own))
+        return rows.weights[:, None] * prices
 
     @property
     def mean_costs(self) -> Floats | None:
@@ -135,7 +137,8 @@ class Tally:
         """The total cost if each row got the class of least expected cost under its scores."""
         if self.costs is None:
             return np.nan
-        return self.cost_of(decide_by_cost(self.rows.scores, self.costs_by_row)) / self.repeats
+        decisions = decide_by_cost(self.rows.scores, self.costs, cost_values_of(self.rows))
+        return self.cost_of(decisions) / self.repeats
 
     def relative_errors(self, training_sizes: Floats) -> tuple[float, float]:
         """MAE and RMSE in percent of those of each fold's Laplace-smoothed class shares."""

@@ -12,6 +12,7 @@ from ._combining import (
 from ._costs import (
     cost_sensitive as cost_sensitive,
     has_costs as has_costs,
+    lacks_costs as lacks_costs,
     stated_costs as stated_costs,
     with_checked_costs as with_checked_costs,
     with_costs as with_costs,
@@ -36,6 +37,7 @@ from ._samplers import (
     is_smote as is_smote,
     last_counted_column as last_counted_column,
     names_a_class as names_a_class,
+    rebalances as rebalances,
     works_on_rows as works_on_rows,
 )
 from ._sampling import (

@@ -68,6 +68,12 @@ def has_costs(scheme: Scheme) -> bool:
     return any(part.name == COST_SENSITIVE for part in scheme.walk())
 
 
+def lacks_costs(scheme: Scheme) -> bool:
+    """Whether some CostSensitiveClassifier in it has none of its own."""
+    parts = (part for part in scheme.walk() if part.name == COST_SENSITIVE)
+    return any(not (part.value_of("-cost-matrix") or part.value_of("-C")) for part in parts)
+
+
 def with_checked_costs(
     scheme: Scheme,
     classes: Sequence[Any] | None,
@@ -87,7 +93,8 @@ def with_checked_costs(
             raise InputError('Put the cost matrix in double quotes: -cost-matrix "[0 1; 5 0]".')
         return _with_matrix(scheme, checked_matrix(matrix_rows(text), classes), text)
     if (path := scheme.value_of("-C")) is not None:
-        return _with_matrix(scheme, checked_matrix(read_cost_file(path), classes), path)
+        rows = read_cost_file(path, None if classes is None else len(classes))
+        return _with_matrix(scheme, checked_matrix(rows, classes), path)
     if give_default is None:
         raise InputError(
             'CostSensitiveClassifier needs costs: add -cost-matrix "[0 1; 5 0]" to it, or give '
@@ -107,8 +114,9 @@ def check_row_costs(scheme: Scheme, data: Dataset, *, is_filtered: bool = False)
     if has_row_costs(scheme) and not is_filtered:
         cells = checked_matrix(matrix_rows(scheme.value_of("-cost-matrix") or ""), None)
         costs = RowCosts.of(cells, data, by_position=True)
-        by_row = costs.by_row(costs.values_in(data))
-        if "-M" not in scheme.options and (len(cells) > 2 or (by_row < 0).any()):
+        values = costs.values_in(data)
+        is_negative = ((costs.of_class(actual, values) < 0).any() for actual in range(len(cells)))
+        if "-M" not in scheme.options and (len(cells) > 2 or any(is_negative)):
             raise InputError(
                 "Weka can reweight rows by costs from a column only for two classes, and costs of "
                 "0 or more. Decide by least expected cost instead, with ThresholdClassifier or -M."

@@ -41,6 +41,8 @@ class TrainingRows:
     reweighted: bool = False
     #: Whether an outer scheme may pass on a sample of the rows, as bagging does.
     resampled: bool = False
+    #: Whether the classes 0, 1 and so on may be scikit-learn's codes for other labels.
+    may_be_codes: bool = False
 
     @property
     def table(self) -> Dataset:
@@ -58,7 +60,9 @@ class TrainingRows:
         """The class that a remedy or a threshold names, or else the positive one."""
         if label is not None:
             with self.explaining_unknown_labels():
-                return find_label(label, self.classes)
+                index = find_label(label, self.classes)
+            self.require_rare_if_coded(index)
+            return index
         if self.positive is None:
             return default_positive(class_counts(self.table))
         return self.positive
@@ -145,6 +149,15 @@ class TrainingRows:
         if not self.order_is_declared:
             raise InputError(
                 f"{what} depends on the class order, which y does not declare. {DECLARE_CLASSES}"
+            )
+
+    def require_rare_if_coded(self, favoured: int) -> None:
+        """With the labels 1 and 2, the code 1 is the label 2, so the wrong class may be helped."""
+        if self.may_be_codes and (counts := class_counts(self.table))[favoured] > counts.min():
+            raise InputError(
+                f"The class {favoured} is to be favoured, but it is not the rarest in y, so it may "
+                f"stand for another label. {DECLARE_CLASSES} If y holds the labels themselves, "
+                f"that is classes={self.classes}."
             )
 
     @contextmanager

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Literal, NamedTuple
 
-from wekabridge.jvm import OUR_FILTERS, OUR_SMOTE, PACKAGE_SMOTE, Scheme, is_a
-from wekabridge.schemes._combining import FILTERED, MULTI_FILTER
+from wekabridge.jvm import OUR_CLASSIFIERS, OUR_FILTERS, OUR_SMOTE, PACKAGE_SMOTE, Scheme, is_a
+from wekabridge.schemes._combining import COST_SENSITIVE, FILTERED, MULTI_FILTER
 
 _WEKA = "weka.filters.supervised.instance."
 
@@ -115,6 +115,16 @@ def names_a_class(scheme: Scheme) -> bool:
     if flag is None:
         return False
     return scheme.name == CLASS_SUBSAMPLE or scheme.value_of(flag) not in (None, "0", "all")
+
+
+def rebalances(command_line: str) -> bool:
+    """Whether a scheme resamples or reweights the classes, so that its scores are inflated.
+
+    It reads the text, since a stored result is shown without starting Java.
+    """
+    samplers = (name for name in SAMPLERS if ".unsupervised." not in name)
+    signs = (*samplers, _WEKA, OUR_CLASSIFIERS, COST_SENSITIVE, "weka.classifiers.meta.MetaCost")
+    return any(sign in command_line for sign in signs)
 
 
 def grown_class_numbers(command_line: str) -> list[int]:
