@@ -120,3 +120,22 @@ def test_only_the_listed_imports_close_a_circle(imports):
 def test_each_listed_import_exists_and_closes_a_circle(imports, upward):
     assert upward in imports
     assert circle_in(imports - UPWARD_IMPORTS.keys() | {upward}) is not None
+
+
+def test_whatever_is_printed_for_pasting_is_quoted_in_one_place():
+    """No module quotes by itself, or puts a value after a flag or a command but through typed."""
+    lead_in = re.compile(
+        r"(\s|^)(--[a-z][a-z-]+[ =]|`?wekabridge (?!reads|finds)[a-z]+ )([^\s.,]*|'[^']*)$"
+    )
+    faults = []
+    for path, tree in TREES.items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Import | ast.ImportFrom | ast.Attribute):
+                if re.search("shlex|list2cmdline", ast.unparse(node)):
+                    faults.append((path.name, node.lineno))
+            elif isinstance(node, ast.JoinedStr):
+                texts = [part.value for part in node.values[:-1] if isinstance(part, ast.Constant)]
+                # --flag=value on its own is one word, which is then given to typed.
+                if any(lead_in.search(t) and not re.fullmatch(r"--[a-z-]+=", t) for t in texts):
+                    faults.append((path.name, node.lineno))
+    assert faults == []

@@ -1,4 +1,4 @@
-"""An option is honoured, refused or said to have no effect. Results come before files."""
+"""An option is honoured or refused. Results come before files."""
 
 import shlex
 
@@ -19,34 +19,45 @@ OWN_COSTS = """--scheme 'CostSensitiveClassifier -cost-matrix "[0 1; 5 0]" -W On
         ("compare --store kept", "--no-header"),
         ("compare --store kept", "--folds 3"),
         ("compare iris --scheme OneR --folds 2", "--base J48"),
-        ("evaluate iris --folds 2", "--separator ;"),
-        ("evaluate iris.arff --folds 2", "--missing NA"),
-        ("evaluate iris.csv --folds 2", "--sheet one"),
         ("crosscheck --predictions p.csv", "--seed 2"),
         ("convert iris out.arff", "--positive Iris-setosa"),
         ("resample iris out.arff --filter SpreadSubsample", "--positive Iris-setosa"),
         ("resample iris out.arff --filter 'SMOTE -C 2'", "--positive Iris-setosa"),
-        ("train iris --out new.wbm", "--positive Iris-setosa"),
         (f"train screening --out new.wbm {OWN_COSTS}", "--costs balanced"),
         ("predict m.wbm iris", "--positive Iris-setosa"),
         ("predict m.wbm iris", "--type petalwidth=nominal"),
-        ("predict m.wbm iris", "--target gold"),
-        ("predict m.wbm iris.arff", "--decimal ,"),
         ("demo", "--data iris"),
         ("demo roc", "--target class"),
         ("doctor --class-path", "--json"),
     ],
 )
-def test_an_option_without_effect_is_named_and_the_command_still_runs(cli, words, idle):
+def test_an_option_without_effect_is_refused_by_name(cli, words, idle):
     data = wb.load("iris")
     data.save("iris.arff")
     data.save("iris.csv")
     wb.compare(data, ["OneR"], folds=2, store="kept")["OneR"].predictions.to_csv("p.csv")
     wb.WekaClassifier().fit(data.X, data.y).save("m.wbm")
     plain, run = cli(*shlex.split(words)), cli(*shlex.split(words), *idle.split())
-    assert "no effect" not in plain.err
-    assert (run.code, run.out) == (0, plain.out)
+    assert plain.code == 0
+    assert run.code == 2
     assert f"{idle.split()[0]} has no effect" in run.err
+
+
+@pytest.mark.parametrize(
+    ("words", "idle"),
+    [
+        ("evaluate iris --folds 2", "--separator ;"),
+        ("evaluate iris.arff --folds 2", "--missing NA"),
+        ("evaluate iris.csv --folds 2", "--sheet one"),
+        ("predict m.wbm iris.arff", "--decimal ,"),
+    ],
+)
+def test_a_reading_option_that_the_format_lacks_is_named(cli, words, idle):
+    data = wb.load("iris")
+    data.save("iris.arff")
+    data.save("iris.csv")
+    wb.WekaClassifier().fit(data.X, data.y).save("m.wbm")
+    assert f"{idle.split()[0]} has no effect" in cli(*words.split(), *idle.split()).err
 
 
 def test_positive_is_not_called_idle_where_a_filter_takes_it(cli):

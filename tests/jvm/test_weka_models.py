@@ -41,8 +41,11 @@ def test_a_model_without_a_header_needs_its_own_data(credit, tmp_path):
 
 def test_a_model_that_keeps_no_header_inside_takes_that_of_the_data(credit, tmp_path):
     path, expected = saved_by_weka(tmp_path, "rules.ZeroR", credit)
-    with pytest.warns(wb.WekaBridgeWarning, match="order that they had in training"):
-        assert_close(read_model(path, credit).scores(credit), expected)
+    assert_close(read_model(path, credit).scores(credit), expected)
+    credit.to_frame().to_csv(table := tmp_path / "a.csv", index=False)
+    with pytest.raises(wb.InputError, match="--as-is"):
+        wb.load_model(path, data=table)
+    assert_close(wb.load_model(path, table, as_is=True).predict_proba(credit.X), expected[:, ::-1])
 
 
 @pytest.mark.parametrize("field", [b"m_AttributeInfo", b"m_root", b"m_localModel"])

@@ -11,10 +11,11 @@ import click
 import wekabridge as wb
 from wekabridge import report
 from wekabridge._errors import InputError
-from wekabridge._shell import typed
+from wekabridge._shell import as_argument, typed
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile, StrictCommand
-from wekabridge.cli._idle import typed_options, warn_of_all_but, warn_of_idle
+from wekabridge.cli._idle import refuse_all_but, refuse_idle, typed_options
+from wekabridge.cli._modelling import learns_from_costs
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_json, print_text, tell
 
@@ -154,18 +155,18 @@ def compare(
                 "--results takes the place of DATA and --store. Give only one of them."
             )
         options = reading.options.given()
-        warn_of_all_but(
+        refuse_all_but(
             [*_OF_SHOWING, "results", "lower_is_better", *options], "the results are already made"
         )
         result = wb.read_results(
             results, metric=asked, baseline=baseline, lower_is_better=lower_is_better, **options
         )
     elif data:
-        warn_of_idle(["lower_is_better"], "it is for --results")
+        refuse_idle(["lower_is_better"], "it is for --results")
         if scheduler is not None:
-            warn_of_idle(["jobs", "processes"], "the cluster's workers run the cells")
+            refuse_idle(["jobs", "processes"], "the cluster's workers run the cells")
         if scheme and not remedy and base == ("J48",):  # any other base is refused
-            warn_of_idle(["base"], "it is for the standard remedies, and --scheme replaces them")
+            refuse_idle(["base"], "it is for the standard remedies, and --scheme replaces them")
         files = {"per_fold": per_fold, "report": showing.report, "plot": showing.plot}
         study = Study(
             data,
@@ -189,7 +190,7 @@ def compare(
         if best := best_scheme(results_of(result)):
             result = with_command(result, _train_command(study, best, reading))
     elif store is not None:
-        warn_of_all_but(
+        refuse_all_but(
             ["store", *_OF_SHOWING], "without DATA, the store's results are shown as they were run"
         )
         result = wb.open_store(store, metric=asked, baseline=baseline)
@@ -226,17 +227,15 @@ def _named(schemes: Sequence[str]) -> dict[str, str]:
 
 def _train_command(study: Study, best: Best, reading: Reading) -> str:
     """It states the same task in the user's own words, so it trains the model that was tested."""
-    from wekabridge.jvm import parse
-    from wekabridge.schemes import REMEDIES, has_costs
     from wekabridge.splits import Column
 
     model, design = study.named_schemes()[best.scheme], study.design
     if isinstance(model, str):
         options: dict[str, str | None] = {"--scheme": model}
-        uses_costs = has_costs(parse(model, "classifier"))
+        uses_costs = learns_from_costs(model, None)
     else:
         options = {"--remedy": model.remedy, "--base": None if model.base == "J48" else model.base}
-        uses_costs = has_costs(parse(model.base, "classifier")) or REMEDIES[model.remedy].uses_costs
+        uses_costs = learns_from_costs(model.base, model.remedy)
     options |= {
         "--costs": study.costs if uses_costs or best.at_threshold else None,
         "--threshold": "costs" if best.at_threshold else None,
@@ -246,9 +245,8 @@ def _train_command(study: Study, best: Best, reading: Reading) -> str:
         "--fold-column": design.folds.name if isinstance(design.folds, Column) else None,
     }
     words = [word for flag, value in options.items() if value is not None for word in (flag, value)]
-    return typed(
-        ["wekabridge", "train", study.data[0], *words, *reading.flags, "--out", "model.wbm"]
-    )
+    data = as_argument(study.data[0])
+    return typed(["wekabridge", "train", data, *words, *reading.flags, "--out", "model.wbm"])
 
 
 @contextmanager

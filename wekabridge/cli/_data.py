@@ -11,7 +11,7 @@ import wekabridge as wb
 from wekabridge._errors import InputError, listed, unknown, warn
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
-from wekabridge.cli._idle import warn_of_idle
+from wekabridge.cli._idle import refuse_idle
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.report import Block, Document, Paragraph, Table, amount, class_sentence
 
@@ -52,7 +52,7 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     )
     if verify and arff is None:
         raise InputError("--verify needs an ARFF file on one side.")
-    warn_of_idle(["positive"], "a file does not record a positive class")
+    refuse_idle(["positive"], "a file does not record a positive class")
     data = reading.load(source, needs_class=False)
     doubt = origin_of(data).class_note
     target = None if doubt is not None and doubt.refuses else data.target
@@ -140,7 +140,7 @@ def resample(
         takes_positive |= sampler.get_params() != _sampler(text, result, None).get_params()
         result = sampler.resample(result)
     if not takes_positive:
-        warn_of_idle(["positive"], "each filter names its own class, or treats all alike")
+        refuse_idle(["positive"], "each filter names its own class, or treats all alike")
     sizes = {
         "before": dict(zip(map(str, data.classes), before, strict=True)),
         "after": dict(zip(map(str, result.classes), TrainingRows(result).sizes, strict=True)),

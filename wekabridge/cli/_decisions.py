@@ -9,7 +9,7 @@ import click
 import wekabridge as wb
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
-from wekabridge.cli._idle import typed_options, warn_of_all_but
+from wekabridge.cli._idle import refuse_all_but, typed_options
 from wekabridge.cli._models import model_for
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import tell
@@ -120,7 +120,7 @@ def explain(
 
     rows = None
     if data is None:
-        warn_of_all_but(["json", "report", "plot"], "without DATA, only the tree is shown")
+        refuse_all_but(["json", "report", "plot"], "without DATA, only the tree is shown")
         fitted, costs, metric = read_model(model), None, "roc_auc"
     else:
         fitted = model_for(model, data, reading)

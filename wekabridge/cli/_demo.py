@@ -5,10 +5,9 @@ from dataclasses import replace
 import click
 
 from wekabridge import report
-from wekabridge._shell import typed
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile, StrictCommand
-from wekabridge.cli._idle import warn_of_all_but, warn_of_idle
+from wekabridge.cli._idle import refuse_all_but, refuse_idle
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import tell
 
@@ -49,7 +48,7 @@ def demo(
     from wekabridge.leaks import identifiers_to_leave_out, note_on_identifiers
 
     if name is None:
-        warn_of_all_but(
+        refuse_all_but(
             ["lang", "json", "report", "plot"], "without a NAME, the demos are only listed"
         )
         titles = lecture.demo_titles(lang)
@@ -66,12 +65,11 @@ def demo(
             tell(note_on_identifiers(list(ignored)))
             types = {**reading.options.types, **ignored}
             reading = replace(reading, options=replace(reading.options, types=types))
-        flags = typed(reading.flags)
-        source = lecture.Source(data, reading.load(data), reading.keywords, flags)
+        source = lecture.Source(data, reading.load(data), reading.keywords, reading.flags)
     else:
-        warn_of_idle(reading.keywords, "without --data, each demo has its own sample")
+        refuse_idle(reading.keywords, "without --data, each demo has its own sample")
     if lab is None:
-        warn_of_idle(["seed"], "it draws the rows of --lab")
+        refuse_idle(["seed"], "it draws the rows of --lab")
     else:
         for written in lecture.write_lab(name, lang, source, reading.positive, lab, seed):
             tell(f"Wrote {written}")

@@ -11,7 +11,7 @@ from wekabridge import report
 from wekabridge._errors import InputError, listed
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
-from wekabridge.cli._idle import warn_of_idle
+from wekabridge.cli._idle import refuse_idle
 from wekabridge.cli._modelling import Modelling, model_text
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import tell
@@ -69,7 +69,7 @@ def evaluate(
     for path in filter(None, (predictions, errors)):
         report.check_ending(path, (".csv",))
     if predictions is None and errors is None:
-        warn_of_idle(["keep"], "it is for --errors and --predictions")
+        refuse_idle(["keep"], "it is for --errors and --predictions")
     if not all(k > 0 for k in top):
         raise InputError("--top takes a number of rows, or below 1 a share of them.")
     rows, kept = _with_kept_columns(data, keep, reading, design)

@@ -1,11 +1,11 @@
-"""Options that were typed where they can change nothing. The command runs, and says so."""
+"""Options that were typed where they can change nothing. They are refused, never ignored."""
 
 from collections.abc import Iterable
 
 import click
 from click.core import ParameterSource
 
-from wekabridge._errors import warn
+from wekabridge._errors import InputError
 
 
 def typed_options() -> dict[str, str]:
@@ -23,12 +23,13 @@ def typed_options() -> dict[str, str]:
     }
 
 
-def warn_of_idle(names: Iterable[str], reason: str) -> None:
-    """Warn of those of the named options that were typed."""
+def refuse_idle(names: Iterable[str], reason: str) -> None:
+    """Refuse those of the named options that were typed."""
     idle = set(names)
     if flags := [flag for name, flag in typed_options().items() if name in idle]:
-        warn(f"{', '.join(flags)} {'have' if flags[1:] else 'has'} no effect here: {reason}.")
+        verb, them = ("have", "them") if flags[1:] else ("has", "it")
+        raise InputError(f"{', '.join(flags)} {verb} no effect here: {reason}. Leave {them} out.")
 
 
-def warn_of_all_but(names: Iterable[str], reason: str) -> None:
-    warn_of_idle(typed_options().keys() - set(names), reason)
+def refuse_all_but(names: Iterable[str], reason: str) -> None:
+    refuse_idle(typed_options().keys() - set(names), reason)

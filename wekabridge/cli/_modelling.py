@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from wekabridge._errors import InputError
-from wekabridge.cli._idle import typed_options, warn_of_idle
+from wekabridge.cli._idle import refuse_idle, typed_options
 
 if TYPE_CHECKING:
     from wekabridge.jvm import Model
@@ -27,7 +27,7 @@ class Modelling:
                 "Give either --scheme or --remedy. A remedy's classifier is its --base."
             )
         if self.remedy is None:
-            warn_of_idle(["base"], "it is the classifier under --remedy")
+            refuse_idle(["base"], "it is the classifier under --remedy")
 
     @property
     def classifier(self) -> str:
@@ -71,8 +71,17 @@ class Modelling:
         if not self.has_rule:
             return model
         return wb.ThresholdClassifier(
-            model, **self.aim(costs), positive=positive, calibrate=self.calibrate
+            model, **self.aim(costs), positive=positive, calibrate=self.calibrate or None
         )
+
+
+def learns_from_costs(classifier: str, remedy: str | None) -> bool:
+    """Whether --costs change its training."""
+    from wekabridge.jvm import parse
+    from wekabridge.schemes import REMEDIES, lacks_costs, remedy_named
+
+    uses_costs = remedy is not None and REMEDIES[remedy_named(remedy)].uses_costs
+    return uses_costs or lacks_costs(parse(classifier, "classifier"))
 
 
 def model_text(model: Model) -> str:

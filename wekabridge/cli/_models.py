@@ -1,15 +1,15 @@
 """train and predict."""
 
-import contextlib
 from typing import TYPE_CHECKING
 
 import click
 
-from wekabridge._errors import InputError, UnknownNameError, shown, warn
+from wekabridge._errors import InputError
+from wekabridge._shell import typed
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
-from wekabridge.cli._idle import warn_of_idle
-from wekabridge.cli._modelling import Modelling, model_text
+from wekabridge.cli._idle import refuse_idle
+from wekabridge.cli._modelling import Modelling, learns_from_costs, model_text
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_csv, print_json, tell
 from wekabridge.report import Code, Document, Paragraph, class_sentence
@@ -57,17 +57,11 @@ def train(
     from wekabridge.jvm import check_model_path, save_model
 
     check_model_path(out, has_rule=modelling.has_rule)
+    _check_reading_is_kept(out, reading)
     aim, rows = modelling.aim(costs), reading.load(data, design)
     task = evaluation.Task.of(rows, design, costs, reading.positive, is_tested=False)
     if costs is not None and aim["costs"] is None:
-        _check_costs_are_used(modelling, task.data)
-    if out.lower().endswith(".model") and (
-        reading.options.missing or reading.options.decimal or reading.options.date_format
-    ):
-        warn(
-            f"{out} gets Weka's format, which does not record how the data was read. Give predict "
-            "the same reading options, or use a name that ends in .wbm."
-        )
+        _check_costs_are_used(modelling)
     model = evaluation.train(modelling.model(costs, reading.positive), task)
     save_model(model, out)  # first, so that no failure to show it loses the model
     text, about = model_text(model), [class_sentence(task.data.target).strip()]
@@ -87,28 +81,33 @@ def train(
     tell(f"Wrote {out}")
 
 
-def _check_costs_are_used(modelling: Modelling, data: "Dataset") -> None:
-    from wekabridge.jvm import parse
-    from wekabridge.schemes import (
-        REMEDIES,
-        TrainingRows,
-        WrittenScheme,
-        has_costs,
-        remedy_named,
-    )
+def _check_reading_is_kept(out: str, reading: Reading) -> None:
+    from wekabridge.data import Unsettled, flag_of
 
-    if modelling.remedy is not None and REMEDIES[remedy_named(modelling.remedy)].uses_costs:
-        return
-    written = parse(modelling.classifier, "classifier")
-    if not has_costs(written):
-        raise InputError(
-            "To decide by the costs, add --threshold costs. Costs change training only inside "
-            f"--scheme 'CostSensitiveClassifier -W {written.short_name}', or with --remedy "
-            "CostSensitive."
+    options = reading.options
+    lost = [*options.given("missing", "decimal", "date_format")]
+    lost += ["types"] if "finite" in options.types.values() else []
+    if lost and out.lower().endswith(".model") and not options.as_is:
+        cause = (
+            f"{out} would get Weka's format, which does not record {', '.join(map(flag_of, lost))}"
+            ", so new rows would be misread. Use a name that ends in .wbm."
         )
-    with contextlib.suppress(InputError):  # which means that the scheme needs them
-        WrittenScheme(written)(TrainingRows(data))
-        warn_of_idle(["costs"], "the scheme has its own cost matrix")
+        raise Unsettled([cause], ["--as-is"], "To write it all the same, add this:")
+
+
+def _check_costs_are_used(modelling: Modelling) -> None:
+    from wekabridge.jvm import parse
+    from wekabridge.schemes import has_costs
+
+    if learns_from_costs(modelling.classifier, modelling.remedy):
+        return
+    if has_costs(written := parse(modelling.classifier, "classifier")):
+        refuse_idle(["costs"], "the scheme has its own cost matrix")
+    flag = typed(["--scheme", f"CostSensitiveClassifier -W {written.short_name}"])
+    raise InputError(
+        "To decide by the costs, add --threshold costs. Costs change training only inside "
+        f"{flag}, or with --remedy CostSensitive."
+    )
 
 
 @shared.data_command
@@ -141,7 +140,7 @@ def predict(
 
     if out is not None:
         check_ending(out, (".csv",))
-    warn_of_idle(["positive"], "every class gets its score")
+    refuse_idle(["positive"], "every class gets its score")
     fitted = model_for(model, data, reading)
     rows = load_like(data, fitted.header, reading.options)
     warn_of_idle_options(data, rows, reading.options)
@@ -180,8 +179,8 @@ def model_for(path: str, data: str, reading: Reading) -> "Model":
         except InputError as also:
             raise InputError(f"{error} {also}") from None
         return read_model(path, rows)  # any other fault of the model is raised again
-    warn_of_idle(["types"], "the columns have the types that they had in training")
-    warn_of_idle(["partitioning"], "folds play no part in predicting")
+    refuse_idle(["types"], "the columns have the types that they had in training")
+    refuse_idle(["partitioning"], "folds play no part in predicting")
     return model
 
 
@@ -190,8 +189,5 @@ def _actual_column(rows: "Dataset", trained: str, named: str | None) -> int | No
 
     names = column_names(rows)
     if named is not None:
-        try:
-            return find_column(named, names)
-        except UnknownNameError:
-            warn(f"--target has no effect here: these rows have no column {shown(named)}.")
+        return find_column(named, names)
     return names.index(trained) if trained in names else None

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
@@ -11,6 +10,7 @@ import click
 
 from wekabridge import report
 from wekabridge._errors import InputError
+from wekabridge._shell import typed
 from wekabridge.cli._command import OutputFile, StrictCommand
 from wekabridge.cli._modelling import Modelling
 from wekabridge.cli._printing import print_json, print_text, tell
@@ -179,7 +179,7 @@ class Showing:
             print_text(result)
         if self.report is not None:
             words = click.get_current_context().obj
-            report.save_report(result, self.report, shlex.join(["wekabridge", *words]))
+            report.save_report(result, self.report, typed(["wekabridge", *words]))
             tell(f"Wrote {self.report}")
         if self.plot is not None:
             report.save_plots(result, self.plot)

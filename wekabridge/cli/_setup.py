@@ -8,7 +8,7 @@ import click
 import wekabridge as wb
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import StrictCommand
-from wekabridge.cli._idle import warn_of_idle
+from wekabridge.cli._idle import refuse_idle
 from wekabridge.cli._options import Showing
 from wekabridge.cli._printing import tell
 from wekabridge.report import Document, Paragraph, Table
@@ -27,7 +27,7 @@ def doctor(class_path: bool, json: bool) -> None:
     from wekabridge.jvm import describe_runtime, extra_jars, full_class_path, package_home, resolve
 
     if class_path:
-        warn_of_idle(["json"], "the class path is printed as Java takes it")
+        refuse_idle(["json"], "the class path is printed as Java takes it")
         print(os.pathsep.join(full_class_path()))
         return
     running = describe_runtime()

@@ -10,7 +10,7 @@ import click
 import wekabridge as wb
 from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
-from wekabridge.cli._idle import warn_of_idle
+from wekabridge.cli._idle import refuse_idle
 from wekabridge.cli._options import Reading, Showing
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def crosscheck(
             or scheme is not None
         ):
             raise InputError("--predictions needs no data, scheme or folds. Give one or the other.")
-        warn_of_idle(["seed", "repeats", "partitioning"], "the predictions are already made")
+        refuse_idle(["seed", "repeats", "partitioning"], "the predictions are already made")
         made = wb.Predictions.from_csv(
             predictions, positive=reading.positive, target=reading.target, **reading.options.given()
         )

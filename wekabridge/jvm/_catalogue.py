@@ -14,6 +14,7 @@ from typing import Any, Literal, NamedTuple
 import jpype
 
 from wekabridge._errors import InputError, shown, suggestion
+from wekabridge._shell import typed
 from wekabridge.jvm._calls import calls_java
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._settings import OUR_JAR
@@ -243,7 +244,8 @@ def option_advice(name: str) -> str:
     flags = ", ".join(dict.fromkeys(option.flag for option in options_of(name)))
     if not flags:
         return "It takes no options."
-    return f"Its options are {flags}; `wekabridge schemes {short_name(name)}` explains them."
+    command = typed(["wekabridge", "schemes", short_name(name)])
+    return f"Its options are {flags}; `{command}` explains them."
 
 
 @cache

@@ -16,7 +16,14 @@ import numpy as np
 from wekabridge._errors import HeapError, InputError, WekaBridgeError, listed, warn
 from wekabridge._files import PathLike, check_writable, replacing
 from wekabridge._version import __version__
-from wekabridge.data import Attribute, Dataset, class_attribute, feature_columns
+from wekabridge.data import (
+    Attribute,
+    Dataset,
+    Unsettled,
+    class_attribute,
+    feature_columns,
+    origin_of,
+)
 from wekabridge.io import check_inflation, open_inflated
 from wekabridge.jvm._calls import calls_java
 from wekabridge.jvm._catalogue import OUR_CLASSIFIERS, OUR_FILTERS
@@ -145,10 +152,17 @@ def _header_from(data: Dataset | None, tables: Any, path: PathLike) -> Dataset:
     best = max(map(likeness, fitting), default=None)
     if len(likeliest := [header for header in fitting if likeness(header) == best]) == 1:
         return likeliest[0]
-    warn(
-        f"{path} has no header, so that of the data is used. The predictions are right only if "
-        "its columns and labels are in the order that they had in training."
-    )
+    origin = origin_of(data)
+    if not (origin.is_declared or origin.stated.as_is):
+        raise Unsettled(
+            [
+                f"{path} does not record the order of its columns and labels, and this table "
+                "declares none. Give an ARFF file with the header of the training data."
+            ],
+            ["--as-is"],
+            "If the columns, and the first appearances of the labels, are in the order that they "
+            "had in training, add this (as_is=True in Python):",
+        )
     return data
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from wekabridge._shell import as_argument, typed
 from wekabridge.data import Dataset, class_index
 from wekabridge.evaluation import Evaluation, rounded_as_weka, run_of
 from wekabridge.jvm import OUR_FILTERS, OUR_SMOTE, PACKAGE_SMOTE, Scheme, parse
@@ -25,7 +26,7 @@ class Source:
     name: str
     data: Dataset
     keywords: dict[str, Any] = field(default_factory=dict)
-    flags: str = ""
+    flags: Sequence[str] = ()
     #: Whether ``name`` is an ARFF file that we wrote, which needs no converting.
     is_ready: bool = False
 
@@ -38,8 +39,13 @@ class Source:
         return self.name if self.is_ready else f"{self.stem}-demo.arff"
 
     @property
+    def converting(self) -> list[str]:
+        """The words of the command that writes ``arff``."""
+        return ["wekabridge", "convert", as_argument(self.name), self.arff, *self.flags]
+
+    @property
     def conversion(self) -> str:
-        return f"{shlex.join(['wekabridge', 'convert', self.name, self.arff])} {self.flags}".strip()
+        return typed(self.converting)
 
 
 @dataclass(frozen=True)
@@ -103,18 +109,19 @@ def _with_official_smote(scheme: Scheme) -> Scheme:
 
 def shell_script(source: Source, runs: Sequence[WekaRun]) -> str:
     """The runs with all that they need, for a POSIX shell and the Weka that comes with us."""
-    lines = ['export CLASSPATH="$(wekabridge doctor --class-path)"', source.conversion]
+    line = partial(typed, posix=True)
+    lines = ['export CLASSPATH="$(wekabridge doctor --class-path)"', line(source.converting)]
     for run in runs:
         file, scheme = source.arff, parse(run.result.scheme, "classifier")
         if run.prefilter:
             file = "leaky-demo.arff"
             options = ["--filter", run.prefilter, f"--target={source.data.target}"]
-            lines.append(shlex.join(["wekabridge", "resample", source.arff, file, *options]))
+            lines.append(line(["wekabridge", "resample", source.arff, file, *options]))
         general = ["-t", file, "-c", str(class_index(source.data) + 1), *"-x 10 -s 1 -o -v".split()]
         if run.costs:
             rows = run.costs[1:-1].split("; ")
-            words = shlex.join([f"{len(rows)} {len(rows)}", *rows])
+            words = line([f"{len(rows)} {len(rows)}", *rows])
             lines.append(f"printf '%s\\n' {words} > demo.cost")
             general += ["-m", "demo.cost"]
-        lines.append(shlex.join(["java", scheme.name, *general, *scheme.arguments()]))
+        lines.append(line(["java", scheme.name, *general, *scheme.arguments()]))
     return "\n".join(dict.fromkeys(lines))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,6 +12,7 @@ import numpy as np
 
 from wekabridge._errors import InputError
 from wekabridge._files import PathLike, check_writable
+from wekabridge._shell import typed
 from wekabridge.data import class_codes, take_rows
 from wekabridge.lecture._course import Course, give
 from wekabridge.lecture._in_weka import Source
@@ -75,9 +75,7 @@ def _worksheet(course: Course) -> Iterator[Block]:
         yield Paragraph(telling.say("exercise"), "note")
         if telling.lesson.runs:
             yield Paragraph(telling.say("check"))
-            yield Code(
-                shlex.join(["wekabridge", "replay", "result.txt", telling.lesson.source.arff])
-            )
+            yield Code(typed(["wekabridge", "replay", "result.txt", telling.lesson.source.arff]))
     yield Paragraph(course.say("credit"))
 
 

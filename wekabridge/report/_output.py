@@ -83,7 +83,8 @@ def frame_as_csv(frame: Any) -> str:
         guarded[name] = [
             guard_formula(cell) if isinstance(cell, str) else cell for cell in frame[name]
         ]
-    return str(guarded.to_csv(index=False, lineterminator="\n"))
+    header = [guard_formula(str(name)) for name in frame.columns]
+    return str(guarded.to_csv(header=header, index=False, lineterminator="\n"))
 
 
 def save_frame(frame: Any, path: PathLike) -> None:

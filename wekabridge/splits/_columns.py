@@ -24,6 +24,7 @@ from wekabridge.data import (
     origin_of,
     select_columns,
     stems_of,
+    type_flag,
     without_notes,
 )
 from wekabridge.leaks import COPIES, sets_of_copies
@@ -115,7 +116,7 @@ def _from_column(attribute: Attribute, cells: Floats, purpose: Purpose) -> RowVa
     if purpose == "time" and not is_numeric and not getattr(attribute.dtype, "ordered", False):
         raise InputError(
             f"Column {shown(attribute.name)} holds labels, which have no order in time. Read it "
-            f"as dates with --type {shown(attribute.name + '=date')} (types= in Python)."
+            f"as dates with {type_flag(attribute.name, 'date')} (types= in Python)."
         )
     return _ranked(cells, purpose, attribute.name, is_numeric=is_numeric)
 
