@@ -54,7 +54,7 @@ def test_a_result_and_its_page_say_what_was_done_to_the_table(cli, tmp_path):
     run = cli("evaluate", path, "--folds", 2, "--report", "page.html")
     assert run.code == 0
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    for done in ("row index", "infinite values", "survived"):
+    for done in ("Unnamed", "infinite", "survived"):
         assert done in run.out
         assert done in page
 

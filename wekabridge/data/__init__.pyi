@@ -59,6 +59,7 @@ from ._frames import (
     to_series as to_series,
     with_weights as with_weights,
 )
+from ._infinities import without_infinities as without_infinities
 from ._keys import row_hashes as row_hashes, stems_of as stems_of
 from ._kinds import (
     NONZERO_LABELS as NONZERO_LABELS,
@@ -91,7 +92,6 @@ from ._notes import (
     sentences_of as sentences_of,
     target_flag as target_flag,
     type_flag as type_flag,
-    without_infinities as without_infinities,
     without_notes as without_notes,
 )
 from ._one_hot import one_hot as one_hot

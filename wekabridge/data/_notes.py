@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,6 @@ from wekabridge.data._dataset import (
     origin_of,
     with_origin,
 )
-from wekabridge.data._kinds import retyped
 from wekabridge.data._origin import ColumnNote
 
 
@@ -77,17 +75,6 @@ def infinite_columns(data: Dataset) -> list[str]:
         is_infinite = np.isinf(data.values)  # by column is the slower search, and seldom needed
         columns = np.flatnonzero(is_infinite.any() and is_infinite.any(axis=0))
     return [data.attributes[index].name for index in columns]
-
-
-def without_infinities(data: Dataset) -> Dataset:
-    """The table to learn from. One infinite value would spoil its column's distances and means."""
-    origin = origin_of(data)
-    if origin.is_declared or origin.stated.as_is or not (names := infinite_columns(data)):
-        return data
-    finite = dict.fromkeys(names, "finite")
-    notes = (ColumnNote(name, "has infinite values, which count as missing", "") for name in names)
-    stated = replace(origin.stated, types={**origin.stated.types, **finite})
-    return with_origin(retyped(data, finite), notes=(*origin.notes, *notes), stated=stated)
 
 
 @contextmanager
