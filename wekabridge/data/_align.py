@@ -139,7 +139,7 @@ def _codes(labels: Sequence[str], trained: Sequence[str], *, is_exact: bool) -> 
     alike: dict[str, float] = {}
     for code, key in enumerate(map(label_key, trained)):
         alike[key] = np.nan if key in alike else code
-    for place in np.flatnonzero(np.isnan(codes)):
+    for place in np.flatnonzero(np.isnan(codes)).tolist():
         label = labels[place]
         if label.strip() in exact:
             codes[place] = exact[label.strip()]

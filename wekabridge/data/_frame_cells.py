@@ -120,7 +120,8 @@ def with_measurements(features: Dataset) -> Dataset:
     Few different numbers, and whole ones as in postal codes, stay labels, so that each fold of
     the same table comes to the same types.
     """
-    changes, units = {}, {}
+    changes: dict[int, Column] = {}
+    units: dict[str, str] = {}
     for index, attribute in enumerate(features.attributes):
         if len(attribute.labels) <= FEW_NUMBERS or attribute.kind != "nominal":
             continue

@@ -60,7 +60,7 @@ def read_labels(
     if is_free and (len(labels) <= 20 or 2 * len(labels) <= len(column.lines)):
         labels, cells = _merged(column, labels, cells)
     if not (options.as_is and kind is None) and all(map(_is_plain_number, labels)):
-        labels, cells = _in_order(labels, cells, np.argsort([Decimal(text) for text in labels]))
+        labels, cells = _in_order(labels, cells, np.argsort(np.array(list(map(Decimal, labels)))))
     elif options.labels == "sorted":
         labels, cells = _in_order(labels, cells, np.asarray(pc.sort_indices(pa.array(labels))))
     else:
