@@ -46,9 +46,17 @@ def read_text(path: PathLike, encoding: str | None = None) -> str:
     """A small text file, such as costs or a pasted result."""
     with open_binary(path) as stream:
         raw = stream.read(_MOST_TEXT_BYTES + 1)
-    if len(raw) > _MOST_TEXT_BYTES:
-        raise InputError(f"{path} is over the limit of {_MOST_TEXT_BYTES >> 20} MiB.")
+    check_size(path, len(raw))
     return decode(raw, path, encoding)
+
+
+def check_size(path: PathLike, size: int | None = None) -> None:
+    """The limit on a file of costs, predictions or results. ``size`` is what was read of it."""
+    if size is None:
+        file = Path(path).expanduser()
+        size = file.stat().st_size if file.is_file() else 0
+    if size > _MOST_TEXT_BYTES:
+        raise InputError(f"{path} is over the limit of {_MOST_TEXT_BYTES >> 20} MiB.")
 
 
 def check_writable(path: PathLike) -> None:

@@ -112,3 +112,18 @@ def test_decisions_without_scores_are_enough(tmp_path):
 def test_huge_identifiers_are_not_row_numbers(tmp_path):
     path = write(tmp_path, "a.csv", "id,actual,p_a,p_b\n1e30,a,1,0\n2e30,b,0,1\n")
     assert wb.Predictions.from_csv(path).rows.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "inst#,actual,predicted,error,prediction\n1,1:a,1:a,,0.9\n2,2:b,2:b,,0.8\n\n" * 2,
+        "part,actual,p_a,p_b\ntrain,a,0.9,0.1\ntrain,b,0.2,0.8\ntest,a,0.4,0.6\n",
+        "model,actual,p_a,p_b\nJ48,a,0.9,0.1\nJ48,b,0.2,0.8\nIBk,a,0.4,0.6\nIBk,b,0.3,0.7\n",
+    ],
+    ids=["Weka's", "training and test", "two models"],
+)
+def test_a_file_with_several_sets_of_predictions_is_refused(text, tmp_path):
+    (tmp_path / "p.csv").write_text(text, encoding="utf-8")
+    with pytest.raises(wb.InputError, match="several sets of predictions"):
+        wb.Predictions.from_csv(tmp_path / "p.csv")

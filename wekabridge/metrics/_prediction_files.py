@@ -10,7 +10,7 @@ from typing import Any
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError
-from wekabridge._files import PathLike, read_text, replacing
+from wekabridge._files import PathLike, check_size, read_text, replacing
 from wekabridge.data import Dataset, ReadOptions, origin_of, refuse, retyped, with_target
 from wekabridge.io import Texts, dense_lines, field, format_of, read
 from wekabridge.metrics._prediction_layouts import printed_rows
@@ -40,6 +40,7 @@ class PredictionFile:
     """``target`` and ``options`` are as for ``load``, and describe a plain table."""
 
     def __init__(self, path: PathLike, target: str | int | None, options: ReadOptions) -> None:
+        check_size(path)
         self._path, self._target, self._options = path, target, options
         format = options.format or format_of(path)
         is_binary = format in ("xlsx", "parquet")

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from wekabridge._errors import InputError, shown, warn
+from wekabridge._errors import InputError, shown
 
 # Weka quotes the actual class as in ARFF, and leaves the predicted one bare.
 _QUOTED = r"'(?:[^'\\]|\\.){0,500}'"
@@ -37,8 +37,11 @@ def printed_rows(text: str) -> list[PrintedRow] | None:
         if (header := pattern.search(text)) is None:
             continue
         if following := pattern.search(text, header.end()):
-            warn("The file holds several sets of predictions, and only the first is read.")
-            text = text[: following.start()]
+            first, second = (text.count("\n", 0, each.start()) + 1 for each in (header, following))
+            raise InputError(
+                f"There are several sets of predictions, from line {first} and from line {second}, "
+                "such as those on the training and on the test data. Keep only the one to score."
+            )
         if header.groupdict().get("scores", "") is None or "<actual_value>" in text:
             raise InputError("These are predictions of a number. Only classes can be scored.")
         if not (rows := list(rows_of(text, header))):

@@ -19,6 +19,7 @@ _NAMES_BY_FIELD = {
     "row": ("row", "id"),
     "line": ("line",),
 }
+_MODEL_COLUMNS = ("scheme", "model", "classifier", "method", "algorithm", "learner")
 #: The unnamed first column that pandas and R write.
 _INDEX_COLUMN = (0, "x0")
 _SCORE_PREFIX = re.compile(r"^(?:p|prob|proba|probability|score|\.pred)[_. ]", re.IGNORECASE)
@@ -62,6 +63,13 @@ def table_arguments(
         pool = np.array([*attribute.labels, None], dtype=object)
         return pool[np.nan_to_num(cells, nan=-1).astype(int)]
 
+    for at in set(textual) - set(positions.values()):
+        if _divides_into_sets(table, at, positions["actual"]):
+            raise InputError(
+                f"The column {shown(column_names(table)[at])} divides the rows into several sets "
+                f"of predictions: {listed(table.attributes[at].labels)}. Keep only one."
+            )
+
     scored = [i for i in range(len(folded)) if i not in textual and i not in positions.values()]
     actual = table.attributes[positions["actual"]].labels
     if strays := _stray_columns(table, scored, actual):
@@ -96,6 +104,18 @@ def table_arguments(
     rows = column("row")
     is_numbered = rows is not None and rows.dtype == float and (np.abs(rows) < 2**53).all()
     return arguments, rows.astype(np.int64) if is_numbered else None
+
+
+def _divides_into_sets(table: Dataset, at: int, actual: int) -> bool:
+    """Into training and test rows, or into several models' answers for the same rows."""
+    attribute, sets = table.attributes[at], column_cells(table, at)
+    labels = {label.casefold() for label in attribute.labels}
+    if labels & {"train", "training"} and labels & {"test", "testing", "valid", "validation"}:
+        return True
+    if attribute.name.casefold() not in _MODEL_COLUMNS or len(labels) < 2:
+        return False
+    first, second = (np.sort(column_cells(table, actual)[sets == code]) for code in (0, 1))
+    return np.array_equal(first, second, equal_nan=True)
 
 
 def _stray_columns(table: Dataset, numeric: list[int], actual: tuple[str, ...]) -> list[int]:
