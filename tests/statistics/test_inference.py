@@ -106,3 +106,20 @@ def test_too_few_data_sets_for_any_pair_is_said_and_a_control_is_offered():
     assert "too few" in text
     assert "control" in text
     assert set(result.ranks().against("A").verdict) == {"win"}
+
+
+@pytest.mark.parametrize("size", [3, 7, 9, 14, 40])
+def test_wilcoxons_test_splits_ties_as_scipy_does(size):
+    gaps = np.random.default_rng(size).integers(-1, 4, size)
+    gaps[:2] = 0, 2
+    expected = stats.wilcoxon(gaps, zero_method="zsplit").pvalue
+    assert_close(results(np.c_[gaps, 0 * gaps] / 10 + 0.5).ranks().pairs.p, [expected])
+
+
+def test_a_control_is_beaten_only_if_friedmans_test_agrees():
+    """B is always just above A, while C and D are by turns far above and far below both."""
+    swing = np.resize([0.3, -0.3], 10)
+    ranks = results(0.5 + np.c_[0 * swing, np.arange(1, 11) / 1000, swing, -swing]).ranks()
+    assert ranks.friedman_p > 0.05
+    assert ranks.against("A").p_holm["B"] < 0.05
+    assert set(ranks.against("A").verdict) == {"tie"}

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 #: The options that still apply to results which are only shown.
 _OF_SHOWING = "metric baseline table per_fold json report plot".split()
+_OF_RESULTS = "results lower_is_better scheme folds split".split()
 
 
 @shared.data_command
@@ -70,10 +71,13 @@ _OF_SHOWING = "metric baseline table per_fold json report plot".split()
     "--results",
     metavar="FILE",
     help="Read results in place of DATA: a file from Weka's Experimenter, or a table of data"
-    " set, scheme and score.",
+    " set, scheme and score. --scheme then picks among its schemes, and --folds or --split says"
+    " how it was tested.",
 )
 @click.option(
-    "--lower-is-better", is_flag=True, help="Say that the scores of --results are losses."
+    "--lower-is-better/--higher-is-better",
+    default=None,
+    help="Say which way the scores of --results are better, if their name does not.",
 )
 @click.option(
     "--table",
@@ -124,7 +128,7 @@ def compare(
     baseline: str | None,
     store: str | None,
     results: str | None,
-    lower_is_better: bool,
+    lower_is_better: bool | None,
     table: tuple[str, ...],
     per_fold: str | None,
     save_study: str | None,
@@ -155,11 +159,17 @@ def compare(
                 "--results takes the place of DATA and --store. Give only one of them."
             )
         options = reading.options.given()
-        refuse_all_but(
-            [*_OF_SHOWING, "results", "lower_is_better", *options], "the results are already made"
-        )
+        refuse_all_but([*_OF_SHOWING, *_OF_RESULTS, *options], "the results are already made")
+        options |= {
+            key: getattr(design, key) for key in typed_options().keys() & {"folds", "split"}
+        }
         result = wb.read_results(
-            results, metric=asked, baseline=baseline, lower_is_better=lower_is_better, **options
+            results,
+            metric=asked,
+            baseline=baseline,
+            lower_is_better=lower_is_better,
+            schemes=scheme or None,
+            **options,
         )
     elif data:
         refuse_idle(["lower_is_better"], "it is for --results")

@@ -199,7 +199,8 @@ class Comparison(Reportable):
         DataFrame
             By data set and scheme: the ``mean`` and ``std`` over the folds, the number of
             ``undefined`` folds, ``t``, ``p``, and a ``verdict`` of "win", "tie" or "loss". It is
-            "untested" for a single split, leave-one-out and the training set.
+            "untested" for a single split, leave-one-out and the training set, and where the
+            pooled values reverse a lead that came from leaving out undefined folds.
         """
         return t_tests(self._results.by(metric, baseline), alpha)
 

@@ -172,7 +172,6 @@ def _data_in_brief(results: Results) -> Iterator[Block]:
 def _ending(results: Results, *, page: bool) -> Iterator[Block]:
     if results.source:
         yield from note_blocks(notes_on(results), page=page)
-        yield Paragraph(confirmation(results))
         return
     evaluations = results.first_repeats
     runs = {results.name_of(key): run_of(evaluation) for key, evaluation in evaluations.items()}

@@ -29,6 +29,9 @@ from wekabridge.statistics import (
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+#: The key of the design of results from elsewhere that came with their confusion matrices.
+WITH_COUNTS = "read with counts"
+
 
 @pickled
 @dataclass(frozen=True, eq=False)
@@ -80,6 +83,7 @@ class Ranks:
         DataFrame
             By scheme: the ``statistic`` (the sum of signed ranks, or z; above 0 if the scheme
             leads), ``p``, ``p_holm``, and a ``verdict`` of "win", "tie" or "loss" for the scheme.
+            As for ``pairs``, it is "tie" unless Friedman's p is within ``alpha`` too.
         """
         ranks = self.mean_ranks
         control = ranks.index[0] if control is None else control
@@ -99,7 +103,10 @@ class Ranks:
             raise unknown("test", test, ("wilcoxon", "ranks"))
         table = pd.DataFrame(rows, others, ["statistic", "p"])
         table["p_holm"] = holm(table.p.to_numpy())
-        verdicts = [verdict_of(row.statistic, row.p_holm, self.alpha) for row in table.itertuples()]
+        gated = np.fmax(table.p_holm, self.friedman_p)
+        verdicts = [
+            verdict_of(*row, self.alpha) for row in zip(table.statistic, gated, strict=True)
+        ]
         return table.assign(verdict=verdicts)
 
     def _differing(self, test: str) -> set[frozenset[str]]:
@@ -143,14 +150,16 @@ def pooled_datasets(results: Results) -> list[str]:
         has_folds = results.repeats[dataset, scheme][0].folds > 1
         if flatters or (has_folds and results.designs[dataset].untestable):
             found.add(dataset)
-    # A file of results has no predictions to pool.
-    return [name for name in results.datasets if name in found and not results.source]
+    if results.source:  # it has no predictions, and only counts of decisions can be pooled
+        found = {name for name in found if results.designs[name].key == WITH_COUNTS}
+        found = found if results.metric.needs_a_decision else set()
+    return [name for name in results.datasets if name in found]
 
 
 def values_by_dataset(results: Results) -> pd.DataFrame:
     """The mean over the folds, with a row for each data set and a column for each scheme."""
     is_pooled = set(pooled_datasets(results))
-    pooled = results.pooled[results.metric.name].groupby(["dataset", "scheme"]).mean()
+    pooled = results.means[results.metric.name]
     values = {
         key: pooled[key] if key[0] in is_pooled and results.is_done(key) else folds.mean()
         for key, folds in results.folds.items()

@@ -1,87 +1,77 @@
-"""Results that were computed elsewhere: the Experimenter's, or a plain table of scores."""
+"""Results that were computed elsewhere. No verdict rests on a guess at what they are."""
 
 from __future__ import annotations
 
 import os
-import re
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wekabridge._errors import InputError, listed, shown
-from wekabridge._files import PathLike
+from wekabridge._errors import InputError, listed, shown, unknown, whole_number
+from wekabridge._files import PathLike, check_size
 from wekabridge._types import Frame
 from wekabridge.comparison._cells import CellResult
 from wekabridge.comparison._comparison import Comparison
-from wekabridge.comparison._results import NotKept, Results, metric_among
-from wekabridge.data import ReadOptions, as_pandas
-from wekabridge.evaluation import name_of
+from wekabridge.comparison._directions import core_of, is_aside, is_plain_score
+from wekabridge.comparison._experimenter import experimenter_scores, is_from_experimenter
+from wekabridge.comparison._outside_scores import OutsideScores, Question, unsettled
+from wekabridge.comparison._ranks import WITH_COUNTS
+from wekabridge.comparison._results import INDEX, NotKept, Results
+from wekabridge.comparison._score_frames import flat_frame
+from wekabridge.comparison._score_tables import table_scores
+from wekabridge.data import ReadOptions
 from wekabridge.io import read_frame
 from wekabridge.metrics import METRICS, Metric, find_metric
 from wekabridge.splits import DesignSummary
 
-#: Our name for each of the Experimenter's columns that we have a metric for.
-_FROM_EXPERIMENTER = {
-    "Percent_correct": "accuracy",
-    "IR_precision": "precision",
-    "IR_recall": "recall",
-    "F_measure": "f1",
-    "Area_under_ROC": "roc_auc",
-    "Area_under_PRC": "prc_auc",
-    "False_positive_rate": "fp_rate",
-    "True_negative_rate": "specificity",
-    "Matthews_correlation": "mcc",
-    "Kappa_statistic": "kappa",
-    "Mean_absolute_error": "mae",
-    "Root_mean_squared_error": "rmse",
-}
-#: Words in the names of other columns in which more is worse.
-_WORSE = re.compile(
-    r"(?i)error|loss|time|second|cost|size|incorrect|unclassified|false|scheme_entropy|brier"
-    r"|(?<![a-z])(r?mse|mae|mape|fpr|fnr|fdr|eer|ece)(?![a-z])"
-)
-#: The names of rows that sum up a table.
-_SUMMARY = r"(?i)\s*(mean|average|avg|median|total|std|sd)\.?( rank)?s?\s*"
-_KEYS = {
-    "dataset": ("dataset", "data", "problem", "task"),
-    "scheme": ("scheme", "method", "algorithm", "classifier", "model", "learner", "remedy"),
-    "seed": ("seed", "run", "repeat", "repetition"),
-    "fold": ("fold", "split"),
-}
-_IR_CLASS = (
-    "The Experimenter gives precision, recall, F1 and the areas for one class: the first, unless "
-    "the experiment was set up otherwise. That need not be the minority."
-)
-_RATIO = "ratio of test to training rows"
+#: More folds than this in one run are as likely to be those of several runs, counted through.
+_MOST_USUAL_FOLDS = 10
+#: An index is no feature, so a reader leaves it out. Here it names the data sets or the folds.
+_KEEPING_THE_INDEX = {"x0": "string", "unnamed: 0": "string"}
+_SPLIT = ["dataset", "seed", "fold"]
 
 
 def read_results(
-    source: PathLike | Frame,
+    source: PathLike | Frame | Mapping[str, Any],
     *,
     metric: str | None = None,
     baseline: str | None = None,
-    lower_is_better: bool = False,
+    lower_is_better: bool | None = None,
+    schemes: Sequence[str] | None = None,
+    folds: int | None = None,
+    split: float | None = None,
     **options: Any,
 ) -> Comparison:
     """Give results from elsewhere the same tests, tables and diagrams as our own.
 
+    If the results leave open which way is better, how the rows were split, or which columns are
+    schemes, the call stops and names the keywords that settle it.
+
     Parameters
     ----------
-    source : path or DataFrame
+    source : path, DataFrame or dict
         A result file of Weka's Experimenter, as ARFF or CSV, or a plain table. A plain table has
         the columns "data set" and "scheme", perhaps "run" and "fold", and one for each metric. It
-        may instead have a row for each data set and a column for each scheme.
+        may instead have a row for each data set and a column for each scheme. A dict holds what
+        scikit-learn's ``cross_validate`` returns: by model, or by data set and then by model.
     metric : str, optional
         The column that the tests and the ranks go by. By default it is the total cost, or else the
-        ROC area, or else the first.
+        ROC area, or else the first. If the columns are schemes, it names what they hold.
     baseline : str, optional
         The scheme to test against. By default it is the first.
-    lower_is_better : bool, default=False
-        Set it if the table holds losses. A column that is named like one of our metrics keeps that
-        metric's direction, and one that is named as an error, a time or a size is a loss anyway.
+    lower_is_better : bool, optional
+        The direction of ``metric``, or without one, of every column that is not named like a
+        known metric. A plain "score" is better when higher, unless this says otherwise.
+    schemes : list of str, optional
+        The schemes to compare. By default they are all.
+    folds : int, optional
+        Say that the scores are those of cross-validation with this many folds, perhaps repeated.
+    split : float, optional
+        Say that the scores are those of random splits that trained on this percentage of the rows.
     **options
         How to read the file, as for :func:`load`, such as ``separator=";"``.
 
@@ -98,134 +88,209 @@ def read_results(
     >>> read_results(table).ranks().mean_ranks.round(2).to_dict()
     {'A': 1.33, 'B': 1.67}
     """
+    stated = _stated_ratio(folds, split)
+    if schemes is not None:
+        schemes = [schemes] if isinstance(schemes, str) else list(dict.fromkeys(map(str, schemes)))
     if isinstance(source, str | os.PathLike):
-        where, table = Path(source).name, read_frame(source, ReadOptions(**options))
+        check_size(source)
+        reading = replace(ReadOptions(**options), trained_types=_KEEPING_THE_INDEX)
+        where, table = Path(source).name, read_frame(source, reading)
+    elif given := ReadOptions(**options).given():
+        raise InputError(f"{listed(given)} is for reading a file, and these results are not one.")
     else:
-        where, table = "the table", as_pandas(source)
-    if not isinstance(table, pd.DataFrame):
-        raise InputError("Give the results as a file or a DataFrame.")
-    if {"Key_Dataset", "Key_Scheme"} <= set(table):
-        rows, notes = _from_experimenter(table), [_IR_CLASS]
-    else:
-        rows = _from_plain_table(table, where)
-        is_summary = rows.dataset.str.fullmatch(_SUMMARY)
-        left_out = listed(rows.dataset[is_summary].unique())
-        notes = [f"The row {left_out} is taken for a summary, and left out."] if left_out else []
-        rows = rows[~is_summary]
-    if rows.empty:
+        where, table = "the table", flat_frame(source)
+    if table.empty or schemes == []:
         raise InputError(f"{where} has no rows of results.")
-    names = [name for name in rows if name not in (*_KEYS, _RATIO)]
-    if _RATIO not in rows and rows.fold.nunique() > 1:
-        notes.append(f"The t-test takes the folds of {where} for those of cross-validation.")
-    metrics = {
-        name: METRICS.get(name)
-        or Metric(
-            name, name, NotKept(), higher_is_better=not (lower_is_better or _WORSE.search(name))
-        )
-        for name in names
-    }
-    for word, sign in (("higher", 1), ("lower", -1)):
-        assumed = [name for name in names if name not in METRICS and metrics[name].sign == sign]
-        if assumed and _RATIO not in rows:
-            notes.append(f"In {listed(assumed)}, {word} is taken to be better.")
-    cells, designs = _cells(rows, names, where)
-    results = Results(
-        cells, designs, metrics, metric_among(metrics, metric), source=where, notes=notes
-    )
+    if is_from_experimenter(table):
+        scores = experimenter_scores(table, where, metric)
+    else:
+        are_splits = stated is not None or isinstance(source, Mapping)
+        scores = table_scores(table, where, metric, schemes, rows_are_splits=are_splits)
+    values = _numbered(_of_schemes(scores.values, schemes), where)
+    ratios = _ratios(scores, values, stated, folds, where)
+    main = _main_metric(scores, metric)
+    metrics = _metrics(scores, main, lower_is_better, for_all=metric is None)
+    if scores.questions:
+        raise unsettled(scores.questions)
+    cells, designs = _cells(scores, values[list(metrics)], ratios, main, where)
+    results = Results(cells, designs, metrics, metrics[main], source=where, notes=scores.notes)
     return Comparison(results.by(baseline=baseline))
 
 
-def _from_experimenter(table: pd.DataFrame) -> pd.DataFrame:
-    classes = table.Key_Scheme.astype(str).map(lambda name: name.rpartition(".")[2])
-    options = table.get("Key_Scheme_options", classes.str[:0]).astype(object).fillna("")
-    has_variants = options.groupby(classes).transform("nunique") > 1
-    schemes = classes.where(~has_variants, (classes + " " + options.astype(str)).map(name_of))
-    keys = {"dataset": table.Key_Dataset.astype(str), "scheme": schemes}
-    keys |= {"seed": table.get("Key_Run", 1), "fold": table.get("Key_Fold", 1)}
-    values = table.select_dtypes("number").dropna(axis=1, how="all")
-    values = values.loc[:, ~values.columns.str.match("Key_|Date_time")]
-    ours = values.filter(_FROM_EXPERIMENTER).rename(columns=_FROM_EXPERIMENTER)
-    if "accuracy" in ours:
-        ours["accuracy"] /= 100
-    with suppress(AttributeError):  # a file may have only some of the columns
-        hits = table.Num_true_positives + table.Num_true_negatives
-        if np.allclose(hits, table.Number_correct):  # as is so with two classes
-            ours["balanced_accuracy"] = (ours.recall + ours.specificity) / 2
-    with suppress(AttributeError):
-        tested, trained = (
-            sizes.groupby([keys["dataset"], schemes]).transform("mean")
-            for sizes in (table.Number_of_testing_instances, table.Number_of_training_instances)
-        )
-        ours[_RATIO] = tested / trained
-    return pd.concat([pd.DataFrame(keys), ours, values], axis=1)
+def _of_schemes(values: pd.DataFrame, schemes: Sequence[str] | None) -> pd.DataFrame:
+    if schemes is None:
+        return values
+    known = values.index.unique("scheme")
+    if strays := [name for name in schemes if name not in known]:
+        raise unknown("scheme", strays[0], known)
+    return values[values.index.isin(schemes, "scheme")]
 
 
-def _from_plain_table(table: pd.DataFrame, where: str) -> pd.DataFrame:
-    if not isinstance(table.index, pd.RangeIndex):
-        table = table.reset_index()
-    table = table.rename(columns=str)
-    folded = {re.sub(r"[\W_]|name$", "", name.casefold()).removesuffix("s"): name for name in table}
-    found = {
-        next(folded[w] for w in words if w in folded): key
-        for key, words in _KEYS.items()
-        if folded.keys() & words
-    }
-    table = table.rename(columns=found)
-    texts = [name for name in table.select_dtypes(exclude="number") if name not in _KEYS]
-    for key, name in zip(("dataset", "scheme"), table.columns, strict=False):
-        if (
-            key not in table
-            and name in texts
-            and (key == "dataset" or table.dataset.duplicated().any())
-        ):
-            table = table.rename(columns={name: key})
-            texts.remove(name)
-    values = [name for name in table if name not in (*_KEYS, *texts)]
-    if "dataset" not in table or not values or ("scheme" not in table and texts):
-        cause = (
-            f"{listed(texts)} holds text, where numbers are needed"
-            if texts
-            else f"its columns are {listed(table)}"
-        )
+def _numbered(values: pd.DataFrame, where: str) -> pd.DataFrame:
+    """With each run's folds counted from 1, since some programs count straight through the runs."""
+    if values.empty:
+        raise InputError(f"{where} has no rows of results.")
+    keys = values.index.to_frame(index=False)
+    keys["fold"] = pd.factorize(keys.fold)[0]
+    keys["fold"] = keys.groupby(["dataset", "seed"]).fold.rank(method="dense").astype(int)
+    return values.set_axis(pd.MultiIndex.from_frame(keys)).replace([np.inf, -np.inf], np.nan)
+
+
+def _stated_ratio(folds: int | None, split: float | None) -> float | None:
+    if folds is not None and split is not None:
+        raise InputError("Give --folds or --split, and not both.")
+    if folds is not None:
+        if whole_number(folds, "folds") < 2:
+            raise InputError(f"Cross-validation has two folds or more, not {folds}.")
+        return 1 / (folds - 1)
+    if split is not None and not 1 <= split < 100:
+        raise InputError(f"The split is the percentage to train on, such as 66, not {split}.")
+    return None if split is None else (100 - split) / split
+
+
+def _ratios(
+    scores: OutsideScores, values: pd.DataFrame, stated: float | None, folds: int | None, where: str
+) -> pd.Series:
+    """By data set, the ratio of test rows to training rows, which the t-test needs. NaN if open."""
+    counts = values.index.to_frame(index=False).groupby("dataset").fold.max()
+    if scores.test_to_training is not None:
+        if stated is not None and not np.allclose(scores.test_to_training, stated, rtol=0.1):
+            raise InputError(f"The sizes in {where} contradict --folds or --split. Leave it out.")
+        return scores.test_to_training
+    if folds is not None and len(odd := counts[counts % folds > 0]):
         raise InputError(
-            f"Cannot find results in {where}: {cause}. Give it the columns 'data set', 'scheme' "
-            "and a score, or a row for each data set and a column for each scheme."
+            f"{where} has {odd.iloc[0]} score(s) for a run on {shown(odd.index[0])}, which cannot "
+            f"be those of {folds} folds."
         )
-    if "scheme" not in table:
-        table, values = (
-            table.melt([k for k in _KEYS if k in table], values, "scheme", "score"),
-            ["score"],
+    if stated is not None:
+        return pd.Series(stated, counts.index)
+    is_open = (counts > _MOST_USUAL_FOLDS) | ((counts > 1) & (not scores.has_folds))
+    if is_open.any() and len(values.index.unique("scheme")) > 1:
+        common = int(np.gcd.reduce(counts[counts > 1]))
+        likely = next((k for k in (10, 5) if common % k == 0), common)
+        answer = {"folds": likely} if likely > 1 and counts.min() > 1 else {"split": 66}
+        cause = (
+            f"The t-test needs to know how the {counts[is_open].iloc[0]} splits in {where} were "
+            "drawn. For cross-validation, repeated or not, give its number of folds with --folds. "
+            "For random splits, give the percentage that was trained on with --split."
         )
-    known = {name: metric.name for name in values if (metric := find_metric(name))}
-    table = table.assign(**{key: 1 for key in _KEYS if key not in table})
-    return table[[*_KEYS, *values]].rename(columns=known).astype({"dataset": str, "scheme": str})
+        scores.questions.append(Question(cause, answer))
+    return (1 / (counts - 1)).mask(is_open | (counts == 1))
+
+
+def _main_metric(scores: OutsideScores, wanted: str | None) -> str:
+    values = scores.values
+    names = sorted(values, key=is_aside)
+    if wanted is None:
+        if len(values.index.unique("scheme")) > 1:  # what all schemes share describes the data
+            is_shared = values.groupby(_SPLIT).nunique().max() < 2
+            names.sort(key=lambda name: is_shared[name] and not scores.signs[name])
+        usual = (n for core in ("totalcost", "rocauc") for n in names if core_of(n) == core)
+        return str(next((name for name in usual if not is_aside(name)), names[0]))
+    if wanted in names:
+        return wanted
+    ours = find_metric(wanted)
+    if ours is not None and ours.name in names:
+        return ours.name
+    if alike := [name for name in names if name == f"test_{wanted}"]:
+        return str(alike[0])
+    raise unknown("metric", wanted, names)
+
+
+def _metrics(
+    scores: OutsideScores, main: str, lower_is_better: bool | None, *, for_all: bool
+) -> dict[str, Metric]:
+    """Those whose direction is known or stated. ``for_all`` states it for more than ``main``."""
+    signs = {name: scores.signs[name] for name in scores.values}
+    if lower_is_better is not None:
+        stated = -1 if lower_is_better else 1
+        names = [n for n in (signs if for_all else [main]) if not signs[n] or is_plain_score(n)]
+        if not names and signs[main] != stated:
+            raise InputError(
+                f"In {shown(main)}, {'higher' if lower_is_better else 'lower'} is better. Leave "
+                "the direction out, or rename the column if it holds something else."
+            )
+        signs |= dict.fromkeys(names, stated)
+    elif is_plain_score(main) and signs[main]:
+        scores.notes.append("A higher score is better. For losses, give --lower-is-better.")
+    if not signs[main]:
+        cause = (
+            f"It is not known which way {shown(main)} is better. Give --higher-is-better or "
+            "--lower-is-better (lower_is_better=False or True)."
+        )
+        which = {"metric": main} if for_all and len(signs) > 1 else {}
+        scores.questions.append(Question(cause, which | {"lower_is_better": False}))
+    differing = scores.values.groupby(_SPLIT).nunique().max() > 1
+    if left_out := [name for name, sign in signs.items() if not sign and differing[name]]:
+        scores.notes.append(
+            f"The direction of {listed(left_out)} is not known. To go by one of them, give "
+            "--metric with --higher-is-better or --lower-is-better."
+        )
+    return {name: _metric(name, sign) for name, sign in signs.items() if sign}
+
+
+def _metric(name: str, sign: int) -> Metric:
+    if (ours := METRICS.get(name)) is None:
+        return Metric(name, name, NotKept(), higher_is_better=sign > 0)
+    return (
+        ours if ours.sign == sign else replace(ours, compute=NotKept(), higher_is_better=sign > 0)
+    )
+
+
+def _on_shared_splits(scores: OutsideScores, values: pd.DataFrame, main: str) -> pd.DataFrame:
+    """A mean over other splits than a rival's would compare the splits, and not the schemes."""
+    # Beside the counts of its fold, an undefined value is a result, and no gap.
+    has_value = values.notna() | (not scores.pooled.empty)
+    rivals = has_value.groupby(["dataset", "scheme"]).any().groupby("dataset").sum()
+    needed = rivals.loc[values.index.get_level_values("dataset")].to_numpy()
+    is_shared = has_value.groupby(_SPLIT).transform("sum") == needed
+    by_dataset = is_shared[main].groupby("dataset", sort=False)
+    if len(apart := by_dataset.any().loc[lambda shares: ~shares]):
+        raise InputError(
+            f"On {shown(apart.index[0])}, no run and fold has a result for every scheme, so the "
+            "results cannot be paired. Number them alike, or choose schemes with --scheme."
+        )
+    if len(uneven := by_dataset.all().loc[lambda is_whole: ~is_whole]):
+        scores.notes.append(
+            f"On {listed(uneven.index)}, some scheme lacks some splits, so all are compared on "
+            "those that they share."
+        )
+    return values.where(is_shared)[(is_shared & (needed > 0)).any(axis=1) | is_shared[main]]
 
 
 def _cells(
-    rows: pd.DataFrame, metrics: list[str], where: str
+    scores: OutsideScores, values: pd.DataFrame, ratios: pd.Series, main: str, where: str
 ) -> tuple[list[CellResult], dict[str, DesignSummary]]:
-    if len(twice := rows[rows.duplicated(list(_KEYS))]):
-        raise InputError(
-            f"{where} has several results for {shown(twice.scheme.iloc[0])} on "
-            f"{shown(twice.dataset.iloc[0])}. Tell them apart with a column 'run' or 'fold'."
-        )
-    rows = rows.assign(seed=pd.factorize(rows.seed)[0] + 1, fold=pd.factorize(rows.fold)[0])
-    # Some programs count the folds straight through all the runs.
-    rows["fold"] = rows.groupby(["dataset", "seed"]).fold.rank(method="dense").astype(int)
+    values = _on_shared_splits(scores, values, main)
+    pooled = values.groupby(INDEX[:3]).mean()
+    for name in scores.pooled.columns.intersection(pooled.columns):
+        pooled[name] = scores.pooled[name]
+    seeds = {seed: number for number, seed in enumerate(values.index.unique("seed"), 1)}
     cells, designs = [], {}
-    for dataset, own in rows.groupby("dataset", sort=False):
-        folds = own.fold.unique()
+    for dataset, own in values.groupby("dataset", sort=False):
+        runs, folds, ratio = own.index.unique("seed"), own.index.unique("fold"), ratios[dataset]
+        untestable = ""
+        if np.isnan(ratio):
+            untestable = "the results have no folds"
+            if len(runs) * len(folds) > 1:
+                untestable = "it is not known how the rows were split (give --folds or --split)"
         designs[dataset] = DesignSummary(
-            "read",
-            f"{own.seed.nunique()} run(s) of {len(folds)} fold(s) in {where}",
+            "read" if scores.pooled.empty else WITH_COUNTS,
+            f"{len(runs)} run(s) of {len(folds)} fold(s) in {where}",
             seeded=False,
-            untestable="the results have no folds" if len(folds) == 1 and _RATIO not in own else "",
+            untestable=scores.untestable or untestable,
         )
         for (scheme, seed), run in own.groupby(["scheme", "seed"], sort=False):
-            by_fold = run.set_index("fold").reindex(folds)[metrics].astype(float)
-            values = dict(zip(metrics, np.vstack([by_fold.mean(), by_fold]).T, strict=True))
-            ratio = run[_RATIO].mean() if _RATIO in run else 1 / max(1, len(folds) - 1)
+            by_fold = run.droplevel(INDEX[:3]).reindex(folds)
+            columns = np.vstack([pooled.loc[dataset, scheme, seed], by_fold]).T
             cells.append(
-                CellResult(dataset, scheme, seed, len(folds), values=values, test_to_training=ratio)
+                CellResult(
+                    dataset,
+                    scheme,
+                    seeds[seed],
+                    len(folds),
+                    values=dict(zip(values, columns, strict=True)),
+                    test_to_training=ratio,
+                )
             )
     return cells, designs

@@ -47,6 +47,14 @@ def _leads(results: Results, key: Key) -> Floats:
     return differences(results.folds[key], results.folds.get((dataset, results.baselines[scheme])))
 
 
+def _is_reversed_by_pooling(results: Results, key: Key, leads: Floats) -> bool:
+    """Whether a lead comes only from leaving out the folds where the class was never predicted."""
+    if not results.metric.needs_a_decision or len(leads) == len(results.folds[key]):
+        return False
+    pooled = results.means[results.metric.name]
+    return bool((pooled[key] - pooled[key[0], results.baselines[key[1]]]) * leads.mean() < 0)
+
+
 def t_tests(results: Results, alpha: float = ALPHA) -> pd.DataFrame:
     check_alpha(alpha)
     rows = {}
@@ -62,6 +70,8 @@ def t_tests(results: Results, alpha: float = ALPHA) -> pd.DataFrame:
         else:
             t, p = corrected_t_test(leads, results.test_to_training(key))
             verdict = verdict_of(results.metric.sign * t, p, alpha)
+            if verdict != "tie" and _is_reversed_by_pooling(results, key, leads):
+                verdict = "untested"
         rows[key] = [own.mean(), own.std(), own.isna().sum(), t, p, verdict]
     return _table(rows, "mean std undefined t p verdict")
 

@@ -10,6 +10,7 @@ import pandas as pd
 from wekabridge.comparison._costs import best_policy, cheapest, schemes_in, sole_cost_table
 from wekabridge.comparison._finding import baseline_text, threshold_text, untestable_text
 from wekabridge.comparison._ranks import (
+    WITH_COUNTS,
     Ranks,
     pooled_datasets,
     ranks_if_any,
@@ -23,6 +24,7 @@ from wekabridge.metrics import Metric
 from wekabridge.report import Table, amount, joined, metric_text, number
 
 _LONGEST_HEADING = 24
+_POOLED = "* marks pooled values, where the metric is undefined in some folds."
 
 
 def main_table(results: Results, ranks: Ranks | None, *, for_print: bool = False) -> Table:
@@ -41,10 +43,12 @@ def _by_metric(results: Results, for_print: bool) -> Table:
     by_folds = for_print and not results.untestable
     is_marked = for_print or costs is None or not results.metric.needs_costs
     means = results.means.loc[dataset]
+    pooled = [m.name for m in metrics if by_folds and pooled_datasets(results.by(m.name))]
     rows, bold = [[scheme] for scheme in schemes], set()
     for column, metric in enumerate(metrics, 1):
         tests = t_tests(results.by(metric.name)).loc[dataset]
-        values = tests["mean"] if by_folds else means[metric.name]
+        has_spread = by_folds and metric.name not in pooled
+        values = tests["mean"] if has_spread else means[metric.name]
         verdicts = tests.verdict
         if metric.name == "total_cost" and costs is not None:
             # To beat the baseline is no merit in a scheme that loses to having no model at all.
@@ -55,11 +59,13 @@ def _by_metric(results: Results, for_print: bool) -> Table:
                 row.append(status if column == 1 else "")
             else:
                 text = _value(
-                    metric, values[scheme], tests["std"][scheme] if by_folds else math.nan
+                    metric, values[scheme], tests["std"][scheme] if has_spread else math.nan
                 )
                 row.append(_marked(text, verdicts[scheme] if is_marked else ""))
         bold |= {(at, column) for at in _best(list(values[schemes]), metric)}
     kind = "The mean over the folds" if results.source else "Pooled predictions"
+    if results.designs[dataset].key == WITH_COUNTS:
+        kind = "Pooled counts, and otherwise the mean over the folds"
     if by_folds:
         kind = "Mean ± standard deviation over the folds"
     caption = [f"{kind} of {_design_text(results)}."]
@@ -68,9 +74,11 @@ def _by_metric(results: Results, for_print: bool) -> Table:
         caption.append(f"Precision to PRC area are for the class {task.label}{where}.")
     if for_print:
         caption.append("The best is in bold.")
+    if pooled:
+        caption.append(_POOLED)
     if is_marked:
         caption += _marks_explained(results)
-    header = ["Scheme", *(metric.title for metric in metrics)]
+    header = ["Scheme", *(f"{m.title} *" if m.name in pooled else m.title for m in metrics)]
     return Table(header, rows, " ".join(caption), bold=bold if for_print else ())
 
 
@@ -107,8 +115,6 @@ def _by_dataset(results: Results, ranks: Ranks | None, for_print: bool) -> Table
     caption = [f"{metric.title}: {mean} over the folds of {_design_text(results)}."]
     if results.source and not has_spread:
         caption = [f"{metric.title}, from {results.source}."]
-    if metric.per_class:
-        caption.append("Class metrics are the positive class's.")
     if for_print:
         caption.append("The best is in bold.")
     if left_out := list(values.index.difference(complete.index, sort=False)):
@@ -116,10 +122,7 @@ def _by_dataset(results: Results, ranks: Ranks | None, for_print: bool) -> Table
             f"The mean and the ranks leave out {joined(left_out)}, where a value is missing."
         )
     if pooled:
-        caption.append(
-            "* marks pooled values, where the metric is undefined in some folds; the t-test "
-            "leaves those folds out."
-        )
+        caption.append(_POOLED)
     short = {s: f"({i})" for i, s in enumerate(schemes, 1) if len(s) > _LONGEST_HEADING}
     caption += [*_marks_explained(results), *(f"{mark} is {s}." for s, mark in short.items())]
     bold = {(row, at + 1) for row, own in enumerate(best) for at in own} if for_print else set()
@@ -177,7 +180,8 @@ def control_table(ranks: Ranks, control: str) -> Table:
     ]
     caption = (
         f"p against {control} (mean rank {ranks.mean_ranks[control]:.2f}) over the data sets, "
-        "after Holm's correction: of Wilcoxon's test, and of the z test on mean ranks."
+        "after Holm's correction: of Wilcoxon's test, and of the z test on mean ranks. A mark "
+        "needs Friedman's test to agree."
     )
     return Table(["Scheme", "Mean rank", "Wilcoxon", "Ranks"], rows, caption)
 

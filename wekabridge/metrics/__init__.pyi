@@ -11,6 +11,7 @@ from ._costs import (
     read_cost_file as read_cost_file,
 )
 from ._counts import (
+    by_counts as by_counts,
     confusion_matrix as confusion_matrix,
     f_score as f_score,
     ratio as ratio,

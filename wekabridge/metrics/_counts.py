@@ -107,7 +107,11 @@ def one_against_rest(confusion: Floats) -> dict[str, Floats]:
     elsewhere[:, 1:] += np.cumsum(confusion[:, :-1], axis=1)
     elsewhere[:, :-1] += np.cumsum(confusion[:, :0:-1], axis=1)[:, ::-1]
     np.fill_diagonal(elsewhere, 0)
-    tn = elsewhere.sum(axis=0)
+    return by_counts(tp, fn, fp, elsewhere.sum(axis=0))
+
+
+def by_counts(tp: Floats, fn: Floats, fp: Floats, tn: Floats) -> dict[str, Floats]:
+    """The metrics of a class that follow from its four counts."""
     precision, recall = ratio(tp, tp + fp), ratio(tp, tp + fn)
     return {
         "precision": precision,

@@ -9,6 +9,8 @@ import numpy as np
 from wekabridge._arrays import Floats
 
 _NOISE = 1e-12
+#: Up to here SciPy tries every choice of signs too, but with ties it takes a second to do so.
+_MOST_ENUMERATED = 13
 
 
 def corrected_t_test(differences: Floats, test_to_train: float) -> tuple[float, float]:
@@ -41,13 +43,22 @@ def friedman_p(values: Floats) -> float:
 
 
 def signed_rank_test(differences: Floats) -> tuple[float, float]:
-    """The sum of Wilcoxon's signed ranks, and its two-sided p. Zeros are left out."""
+    """The sum of Wilcoxon's signed ranks, and its two-sided p.
+
+    The ranks of zeros are split between the two sides, as Demšar (2006) has it.
+    """
     from scipy import stats
 
-    gaps = differences[differences != 0]
-    if not len(gaps):
+    if not differences.any():
         return 0.0, 1.0
-    return float(np.sign(gaps) @ stats.rankdata(np.abs(gaps))), float(stats.wilcoxon(gaps).pvalue)
+    signed = np.sign(differences) * stats.rankdata(np.abs(differences))
+    lead = float(signed.sum())
+    if len(signed) > _MOST_ENUMERATED:
+        return lead, float(stats.wilcoxon(differences, zero_method="zsplit").pvalue)
+    sums = np.zeros(1)
+    for rank in signed:
+        sums = np.concatenate([sums + rank, sums - rank])
+    return lead, float(np.mean(np.abs(sums) >= abs(lead)))
 
 
 def least_signed_rank_p(pairs: int) -> float:
