@@ -28,6 +28,7 @@ LONG = WIDE.reset_index().melt("Data set", var_name="Scheme", value_name="Score"
         LONG.to_csv(index=False),
         WIDE.rename_axis(None).to_csv(),
         WIDE.to_csv(index=False),
+        pd.DataFrame(VALUES).to_csv(),
         WIDE.reset_index(drop=True).sort_values("B").to_csv(),
         WIDE.reset_index(names="name").sort_values("B").to_csv(),
         LONG.sort_values("Score").to_csv(),
@@ -39,7 +40,15 @@ LONG = WIDE.reset_index().melt("Data set", var_name="Scheme", value_name="Score"
         "Our results\n\n" + LONG.to_csv(index=False) + "\n\n",
     ],
     ids=[
-        *["wide", "long", "row names", "no names", "sorted without names", "sorted by name"],
+        *[
+            "wide",
+            "long",
+            "row names",
+            "no names",
+            "an array",
+            "sorted without names",
+            "sorted by name",
+        ],
         *["sorted long", "two levels", "a column of metrics"],
         *["semicolons", "other names", "other order", "title"],
     ],
@@ -77,6 +86,7 @@ def test_folds_may_be_numbered_straight_through_the_runs():
     ("table", "message"),
     [
         (pd.concat([LONG, LONG[:1]]).reset_index(drop=True), "several results for 'A' on 's'"),
+        (pd.concat([LONG.assign(split=part) for part in ("train", "test")]), "training rows"),
         (LONG[:0], "no rows of results"),
         (LONG.assign(Score="good"), "holds text, where numbers are needed"),
     ],

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge._errors import InputError, listed, shown
+from wekabridge._shell import typed
 from wekabridge.comparison._outside_scores import OutsideScores, Question
 from wekabridge.comparison._results import INDEX
 from wekabridge.evaluation import name_of
@@ -72,7 +73,9 @@ def experimenter_scores(table: pd.DataFrame, where: str, metric: str | None) -> 
     ours = pd.DataFrame({name: theirs[own] for name, own in _COLUMNS.items() if own in theirs})
     for name in ours.columns.intersection(_PERCENTAGES):
         ours[name] /= 100
-    signs = {name: _sign(_COLUMNS[name]) for name in ours} | {name: _sign(name) for name in theirs}
+    signs = {name: _sign_of_column(_COLUMNS[name]) for name in ours} | {
+        name: _sign_of_column(name) for name in theirs
+    }
     scores = OutsideScores(pd.concat([ours, theirs], axis=1), signs, has_folds=True, notes=notes)
     if set(_SIZES) <= set(theirs):
         tested, trained = (theirs[size].groupby("dataset").mean() for size in _SIZES)
@@ -88,7 +91,7 @@ def experimenter_scores(table: pd.DataFrame, where: str, metric: str | None) -> 
     return scores
 
 
-def _sign(column: str) -> int:
+def _sign_of_column(column: str) -> int:
     return -1 if _LOWER.search(column) else 1 if _HIGHER.search(column) else 0
 
 
@@ -144,7 +147,7 @@ def _turn_to_minority(scores: OutsideScores, metric: str | None, *, is_averaged:
             cause = (
                 f"On {_datasets(is_large)}, Weka measured {main.title} for one of several classes, "
                 "and not for the smallest. Go by a metric of all the classes, such as --metric "
-                f"kappa, or by that class's, with --metric {_COLUMNS[main.name]}."
+                f"kappa, or by that class's, with {typed(['--metric', _COLUMNS[main.name]])}."
             )
             scores.questions.append(Question(cause, {"metric": "kappa"}))
         values.loc[is_large, of_class] = np.nan

@@ -218,6 +218,8 @@ def _metrics(
             f"It is not known which way {shown(main)} is better. Give --higher-is-better or "
             "--lower-is-better (lower_is_better=False or True)."
         )
+        if len(signs) > 1 and not any(signs.values()):
+            cause += " If the columns are data sets, transpose the table."
         which = {"metric": main} if for_all and len(signs) > 1 else {}
         scores.questions.append(Question(cause, which | {"lower_is_better": False}))
     differing = scores.values.groupby(_SPLIT).nunique().max() > 1

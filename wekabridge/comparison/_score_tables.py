@@ -30,6 +30,7 @@ _KEYS = {
 }
 #: What pandas and our own reader call an index or a column that has no name.
 _UNNAMED = re.compile(r"level_\d+|index|Unnamed: [\d.]+|x\d|__index_level_\d+__")
+_ORDER = "order of the index"
 _SUMMARY_WORDS = frozenset(
     "mean means average averages avg median total totals sum overall std stdev sd deviation "
     "variance min max best worst count rank ranks ranking win wins tie ties draws loss losses "
@@ -63,6 +64,8 @@ def table_scores(
     has_folds = "fold" in table
     if not has_folds:
         table = table.rename(columns={"split": "fold"})
+    if "fold" in table and {"train", "test"} <= set(table.fold.astype(str).str.casefold()):
+        raise InputError(f"{where} has scores on training rows. Keep only those on test rows.")
     texts = [name for name in _others(table) if not pd.api.types.is_numeric_dtype(table[name])]
     numbers = [name for name in _others(table) if name not in texts and table[name].notna().any()]
     is_wide = "scheme" not in table and not _are_metrics(numbers)
@@ -101,11 +104,11 @@ def table_scores(
 
 
 def _others(table: pd.DataFrame) -> list[str]:
-    return [name for name in table if name not in (*_KEYS, "order")]
+    return [name for name in table if name not in (*_KEYS, _ORDER)]
 
 
 def _with_keys(table: pd.DataFrame, where: str) -> pd.DataFrame:
-    """With the index as columns, and the keys under our names. A numbering becomes "order"."""
+    """With the index as columns, and the keys under our names. A numbering becomes _ORDER."""
     levels = [
         f"level_{at}" if name is None or name in table else str(name)
         for at, name in enumerate(table.index.names)
@@ -133,7 +136,7 @@ def _with_keys(table: pd.DataFrame, where: str) -> pd.DataFrame:
     table = _with_numbers(table, indexes)
     if numberings := [name for name in indexes if _is_whole(table[name])]:
         # A file's own rows are numbered too, and that says less than an index that it stored.
-        table = table.drop(columns=numberings).assign(order=table[numberings[-1]])
+        table = table.drop(columns=numberings).assign(**{_ORDER: table[numberings[-1]]})
 
     labels = [name for name in _others(table) if _are_labels(table[[name]])]
     rest = [name for name in _others(table) if name not in labels]
@@ -171,7 +174,7 @@ def _is_summary(name: object) -> bool:
 
 
 def _without_summaries(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    table = table.dropna(how="all", subset=table.columns.drop("order", errors="ignore"))
+    table = table.dropna(how="all", subset=table.columns.drop(_ORDER, errors="ignore"))
     for key in table.columns.intersection(["dataset", "seed", "fold", "split"]):
         if summaries := list(filter(_is_summary, table[key].unique())):
             notes.append(f"The rows {listed(summaries)} sum up the others, and are left out.")
@@ -192,7 +195,7 @@ def _fold_numbers(
 ) -> pd.Series:
     """A scheme's rows are its splits, in the order of the index, if all have equally many."""
     keys = [key for key in ("dataset", "scheme", "seed", "metric") if key in table]
-    groups = table.sort_values(table.columns.intersection(["order"]).tolist(), kind="stable")
+    groups = table.sort_values(table.columns.intersection([_ORDER]).tolist(), kind="stable")
     groups = groups.groupby(keys, sort=False, dropna=False)
     if (sizes := groups.size()).max() == 1:
         return groups.cumcount()

@@ -214,8 +214,9 @@ def _without_titles(sample: list[Row]) -> tuple[list[Row], list[ColumnNote]]:
 
 def _has_header(rows: list[list[str]]) -> bool:
     first, rest = [plain_text(cell) for cell in rows[0]], rows[1:]
-    if len(first) > 2 and first == [str(position) for position in range(len(first))]:
-        return True  # as pandas names the columns of an array
+    positions = [str(position) for position in range(len(first))]
+    if len(first) > 2 and first in (positions, ["", *positions[:-1]]):
+        return True  # as pandas names the columns of an array, with or without its index
     has_numbers, unlike_labels = False, []
     for position, cell in enumerate(first):
         below = [plain_text(row[position]) for row in rest if position < len(row)]
