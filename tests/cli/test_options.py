@@ -80,11 +80,11 @@ def test_replay_reads_its_test_file_by_the_options(cli, tmp_path):
     rows = "region:risk\n" + "EU:low\nNA:high\nEU:low\n" * 5
     data = wb.load(write(tmp_path, "a.csv", rows), separator=":", missing="?")
     data.save("a.arff")
-    test = wb.load(write(tmp_path, "b.csv", rows + "NA:low\n"), separator=":", missing="?")
+    test = wb.load(write(tmp_path, "b.csv", rows + "NA:low\n"), separator=":", missing="NA")
     write(tmp_path, "result.txt", wb.evaluate("J48", data, test=test).summary())
     words = "replay result.txt a.arff --test b.csv --separator :".split()
     assert cli(*words).code == 1
-    assert cli(*words, "--missing", "?").code == 0
+    assert cli(*words, "--missing", "NA").code == 0
 
 
 def test_replay_draws_the_plot_that_is_asked_for(cli, tmp_path):
