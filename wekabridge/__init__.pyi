@@ -59,12 +59,14 @@ from .estimators import (
     WekaClassifier as WekaClassifier,
     WekaFilter as WekaFilter,
     WekaKFold as WekaKFold,
+    WekaRegressor as WekaRegressor,
     WekaSampler as WekaSampler,
     load_model as load_model,
 )
 from .evaluation import (
     Evaluation as Evaluation,
     LearningCurve as LearningCurve,
+    RegressionEvaluation as RegressionEvaluation,
     Sweep as Sweep,
     evaluate as evaluate,
     learning_curve as learning_curve,

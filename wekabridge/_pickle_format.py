@@ -57,7 +57,12 @@ _ESTIMATORS = """
     InfoGainSelector NearMiss NeighbourhoodCleaning OneSidedSelection PositiveOnlyClassifier
     RUSBoost Remedy Resample SMOTE SMOTEBagging SMOTEBoost SMOTEUnderSampler SpreadSubsample
     ThresholdClassifier TomekLinks UnderBagging Vote WekaClassifier WekaFilter WekaKFold WekaSampler
+    WekaRegressor
 """.split()
+_RUN = (
+    "task seeds predictions training_sizes schemes versions notes boosting_rounds encoding "
+    "training_rows fits rebalanced_in_python agreement"
+)
 _LEARNED = (
     "_attribute _column _command_line _filter _header _model _names_out _positions _rule _scale"
 )
@@ -74,7 +79,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     "metric": Kind(
         "metrics._table.Metric",
         "name title compute per_class higher_is_better needs_costs needs_a_decision of_scores "
-        "one_sided",
+        "one_sided kind",
     ),
     "own function": Kind(
         "metrics._own._OwnFunction", "function name parameters of_scores of_all_classes"
@@ -123,10 +128,22 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         run="_run",
         left_out="_task _learner",
     ),
+    "regression evaluation": Kind(
+        "evaluation._regression.RegressionEvaluation",
+        "schemes versions test_mode",
+        run="_run",
+        left_out="_task _learner",
+    ),
+    "numeric predictions": Kind(
+        "metrics._numbers.NumericPredictions",
+        "classes actual scores predicted weights folds rows decimals means",
+        cost_values="_cost_values",
+        repeats="_repeats",
+    ),
+    "numeric run": Kind("evaluation._run.NumericRun", _RUN),
     "run": Kind(
         "evaluation._run.Run",
-        "task seeds predictions training_sizes schemes versions notes boosting_rounds encoding "
-        "training_rows fits rebalanced_in_python agreement",
+        _RUN,
     ),
     "task": Kind(
         "evaluation._task.TaskSummary",

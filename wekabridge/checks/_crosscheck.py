@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,18 +18,23 @@ from wekabridge._pickling import pickled
 from wekabridge._types import CostsLike, Label
 from wekabridge.checks._rerun import Rerun, rerun_of
 from wekabridge.checks._sklearn_conventions import SklearnConventions
+from wekabridge.checks._sklearn_numbers import OnePassCorrelation, sklearn_numeric_values
 from wekabridge.checks._sklearn_values import DEFAULT_AVERAGE, sklearn_values
 from wekabridge.evaluation import (
     AGREES,
     BY_CONVENTION,
     DISAGREES,
+    BaseEvaluation,
     Evaluation,
+    RegressionEvaluation,
+    Verdict,
     WekaConventions,
     class_of,
     data_blocks,
     judge,
     note_blocks,
     notes_on,
+    numeric_plots,
     precise,
     provenance_blocks,
     rescored,
@@ -38,15 +43,19 @@ from wekabridge.evaluation import (
     task_of,
     toolkits_in_use,
 )
-from wekabridge.jvm import weka_values
+from wekabridge.jvm import weka_numeric_values, weka_values
 from wekabridge.metrics import (
     WEIGHTED,
     Key,
+    Measures,
     MetricValues,
+    NumericMeasures,
+    NumericPredictions,
     Predictions,
     Scores,
     measures_of,
     native_values,
+    numeric_values,
 )
 from wekabridge.report import (
     Block,
@@ -84,7 +93,9 @@ class CrossCheck(Reportable):
     False
     """
 
-    def __init__(self, table: pd.DataFrame, scores: Scores, rerun: Rerun | None = None) -> None:
+    def __init__(
+        self, table: pd.DataFrame, scores: Scores | RegressionEvaluation, rerun: Rerun | None = None
+    ) -> None:
         #: What a rerun did and found; empty without one.
         self._rerun = ""
         if rerun is not None:
@@ -93,7 +104,7 @@ class CrossCheck(Reportable):
         self.table = table
         self.notes = (
             scores.notes
-            if isinstance(scores, Evaluation)
+            if isinstance(scores, BaseEvaluation)
             else list(map(str, notes_on(measures_of(scores))))
         )
         self._scores = scores
@@ -101,7 +112,7 @@ class CrossCheck(Reportable):
     @property
     def target(self) -> str | None:
         """The name of the class column. It is None for predictions that came without their data."""
-        return self._scores.target if isinstance(self._scores, Evaluation) else None
+        return self._scores.target if isinstance(self._scores, BaseEvaluation) else None
 
     @property
     def ok(self) -> bool:
@@ -163,25 +174,32 @@ class CrossCheck(Reportable):
             (0, 1, 5),
         )
         yield from (Paragraph(f"[{n}] {text}", "note") for text, n in reasons.items())
-        curve = {str(scores.positive): scores}
-        yield Plot(partial(report.plot_roc, curve), f"The ROC curve of {scores.positive}.")
-        yield Plot(
-            partial(report.plot_precision_recall, curve),
-            f"The precision-recall curve of {scores.positive}.",
-        )
-        yield from slider_blocks({str(scores.positive): measures_of(scores)}, page=page)
-        if page and isinstance(scores, Evaluation):
-            yield from data_blocks(task_of(scores))
+        yield from _plots(scores, page=page)
         yield from note_blocks(self.notes, page=page)
         if page:
-            models = {"The model": run_of(scores)} if isinstance(scores, Evaluation) else {}
+            models = {"The model": run_of(scores)} if isinstance(scores, BaseEvaluation) else {}
             yield from provenance_blocks(models, toolkits_in_use())
         else:
             yield verdict
 
 
+def _plots(scores: Scores | RegressionEvaluation, *, page: bool) -> Iterator[Block]:
+    if isinstance(scores, RegressionEvaluation):
+        yield from numeric_plots(scores)
+        return
+    name = str(scores.positive)
+    yield Plot(partial(report.plot_roc, {name: scores}), f"The ROC curve of {name}.")
+    yield Plot(
+        partial(report.plot_precision_recall, {name: scores}),
+        f"The precision-recall curve of {name}.",
+    )
+    yield from slider_blocks({name: measures_of(scores)}, page=page)
+    if page and isinstance(scores, Evaluation):
+        yield from data_blocks(task_of(scores))
+
+
 def crosscheck(
-    result: Scores | Predictions | PathLike,
+    result: Scores | RegressionEvaluation | Predictions | PathLike,
     *,
     costs: CostsLike | None = None,
     positive: Label | None = None,
@@ -216,59 +234,73 @@ def crosscheck(
     >>> wb.crosscheck(wb.evaluate("NaiveBayes", "credit-g"), rerun=True).ok
     True
     """
+    if isinstance(result, RegressionEvaluation):
+        if costs is not None or positive is not None:
+            raise InputError("Costs and a positive class need a class with labels.")
+        again = rerun_of(result) if rerun else None
+        return CrossCheck(_table(_numeric_rows(result, again), result, again), result, again)
     scores = _as_scores(result, costs, positive)
     if not len(measures_of(scores).rows):
         raise InputError(
             "No prediction has both a class and a weight, so there is nothing to check."
         )
-    sizes = run_of(result).training_sizes if isinstance(result, Evaluation) else None
-    native = native_values(measures_of(scores), sizes, curves=True)
-    weka = weka_values(scores.predictions, measures_of(scores).costs, sizes, curves=True)
     again = rerun_of(scores) if rerun else None
+    return CrossCheck(_table(_class_rows(scores, again), scores, again), scores, again)
+
+
+def _class_rows(scores: Scores, again: Rerun | None) -> Iterator[list[Any]]:
+    measures = measures_of(scores)
+    sizes = run_of(scores).training_sizes if isinstance(scores, Evaluation) else None
+    native = native_values(measures, sizes, curves=True)
+    weka = weka_values(scores.predictions, measures.costs, sizes, curves=True)
     weka |= again.values if again else {}
-    sklearn = sklearn_values(measures_of(scores).rows)
+    sklearn = sklearn_values(measures.rows)
     on_weka = judge("Weka", weka, native, WekaConventions(scores.predictions))
     for name, label in sklearn:
         if label == DEFAULT_AVERAGE:
             native[name, label], weka[name, label] = native[name, WEIGHTED], weka[name, WEIGHTED]
             on_weka[name, label] = on_weka[name, WEIGHTED]
-    on_sklearn = judge(
-        "scikit-learn", sklearn, native, SklearnConventions(measures_of(scores).rows)
-    )
-    rows, repeats = [], measures_of(scores).repeats
-    for key in native:
-        if found := [side[key] for side in (on_weka, on_sklearn) if key in side]:
+    on_sklearn = judge("scikit-learn", sklearn, native, SklearnConventions(measures.rows))
+    return _rows(measures, (weka, native, sklearn), (on_weka, on_sklearn))
+
+
+def _numeric_rows(result: RegressionEvaluation, again: Rerun | None) -> Iterator[list[Any]]:
+    measures = NumericMeasures(result.predictions)
+    native, sklearn = numeric_values(measures), sklearn_numeric_values(measures)
+    weka = again.values if again else weka_numeric_values(result.predictions)
+    on_sklearn = judge("scikit-learn", sklearn, native, OnePassCorrelation(measures))
+    return _rows(measures, (weka, native, sklearn), (judge("Weka", weka, native), on_sklearn))
+
+
+def _rows(
+    measures: Measures | NumericMeasures,
+    values: tuple[MetricValues, MetricValues, MetricValues],
+    verdicts: Sequence[Mapping[Key, Verdict]],
+) -> Iterator[list[Any]]:
+    for key in values[1]:
+        if found := [side[key] for side in verdicts if key in side]:
             worst = max((v.outcome for v in found), key=[AGREES, BY_CONVENTION, DISAGREES].index)
-            values = [_shown(side, key, repeats) for side in (weka, native, sklearn)]
             reasons = " ".join(v.reason for v in found if v.outcome == worst and v.reason)
-            rows.append(
-                [
-                    key[0],
-                    class_of(key, measures_of(scores)),
-                    *values,
-                    max(v.gap for v in found),
-                    worst,
-                    reasons,
-                ]
-            )
+            each = [_shown(side, key, measures.repeats) for side in values]
+            yield [
+                key[0],
+                class_of(key, measures),
+                *each,
+                max(v.gap for v in found),
+                worst,
+                reasons,
+            ]
+
+
+def _table(found: Iterable[list[Any]], result: Any, again: Rerun | None) -> pd.DataFrame:
+    rows = list(found)
     if again is not None:
-        counts = [float(again.predictions), float(len(scores.predictions)), None]
+        counts = [float(again.predictions), float(len(result.predictions)), None]
         verdict = DISAGREES if again.fault else AGREES
         rows.append(["predictions", "rerun", *counts, again.gap, verdict, again.fault])
-    columns = [
-        "metric",
-        "class",
-        "weka",
-        "native",
-        "sklearn",
-        "difference",
-        "verdict",
-        "explanation",
-    ]
-    table = pd.DataFrame(rows, columns=columns, dtype=object).astype(
-        {"native": float, "difference": float}
-    )
-    return CrossCheck(table, scores, again)
+    columns = "metric class weka native sklearn difference verdict explanation".split()
+    table = pd.DataFrame(rows, columns=columns, dtype=object)
+    return table.astype({"native": float, "difference": float})
 
 
 def _as_scores(result: Any, costs: Any, positive: Any) -> Scores:
@@ -282,7 +314,7 @@ def _as_scores(result: Any, costs: Any, positive: Any) -> Scores:
         return Scores(result.predictions, own_costs, label)
     if isinstance(result, str | os.PathLike):
         result = Predictions.from_csv(result, positive=positive)
-    if not isinstance(result, Predictions):
+    if not isinstance(result, Predictions) or isinstance(result, NumericPredictions):
         raise InputError(
             f"Cannot cross-check a {type(result).__name__}. Give the result of evaluate, a CSV "
             "file, or Predictions.from_arrays(actual, scores)."

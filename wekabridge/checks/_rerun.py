@@ -13,7 +13,14 @@ from wekabridge._arrays import Floats
 from wekabridge._errors import InputError
 from wekabridge.checks._restated_costs import restated
 from wekabridge.data import class_index, column_names
-from wekabridge.evaluation import Evaluation, Task, WekaLearner, learner_of, run_of, task_of
+from wekabridge.evaluation import (
+    BaseEvaluation,
+    Task,
+    WekaLearner,
+    learner_of,
+    run_of,
+    task_of,
+)
 from wekabridge.jvm import OUR_CLASSES, Scheme, Split, StockRun
 from wekabridge.metrics import MetricValues, Predictions
 from wekabridge.report import joined
@@ -43,7 +50,7 @@ def rerun_of(result: Any) -> Rerun:
         is_own_table = design.training is design.data
         sizes = stock.class_weights() if is_own_table else TrainingRows(design.data).sizes.tolist()
         costs = restated(costs, design.data.classes, sizes, column_names(design.training))
-    lines = [str(_with_restated_costs(scheme, design.data.classes)) for scheme in schemes]
+    lines = [str(_with_restated_costs(scheme, task.summary.classes)) for scheme in schemes]
     stock.start(lines, costs, keep_weightless=learner.keep_weightless)
     _test(stock, design, seeds, splits)
     theirs = stock.predictions()
@@ -53,7 +60,7 @@ def rerun_of(result: Any) -> Rerun:
 
 
 def _rerunnable(result: Any) -> tuple[Task, WekaLearner]:
-    is_evaluation = isinstance(result, Evaluation)
+    is_evaluation = isinstance(result, BaseEvaluation)
     task, learner = (task_of(result), learner_of(result)) if is_evaluation else (None, None)
     if task is None or learner is None:
         raise InputError(
@@ -105,7 +112,7 @@ def _compared(ours: Predictions, theirs: Floats) -> tuple[float, str]:
     if len(theirs) != len(ours):
         return np.inf, f"Weka made {len(theirs):,} predictions, and the result has {len(ours):,}."
     own = np.column_stack([ours.actual, ours.predicted, ours.weights, ours.scores])
-    gaps = np.abs(np.nan_to_num(theirs, nan=-1) - own).max(axis=1)
+    gaps = np.abs(np.nan_to_num(theirs, nan=-1) - np.nan_to_num(own, nan=-1)).max(axis=1)
     if not gaps.any():
         return 0.0, ""
     first = int(np.flatnonzero(gaps)[0])

@@ -9,7 +9,7 @@ import click
 import wekabridge as wb
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
-from wekabridge.cli._idle import refuse_all_but, typed_options
+from wekabridge.cli._idle import refuse_all_but
 from wekabridge.cli._models import model_for
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import tell
@@ -91,9 +91,8 @@ def choose(
 @click.argument("data", required=False)
 @click.option(
     "--metric",
-    default="roc_auc",
-    help="Measure a column's importance as a loss in this metric. With --costs, the default "
-    "is total_cost.",
+    help="Measure a column's importance as a loss in this metric.  [default: roc_auc; total_cost "
+    "with --costs; rmse for a numeric class]",
 )
 @shared.costs
 @shared.explaining_design
@@ -102,7 +101,7 @@ def choose(
 def explain(
     model: str,
     data: str | None,
-    metric: str,
+    metric: str | None,
     costs: str | None,
     design: DesignRequest,
     reading: Reading,
@@ -121,12 +120,12 @@ def explain(
     rows = None
     if data is None:
         refuse_all_but(["json", "report", "plot"], "without DATA, only the tree is shown")
-        fitted, costs, metric = read_model(model), None, "roc_auc"
+        fitted, costs, metric = read_model(model), None, None
     else:
         fitted = model_for(model, data, reading)
         rows = load_like(data, fitted.header, reading.options)
         rows = rows if reading.target is None else with_target(rows, reading.target)
-    if costs is not None and "metric" not in typed_options():
+    if costs is not None and metric is None:
         metric = "total_cost"
     result = wb.explain(
         estimator_of(fitted),

@@ -32,7 +32,10 @@ if TYPE_CHECKING:
     "--predictions", type=OutputFile(), metavar="FILE.csv", help="Write each row's prediction."
 )
 @click.option(
-    "--errors", type=OutputFile(), metavar="FILE.csv", help="Write the misclassified rows."
+    "--errors",
+    type=OutputFile(),
+    metavar="FILE.csv",
+    help="Write the misclassified rows, or for a numeric class all, the worst first.",
 )
 @shared.keep
 @click.option(
@@ -63,7 +66,7 @@ def evaluate(
     reading: Reading,
     showing: Showing,
 ) -> None:
-    """Test one Weka classifier, as Weka would."""
+    """Test one Weka classifier or regressor, as Weka would."""
     from wekabridge.evaluation import Task, task_of, train
 
     for path in filter(None, (predictions, errors)):
@@ -93,6 +96,7 @@ def evaluate(
             text,
         )
     if top:
+        cast(Task, task_of(result)).require_labels("--top")
         after, values["gains"] = [report.gains_table(result, top)], report.gains_among(result, top)
     showing.show(report.Extended(result, before, after, values))
     if predictions is not None and kept is None:
@@ -101,7 +105,7 @@ def evaluate(
         report.save_frame(_beside_kept(result.predictions.to_frame(), kept), predictions)
     if errors is not None:
         report.save_frame(wrong := _beside_kept(result.errors, kept), errors)
-        tell(f"Wrote {len(wrong):,} misclassified rows to {errors}")
+        tell(f"Wrote {len(wrong):,} rows to {errors}")
     if not result.ok:
         raise SystemExit(1)
 
@@ -137,8 +141,8 @@ def _beside_kept(frame: pd.DataFrame, kept: pd.DataFrame | None) -> pd.DataFrame
 
     if kept is None:
         return frame
-    first_score = next(at for at, name in enumerate(frame) if name.startswith("p_"))
-    twice = [name for name in kept if name in frame.columns[first_score:]]
+    last_own = max(at for at, name in enumerate(frame) if name.rstrip("_") == "weight" and at < 6)
+    twice = [name for name in kept if name in frame.columns[last_own + 1 :]]
     return beside(frame.drop(columns=twice), kept.iloc[frame.iloc[:, 0]])
 
 

@@ -12,6 +12,7 @@ from wekabridge.cli._idle import refuse_idle
 from wekabridge.cli._modelling import Modelling, learns_from_costs, model_text
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_csv, print_json, tell
+from wekabridge.data import has_numeric_class
 from wekabridge.report import Code, Document, Paragraph, class_sentence
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def train(
     json: bool,
     reading: Reading,
 ) -> None:
-    """Train a classifier or a remedy on all rows, and save it.
+    """Train a classifier, a regressor or a remedy on all rows, and save it.
 
     The columns of --groups, --time and --fold-column are not learned from, as in the test. The
     inner folds of --calibrate and of a tuned --threshold keep to the groups or the times.
@@ -59,7 +60,10 @@ def train(
     check_model_path(out, has_rule=modelling.has_rule)
     _check_reading_is_kept(out, reading)
     aim, rows = modelling.aim(costs), reading.load(data, design)
-    task = evaluation.Task.of(rows, design, costs, reading.positive, is_tested=False)
+    regresses = evaluation.only_regresses(modelling.classifier)
+    task = evaluation.Task.of(
+        rows, design, costs, reading.positive, is_tested=False, for_regressor=regresses
+    )
     if costs is not None and aim["costs"] is None:
         _check_costs_are_used(modelling)
     model = evaluation.train(modelling.model(costs, reading.positive), task)
@@ -145,9 +149,13 @@ def predict(
     rows = load_like(data, fitted.header, reading.options)
     warn_of_idle_options(data, rows, reading.options)
     kept = columns_as_typed(data, keep, origin_of(rows).stated, len(rows)) if keep else None
-    (scores, decisions), classes = fitted.answers(rows), fitted.header.classes
-    frame = pd.DataFrame(scores, columns=[f"p_{label}" for label in classes])
-    frame.insert(0, "predicted", np.array([*classes, None], dtype=object)[decisions])
+    scores, decisions = fitted.answers(rows)
+    if has_numeric_class(fitted.header):
+        frame = pd.DataFrame({"predicted": decisions})
+    else:
+        classes = fitted.header.classes
+        frame = pd.DataFrame(scores, columns=[f"p_{label}" for label in classes])
+        frame.insert(0, "predicted", np.array([*classes, None], dtype=object)[decisions])
     if (column := _actual_column(rows, fitted.header.target, reading.target)) is not None:
         frame.insert(0, "actual", to_series(rows.attributes[column], column_cells(rows, column)))
     frame.insert(0, "row", range(len(frame)))

@@ -8,8 +8,8 @@ from wekabridge.comparison._cells import CellResult, values_of
 from wekabridge.comparison._names import Role
 from wekabridge.comparison._results import Key, Results, metric_among, without_function
 from wekabridge.comparison._store import Labels
-from wekabridge.evaluation import Evaluation, Learner, Run, Task, TaskSummary
-from wekabridge.metrics import HEADLINE, METRICS, Measures, Metric
+from wekabridge.evaluation import Evaluation, Learner, Run, Task, TaskSummary, evaluation_of
+from wekabridge.metrics import HEADLINE, METRICS, NUMERIC_HEADLINE, Measures, Metric
 
 
 class Collector:
@@ -36,7 +36,7 @@ class Collector:
         if (run := result.run) is not None:
             key, first = (result.dataset, result.scheme), self._first_repeats
             if key not in first or labels.position < first[key][0]:
-                first[key] = labels.position, Evaluation(run, task, learner)
+                first[key] = labels.position, evaluation_of(run, task, learner)
             if run.task.costs is not None and (result.dataset, result.seed) not in self._policies:
                 self._policies[result.dataset, result.seed] = _trivial_costs(result, run)
         self._cells.append((labels, measured))
@@ -49,13 +49,15 @@ class Collector:
         tasks = {name: each.task for name, each in labels.items()}
         metrics = {n: without_function(m) for n, m in self._metrics(list(tasks.values())).items()}
         asked = [metric_among(metrics, metric.name).name for metric in self._asked]
+        # Errors of several numeric classes have no common unit, unless they are relative.
+        default = None if "rrse" not in metrics else "rrse" if len(tasks) > 1 else "rmse"
         roles: Mapping[str, Role] = {cell.scheme: each.role for each, cell in ordered if each.role}
         first_repeats = sorted(self._first_repeats.items(), key=lambda item: item[1][0])
         return Results(
             cells,
             {name: task.design for name, task in tasks.items()},
             metrics,
-            metric_among(metrics, asked[0] if asked else None),
+            metric_among(metrics, asked[0] if asked else default),
             asked=asked,
             roles=roles,
             tasks=tasks,
@@ -67,7 +69,10 @@ class Collector:
     def _metrics(self, tasks: Sequence[TaskSummary]) -> dict[str, Metric]:
         """All that apply to these tasks, in the order of a table's columns."""
         has_costs = any(task.costs is not None for task in tasks)
-        metrics = [*(METRICS[name] for name in HEADLINE), *METRICS.values(), *self._asked]
+        is_numeric = any(task.is_numeric for task in tasks)
+        labelled = (name for name, metric in METRICS.items() if metric.kind != "numeric")
+        names = NUMERIC_HEADLINE if is_numeric else (*HEADLINE, *labelled)
+        metrics = [*(METRICS[name] for name in names), *self._asked]
         return {metric.name: metric for metric in metrics if has_costs or not metric.needs_costs}
 
 

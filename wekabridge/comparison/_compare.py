@@ -46,11 +46,13 @@ from wekabridge.evaluation import (
     WekaLearner,
     learner_for,
     name_of,
+    only_regresses,
     row_of,
     thread_count,
 )
 from wekabridge.io import data_sources, display_name, holds_data_sets
 from wekabridge.jvm import build
+from wekabridge.metrics import check_fits_class
 from wekabridge.schemes import REMEDIES, Inapplicable, effort_of
 from wekabridge.splits import DesignRequest
 
@@ -131,7 +133,8 @@ def compare(
         The class that the metrics are for, as for :func:`evaluate`.
     metric : str or callable, optional
         What the finding, the tests and the ranks go by. By default it is the first of ``metrics``,
-        or the total cost if there are costs, or else the ROC area.
+        or the total cost if there are costs, or else the ROC area. For a numeric class it is the
+        RMSE, or with several data sets the RRSE.
     baseline : str, optional
         The scheme to test against. By default it is each remedy's own base, or else the first
         scheme.
@@ -175,9 +178,14 @@ def compare(
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
     datasets = named_datasets(data, partial(request.load, partitioning=partitioning, as_is=as_is))
     tasks, cells, causes = {}, [], []
+    regresses = any(only_regresses(m) for m in schemes.values() if not isinstance(m, Pairing))
     for name, dataset in datasets.items():
         try:
-            tasks[name] = Task.of(dataset, request, costs, positive, encoding, as_is=as_is)
+            tasks[name] = Task.of(
+                dataset, request, costs, positive, encoding, as_is=as_is, for_regressor=regresses
+            )
+            for each in asked:
+                check_fits_class(each, is_numeric=tasks[name].is_numeric)
             cells += _cells(name, tasks[name], schemes, is_only_data=len(datasets) == 1)
         except InputError as error:
             if len(datasets) == 1:
@@ -185,6 +193,9 @@ def compare(
             if not isinstance(error, Unsettled):
                 raise InputError(f"{name}: {error}") from None
             causes += [f"{name}: {cause}" for cause in error.causes]
+    if len({task.is_numeric for task in tasks.values()}) > 1:
+        numeric = listed(name for name, task in tasks.items() if task.is_numeric)
+        raise InputError(f"Only {numeric} has a numeric class. Compare such data sets apart.")
     if causes:  # a flag holds for all the data sets, and so cannot cure one
         hint = "Compare such a data set by itself, or for Weka's numbers, add this (as_is=True):"
         raise Unsettled(causes, ["--as-is"], hint)

@@ -130,7 +130,8 @@ class Comparison(Reportable):
 
     def _with_status(self, values: pd.DataFrame) -> pd.DataFrame:
         table, positive = values.reset_index(), self.positive
-        table.insert(values.index.nlevels, "positive", [positive[name] for name in table.dataset])
+        if not any(task.is_numeric for task in self._results.tasks.values()):
+            table.insert(values.index.nlevels, "positive", [positive[n] for n in table.dataset])
         rows = [(c.dataset, c.scheme, c.seed, c.status, c.cause) for c in self._results.cells]
         return table.merge(pd.DataFrame(rows, columns=[*INDEX[:3], "status", "cause"]), "left")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from wekabridge import report
 from wekabridge.comparison import _tables as tables
@@ -14,11 +14,13 @@ from wekabridge.comparison._ranks import Ranks, ranks_if_any
 from wekabridge.comparison._results import Results
 from wekabridge.comparison._significance import intervals, t_tests
 from wekabridge.evaluation import (
+    RegressionEvaluation,
     closing_blocks,
     first_few,
     gathered,
     note_blocks,
     notes_of,
+    numeric_plots,
     run_of,
     task_of,
 )
@@ -102,8 +104,7 @@ def _blocks(results: Results, *, page: bool) -> Iterator[Block]:
     if results.command and (best := best_scheme(results)):
         yield Paragraph(
             f"{best.scheme} did best here, and the command below trains it. It was picked on "
-            "these very tests, so it may do worse on new rows; `wekabridge choose` gives a "
-            "fair estimate."
+            "these very tests, so it may do worse on new rows."
         )
         yield Code(results.command)
     yield from rank_plots(results, ranks)
@@ -148,6 +149,10 @@ def _curves(results: Results) -> Iterator[Block]:
     if len(results.datasets) > 1 or not (curves := results.evaluations()):
         return
     (task,) = results.tasks.values()
+    if task.is_numeric:
+        name = best.scheme if (best := best_scheme(results)) else next(iter(curves))
+        yield from numeric_plots(cast(RegressionEvaluation, curves[name]), f" of {name}")
+        return
     which = f"of {task.label}, from the first repeat."
     size = (5.4, 4.2 + 0.1 * len(curves))  # the legend takes a line for every two
     yield Plot(partial(report.plot_roc, curves), f"ROC curves {which}", size)
@@ -165,7 +170,9 @@ def _data_in_brief(results: Results) -> Iterator[Block]:
     elif results.tasks:
         ((name, task),) = results.tasks.items()
         yield Paragraph(
-            report.imbalance_text(name, task.target, task.classes, task.counts, task.label)
+            f"{name}: {sum(task.counts):,} rows, with the numeric class {task.target}."
+            if task.is_numeric
+            else report.imbalance_text(name, task.target, task.classes, task.counts, task.label)
         )
 
 

@@ -18,8 +18,8 @@ from wekabridge.comparison._costs import (
 from wekabridge.comparison._ranks import Ranks, values_by_dataset
 from wekabridge.comparison._results import Results
 from wekabridge.comparison._significance import TESTED, delong_tests, t_tests
-from wekabridge.evaluation import learned_nothing
-from wekabridge.metrics import implied_threshold, measures_of
+from wekabridge.evaluation import learned_nothing, run_of
+from wekabridge.metrics import implied_threshold
 from wekabridge.report import amount, joined
 from wekabridge.statistics import least_signed_rank_p
 
@@ -43,7 +43,7 @@ def best_scheme(results: Results) -> Best | None:
         best = decided if is_cheaper else plain
         return Best(best.name, is_cheaper) if best.cost < best_policy(costs).cost else None
     values = results.metric.sign * values_by_dataset(results).iloc[0].dropna()
-    if values.empty or learned_nothing(measures_of(results.evaluations()[values.idxmax()])):
+    if values.empty or learned_nothing(run_of(results.evaluations()[values.idxmax()]).measures):
         return None
     return Best(values.idxmax())
 

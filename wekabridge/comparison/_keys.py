@@ -68,7 +68,7 @@ def _of_sklearn_learner(learner: Any, task: Task) -> Any:
 
     design, model, data = task.design, learner.model, task.design.training
     described = [
-        _plain(copy_for_fold(model, data.classes, data.classes)),
+        _plain(copy_for_fold(model, task.summary.classes, task.summary.classes)),
         # The schemes of our estimators bring Weka's version with them.
         {k: v for k, v in versions_of(model).items() if k not in ("wekabridge", "weka")},
         _plain({k: v for k, v in learner.config.items() if k not in _DISPLAY_SETTINGS}),

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import io
 import json
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from wekabridge._version import __version__
-from wekabridge.evaluation import Agreement, Run, TaskSummary
+from wekabridge.evaluation import Agreement, Run, TaskSummary, run_type
 from wekabridge.jvm import FitRecord
 from wekabridge.metrics import (
+    NumericPredictions,
     Predictions,
     cost_values_of,
     costs_as_json,
@@ -149,6 +151,8 @@ def run_arrays(run: Run) -> bytes:
     }
     if (values := cost_values_of(predictions)) is not None:
         arrays["cost_values"] = values
+    if isinstance(predictions, NumericPredictions):
+        arrays["means"] = predictions.means
     np.savez_compressed(content, **arrays)
     return content.getvalue()
 
@@ -156,7 +160,8 @@ def run_arrays(run: Run) -> bytes:
 def read_run(text: str, content: bytes, task: TaskSummary, seed: int) -> Run:
     """A run as it stands under a task, which need not be the one that it was computed for."""
     record, arrays = json.loads(text), read_arrays(content)
-    predictions = Predictions(
+    kind = partial(NumericPredictions, means=arrays["means"]) if task.is_numeric else Predictions
+    predictions = kind(
         classes=tuple(task.classes),
         actual=arrays["actual"],
         predicted=arrays["predicted"],
@@ -174,7 +179,7 @@ def read_run(text: str, content: bytes, task: TaskSummary, seed: int) -> Run:
         )
         for fit in record["fits"]
     )
-    return Run(
+    return run_type(task)(
         task=task,
         seeds=(seed,),
         predictions=with_cost_values(predictions, arrays.get("cost_values")),

@@ -16,7 +16,14 @@ from wekabridge._pickling import pickled
 from wekabridge.comparison._cells import CellResult
 from wekabridge.comparison._names import Role, baselines_of
 from wekabridge.evaluation import Agreement, Evaluation, TaskSummary
-from wekabridge.metrics import HEADLINE, METRICS, Metric, as_metric, find_metric
+from wekabridge.metrics import (
+    METRICS,
+    Metric,
+    as_metric,
+    check_fits_class,
+    find_metric,
+    headline_among,
+)
 from wekabridge.splits import DesignSummary
 
 #: A data set and a scheme.
@@ -161,7 +168,7 @@ class Results:
     @property
     def headline(self) -> list[str]:
         """The metrics of a short table."""
-        usual = [name for name in (*HEADLINE, "total_cost") if name in self.metrics]
+        usual = headline_among(self.metrics)
         return list(dict.fromkeys([*usual, *self.asked])) or list(self.metrics)
 
     @property
@@ -197,6 +204,8 @@ def metric_among(metrics: Mapping[str, Metric], wanted: Any) -> Metric:
     ours = find_metric(name)
     if ours is not None and ours.name in metrics:
         return metrics[ours.name]
+    if ours is not None and ("rrse" in metrics or "roc_auc" in metrics):
+        check_fits_class(ours, is_numeric="rrse" in metrics)
     if ours is not None and ours.needs_costs:
         raise InputError(f"{name} needs costs, and this comparison has none.")
     raise unknown("metric", name, metrics)

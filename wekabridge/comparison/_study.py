@@ -146,6 +146,7 @@ class Study:
         with file.at("", "metrics"):
             metrics = [metric_named(name).name for name in file.texts("", "metrics")]
         target, partitioning = reading.pop("target", None), design.pop("partitioning", None)
+        reading.setdefault("as_is", values.get("as_is"))
         study = cls(
             data=[source(name) for name in file.texts("", "data")],
             schemes=file.table("schemes"),
@@ -157,8 +158,8 @@ class Study:
             positive=values.get("positive"),
             design=DesignRequest(**design),
             partitioning=partitioning,
-            as_is=values.get("as_is", reading.get("as_is", False)),
-            reading=ReadOptions(**{"as_is": values.get("as_is")} | reading),
+            as_is=bool(values.get("as_is", reading["as_is"])),
+            reading=ReadOptions(**reading),
             target=target,
             store=located(file.table("outputs").get("store", f"{file.path.stem}.sqlite")),
             outputs={key: [*map(located, file.texts("outputs", key))] for key in _ENDINGS},

@@ -26,7 +26,8 @@ def record_of(results: Results) -> dict[str, dict[str, str]]:
     for name, task in results.tasks.items():
         # The design's identity covers KEEL's partitions and a test file.
         data[name] = _digest(results.digests[name] + task.design.identity)
-        metrics = _METRICS if task.costs is None else (*_METRICS, "total_cost")
+        metrics: tuple[str, ...] = _METRICS if task.costs is None else (*_METRICS, "total_cost")
+        metrics = ("correlation", "mae", "rmse") if task.is_numeric else metrics
         values = [
             (cell.scheme, cell.seed, np.round([cell.column(m) for m in metrics], 9).tolist())
             for cell in results.cells

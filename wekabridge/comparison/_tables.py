@@ -69,7 +69,7 @@ def _by_metric(results: Results, for_print: bool) -> Table:
     if by_folds:
         kind = "Mean ± standard deviation over the folds"
     caption = [f"{kind} of {_design_text(results)}."]
-    if task := results.tasks.get(dataset):
+    if (task := results.tasks.get(dataset)) and not task.is_numeric:
         where = f" in the column {task.target}" if task.target else ""
         caption.append(f"Precision to PRC area are for the class {task.label}{where}.")
     if for_print:
@@ -241,6 +241,9 @@ def cheapest_table(costs: Mapping[str, pd.DataFrame]) -> Table:
 
 
 def datasets_table(tasks: Mapping[str, TaskSummary]) -> Table:
+    if any(task.is_numeric for task in tasks.values()):
+        sizes = [[name, f"{sum(task.counts):,}", str(task.target)] for name, task in tasks.items()]
+        return Table(["Data set", "Rows", "Class column"], sizes, text_columns=(0, 2))
     rows = [
         [
             name,

@@ -33,6 +33,7 @@ from ._dataset import (
     Partitions as Partitions,
     class_attribute as class_attribute,
     class_codes as class_codes,
+    class_count as class_count,
     class_counts as class_counts,
     class_index as class_index,
     column_cells as column_cells,
@@ -41,6 +42,7 @@ from ._dataset import (
     dense_mask as dense_mask,
     feature_columns as feature_columns,
     find_column as find_column,
+    has_numeric_class as has_numeric_class,
     is_weighted as is_weighted,
     origin_of as origin_of,
     with_columns as with_columns,
@@ -63,11 +65,12 @@ from ._infinities import without_infinities as without_infinities
 from ._keys import row_hashes as row_hashes, stems_of as stems_of
 from ._kinds import (
     NONZERO_LABELS as NONZERO_LABELS,
-    check_classifiable as check_classifiable,
+    check_learnable as check_learnable,
     chosen_kinds as chosen_kinds,
     looks_like_prose as looks_like_prose,
     retyped as retyped,
     with_nominal_class as with_nominal_class,
+    with_numeric_class as with_numeric_class,
     with_sorted_labels as with_sorted_labels,
 )
 from ._labels import MeaningOfNA as MeaningOfNA, na_fits_in as na_fits_in

@@ -423,7 +423,10 @@ class Dataset:
 
     @cached_property
     def _codes(self) -> Ints:
-        return np.nan_to_num(column_cells(self, class_index(self)), nan=-1).astype(np.int32)
+        cells = column_cells(self, class_index(self))
+        return np.where(np.isnan(cells), -1, 0 if has_numeric_class(self) else cells).astype(
+            np.int32
+        )
 
     @cached_property
     def _by_column(self) -> Any:
@@ -483,7 +486,10 @@ class Partitions:
 
 
 def class_codes(data: Dataset) -> Ints:
-    """Each row's class as an index into ``classes``; -1 if missing."""
+    """Each row's class as an index into ``classes``; -1 if missing.
+
+    A numeric class counts as one class, as it does in Weka.
+    """
     return data._codes
 
 
@@ -522,9 +528,17 @@ def is_weighted(data: Dataset) -> bool:
     return bool((data.weights != 1).any())
 
 
+def has_numeric_class(data: Dataset) -> bool:
+    return class_attribute(data).kind == "numeric"
+
+
+def class_count(data: Dataset) -> int:
+    """How many scores a model gives for a row. A numeric class has one."""
+    return 1 if has_numeric_class(data) else len(data.classes)
+
+
 def class_counts(data: Dataset) -> Ints:
-    size = len(data.classes)
-    return np.bincount(class_codes(data) + 1, minlength=size + 1)[1:]
+    return np.bincount(class_codes(data) + 1, minlength=class_count(data) + 1)[1:]
 
 
 def column_cells(data: Dataset, index: int) -> Floats:

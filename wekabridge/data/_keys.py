@@ -25,7 +25,7 @@ def row_hashes(data: Dataset, columns: Sequence[int] | None = None) -> NDArray[n
     if data.is_sparse:
         terms = _mixed(_bits(data.values.data) * salts[data.values.indices])
         sums = np.append(np.uint64(0), np.cumsum(terms))
-        return np.diff(sums[data.values.indptr])
+        return np.asarray(np.diff(sums[data.values.indptr]))
     blocks = np.array_split(data.values, 1 + data.values.size // _CELLS_AT_ONCE)
     return np.concatenate([_mixed(_bits(block) * salts).sum(axis=1) for block in blocks])
 
@@ -52,4 +52,4 @@ def stems_of(attribute: Attribute, cells: Floats) -> Floats | None:
     stems = [numbers.setdefault(_LAST_PART.sub("", label), len(numbers)) for label in labels]
     if not 2 <= len(numbers) <= 0.6 * len(labels):
         return None
-    return np.array([*stems, np.nan])[np.nan_to_num(cells, nan=-1).astype(int)]
+    return np.take([*stems, np.nan], np.nan_to_num(cells, nan=-1).astype(int))

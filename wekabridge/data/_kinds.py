@@ -20,6 +20,7 @@ from wekabridge.data._dataset import (
     column_cells,
     column_names,
     find_column,
+    has_numeric_class,
     origin_of,
     with_columns,
     with_origin,
@@ -66,9 +67,22 @@ def _numbers(attribute: Attribute, cells: Floats, kind: str) -> Floats:
 
 def has_numbered_labels(cells: Floats) -> bool:
     """Whether the numbers of a class column are labels, and not a quantity."""
-    distinct = np.unique(cells[~np.isnan(cells)])
-    whole = np.isfinite(distinct).all() and (distinct == np.round(distinct)).all()
-    return bool(whole) and len(distinct) <= min(MOST_CLASSES, max(20, len(cells) / 2))
+    distinct, counts = np.unique(cells[~np.isnan(cells)], return_counts=True)
+    if not np.isfinite(distinct).all() or (distinct != np.round(distinct)).any():
+        return False
+    # Among many values, those that occur once are the tails of a quantity.
+    return len(distinct) <= 20 or (len(distinct) <= MOST_CLASSES and np.mean(counts == 1) < 0.1)
+
+
+def with_numeric_class(data: Dataset) -> Dataset:
+    """Undo the guess that a class of whole numbers holds labels."""
+    attribute, origin = class_attribute(data), origin_of(data)
+    are_numbers = attribute.labels and all(type(choice) is int for choice in attribute.choices)
+    if not are_numbers or origin.is_declared or attribute.name in origin.stated.types:
+        return data
+    cells = recoded(column_cells(data, class_index(data)), attribute.choices)
+    data = with_columns(data, {class_index(data): (Attribute(attribute.name), cells)})
+    return with_origin(data, notes=tuple(n for n in origin.notes if n.column != attribute.name))
 
 
 def with_nominal_class(data: Dataset) -> Dataset:
@@ -147,15 +161,35 @@ def recoded(cells: Floats, new_codes: ArrayLike) -> Floats:
     return np.take(np.append(new_codes, np.nan), np.nan_to_num(cells, nan=-1).astype(int))
 
 
-def check_classifiable(data: Dataset) -> None:
+def check_learnable(data: Dataset) -> None:
+    """Refuse a class that leaves nothing to predict, and a table with no other column."""
+    if has_numeric_class(data):
+        _check_numbers(data)
+    else:
+        _check_labels(data)
+    if len(data.attributes) < 2:
+        raise InputError(
+            f"There is no column to learn from besides the class, {shown(data.target)}."
+        )
+
+
+def _check_numbers(data: Dataset) -> None:
+    cells = column_cells(data, class_index(data))
+    if np.isinf(cells).any():
+        raise InputError(
+            f"The class {shown(data.target)} is infinite in row {np.isinf(cells).argmax() + 1}. "
+            "Correct it, or leave that row out."
+        )
+    if len(distinct := np.unique(cells[~np.isnan(cells)])) < 2:
+        found = f"is {distinct[0]:g} in every row" if len(distinct) else "has no value in any row"
+        raise InputError(f"The class {shown(data.target)} {found}, so there is nothing to predict.")
+
+
+def _check_labels(data: Dataset) -> None:
     counts = class_counts(data)
     present = [label for label, count in zip(data.classes, counts, strict=True) if count]
     if len(present) < 2:
         found = f"only one class, {listed(present)}" if present else "no row with a class"
         raise InputError(
             f"Column {shown(data.target)} has {found}. Classification needs two or more classes."
-        )
-    if len(data.attributes) < 2:
-        raise InputError(
-            f"There is no column to learn from besides the class, {shown(data.target)}."
         )

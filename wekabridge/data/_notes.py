@@ -118,8 +118,7 @@ def no_classes(data: Dataset) -> InputError:
         return InputError(f"{cause} {advice}.")
     return InputError(
         f"{cause} {advice}, or read its values as labels with {type_flag(target.name, 'nominal')} "
-        f"or as 0 against the rest with {type_flag(target.name, 'nonzero')} (types=). For "
-        "regression, give Dataset.to_instances() to python-weka-wrapper3."
+        f"or as 0 against the rest with {type_flag(target.name, 'nonzero')} (types=)."
     )
 
 

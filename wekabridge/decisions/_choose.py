@@ -124,6 +124,7 @@ def choose(
         raise InputError(f"The budget must be a number of seconds above 0, not {budget!r}.")
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
     task = Task.of(data, request, costs, positive, as_is=as_is)
+    task.require_labels("choose")
     if task.design.summary.key == "training":
         raise InputError(
             "choose needs test rows that take no part in it, so it cannot test on the training set."

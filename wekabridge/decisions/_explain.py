@@ -23,6 +23,7 @@ from wekabridge.data import (
     column_names,
     feature_columns,
     find_column,
+    has_numeric_class,
     select_columns,
     with_columns,
     with_nominal_class,
@@ -31,11 +32,11 @@ from wekabridge.data import (
 from wekabridge.decisions._explanation import Explanation
 from wekabridge.decisions._importances import permutation_importances
 from wekabridge.decisions._trees import tree_of
-from wekabridge.estimators import WekaClassifier, load_model, model_in
-from wekabridge.evaluation import FittedModel, Task, learner_for, own_positive
+from wekabridge.estimators import load_model, model_in
+from wekabridge.evaluation import FittedModel, Task, learner_for, only_regresses, own_positive
 from wekabridge.io import load_like
 from wekabridge.jvm import Model, as_text
-from wekabridge.metrics import Metric, as_metric
+from wekabridge.metrics import METRICS, Metric, as_metric, check_fits_class
 from wekabridge.report import class_sentence
 from wekabridge.splits import DesignRequest
 
@@ -47,7 +48,7 @@ def explain(
     model: ModelLike | PathLike,
     data: DataLike | None = None,
     *,
-    metric: MetricLike = "roc_auc",
+    metric: MetricLike | None = None,
     costs: CostsLike | None = None,
     positive: Label | None = None,
     groups: ColumnLike | None = None,
@@ -63,12 +64,12 @@ def explain(
     Parameters
     ----------
     model : estimator, path or str
-        Any fitted classifier, or a model file. A Weka scheme or a classifier that is not yet
+        Any fitted model, or a model file. A Weka scheme or a classifier that is not yet
         fitted is first trained on ``data``.
     data : Dataset, or anything that :func:`load` takes, optional
         Rows with their classes. Without them, only a tree can be shown.
-    metric : str or callable, default="roc_auc"
-        What an importance is a loss of.
+    metric : str or callable, optional
+        What an importance is a loss of. By default it is "roc_auc", or "rmse" for a numeric class.
     costs : dict, str or matrix, optional
         For ``metric="total_cost"``, in the forms that :func:`evaluate` takes. By default they are
         those that the model was trained for.
@@ -93,7 +94,7 @@ def explain(
     >>> explain("NaiveBayes", "iris").importances.index[0]
     'petallength'
     """
-    measure, estimator = as_metric(metric), _estimator(model)
+    measure, estimator = as_metric(metric or "roc_auc"), _estimator(model)
     is_fitted, in_weka = _is_fitted(estimator), model_in(estimator)
     if costs is None and measure.needs_costs and in_weka and in_weka.trained_for:
         costs = in_weka.trained_for.costs
@@ -109,6 +110,8 @@ def explain(
     rows = request.load(data if by_name is None else _rows_for(by_name, data), as_is=as_is)
     is_new = by_name is not None and not by_name.may_have_seen(rows)
     task = _task_for(estimator, rows, request, costs, positive, is_tested=not is_new)
+    measure = METRICS["rmse"] if metric is None and task.is_numeric else measure
+    check_fits_class(measure, is_numeric=task.is_numeric)
     if not is_fitted:
         in_weka = learner_for(task, estimator).fit(task).in_weka()
     if len(feature_columns(task.data)) > _MOST_COLUMNS:
@@ -124,11 +127,13 @@ def explain(
     else:
         trained = [(by_name, np.arange(len(task.data)))]
         account = f"The model was tested on {len(task.data):,} rows that are new to it."
+    if not task.is_numeric:
+        account += f" The positive class is {task.label}."
     return Explanation(
         None if in_weka is None else tree_of(in_weka),
         permutation_importances(trained, task, measure, seed),
         measure.title,
-        f"{account} The positive class is {task.label}.{class_sentence(task.data.target)}",
+        account + class_sentence(task.data.target),
         task.label,
         task.notes,
     )
@@ -158,10 +163,18 @@ def _task_for(
         request = replace(request, groups=groups, time=time, seed=None if time else request.seed)
     if positive is None:
         positive = own_positive(estimator)
-    if positive is None and own is not None:
+    if positive is None and own is not None and not has_numeric_class(rows):
         positive = cast(Model, model).header.classes[own.positive]
     wanted = column_names(rows) if _is_fitted(estimator) else ()  # it needs all that it had
-    task = Task.of(rows, request, costs, positive, is_tested=is_tested, wanted=wanted)
+    task = Task.of(
+        rows,
+        request,
+        costs,
+        positive,
+        is_tested=is_tested,
+        wanted=wanted,
+        for_regressor=only_regresses(estimator),
+    )
     if model is not None and model.has_column_names:
         return task.with_tables(lambda _: align(rows, model.header, with_class=True))
     if (names := getattr(estimator, "feature_names_in_", None)) is None:
@@ -178,13 +191,15 @@ def _estimator(model: Any) -> Any:
             or os.path.exists(model)
             or model.lower().endswith((".wbm", ".model"))
         )
-        return load_model(model) if is_file else WekaClassifier(str(model))
+        return load_model(model) if is_file else model
     if not hasattr(model, "predict"):
         raise InputError(f"Cannot explain {shown(model)}. Give a classifier, or a model file.")
     return model
 
 
 def _is_fitted(estimator: Any) -> bool:
+    if isinstance(estimator, str):
+        return False
     try:
         check_is_fitted(estimator)
     except NotFittedError:
@@ -201,7 +216,8 @@ def _rows_for(model: Model, data: Any) -> Dataset:
                 f"Importances need the true classes, and the data has no column {shown(target)}."
             )
         target = rows.target
-    rows = with_nominal_class(with_target(rows, target))
+    rows = with_target(rows, target)
+    rows = rows if has_numeric_class(model.header) else with_nominal_class(rows)
     # The class gets the model's name for it, and its order of the labels.
     index, wanted = class_index(rows), class_attribute(model.header)
     named = replace(rows.attributes[index], name=wanted.name)

@@ -11,7 +11,7 @@ from wekabridge._arrays import Floats, Ints
 from wekabridge.data import column_cells, feature_columns, take_rows, with_columns
 from wekabridge.evaluation import FittedModel, Task
 from wekabridge.jvm import Model
-from wekabridge.metrics import Measures, Metric, cost_columns, predictions_on
+from wekabridge.metrics import Metric, mean_class
 
 _SHUFFLES = 5
 
@@ -22,6 +22,8 @@ def permutation_importances(
     """``trained`` pairs each fitted model with the rows that it is tested on. They are pooled."""
     data, tests = task.data, [rows for _, rows in trained]
     random = np.random.RandomState(seed % 2**32)
+
+    means = [mean_class(data, np.arange(len(data)))] * len(tests) if task.is_numeric else []
 
     def merits(column: int | None, shuffles: int) -> Floats:
         found = []
@@ -34,12 +36,9 @@ def permutation_importances(
             scores, decisions = model.answers(copies)
             found.append((scores.reshape(shuffles, len(rows), -1), decisions.reshape(shuffles, -1)))
         pooled = (np.concatenate(parts, axis=1) for parts in zip(*found, strict=True))
-        each = (
-            predictions_on(data, tests, scores, cost_columns(task.costs), decisions)
-            for scores, decisions in zip(*pooled, strict=True)
-        )
-        values = [Measures(p, task.costs, task.positive).value(metric) for p in each]
-        return np.array(values) * float(metric.sign)
+        each = (task.predictions(tests, s, d, means) for s, d in zip(*pooled, strict=True))
+        values = [task.measures(predictions).value(metric) for predictions in each]
+        return np.multiply(values, float(metric.sign))
 
     columns = feature_columns(data)
     losses = merits(None, 1) - np.array([merits(column, _SHUFFLES) for column in columns])

@@ -43,6 +43,7 @@ from ._positive_only import PositiveOnlyClassifier as PositiveOnlyClassifier
 from ._rebalancing import (
     is_rebalanced as is_rebalanced,
 )
+from ._regressor import WekaRegressor as WekaRegressor
 from ._remedy import Remedy as Remedy
 from ._samplers import (
     ClassBalancer as ClassBalancer,

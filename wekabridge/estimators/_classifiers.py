@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, Self, cast
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,21 +13,19 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import warn
-from wekabridge._files import PathLike
-from wekabridge._types import Features, Label, Wrapped
-from wekabridge.data import with_class_column, with_measurements, with_weights, without_infinities
-from wekabridge.estimators._base import FROM_TEXT, WekaEstimator, checked_against
+from wekabridge._types import Features, Label
+from wekabridge.data import with_class_column, with_weights
+from wekabridge.estimators._base import FROM_TEXT, checked_against
 from wekabridge.estimators._inputs import labels_like, new_features, read_target, training_features
 from wekabridge.estimators._parts import named_positive
+from wekabridge.estimators._predictor import WekaPredictor
 from wekabridge.estimators._python_samplers import resampled_in_python
-from wekabridge.jvm import Model, Scheme, SchemeKind, parse, save_model, wrapper_module
+from wekabridge.jvm import Model, Scheme, parse
 from wekabridge.metrics import decide
 from wekabridge.schemes import TrainingRows, train_model
 
 
-class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
-    _kind: ClassVar[SchemeKind] = "classifier"
-
+class BaseWekaClassifier(ClassifierMixin, WekaPredictor):
     def fit(self, X: Features, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Train the classifier in Weka.
 
@@ -84,9 +82,6 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
         self._model, self._positions, self._command_line = model, positions, model.scheme
         self.classes_ = values
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_model")
-
     def _declared_scores(self, X: Any) -> Floats:
         check_is_fitted(self)
         return self._model.scores(new_features(self, X, self._model.header))
@@ -138,41 +133,6 @@ class BaseWekaClassifier(ClassifierMixin, WekaEstimator):
                 f"'{labels[unclassified][0]}', and predict_proba all zeros."
             )
         return labels
-
-    def describe(self) -> str:
-        """Describe the fitted model.
-
-        Returns
-        -------
-        str
-            Weka's own text of the model, such as J48's tree.
-        """
-        check_is_fitted(self)
-        return self._model.text()
-
-    def to_wrapper(self) -> Wrapped:
-        """Hand the fitted model to python-weka-wrapper3, for anything else that Weka can do.
-
-        Returns
-        -------
-        weka.classifiers.Classifier
-            The wrapper's object around the trained Java model.
-        """
-        check_is_fitted(self)
-        wrapper = wrapper_module("classifiers")
-        return cast(Wrapped, wrapper.Classifier(jobject=self._model.stock_object()))
-
-    def save(self, path: PathLike) -> None:
-        """Write a file for :func:`wekabridge.load_model` and ``wekabridge predict``.
-
-        Parameters
-        ----------
-        path : path
-            The file to write, which holds no pickle. A name that ends in ``.model`` gets the format
-            of Weka's Explorer.
-        """
-        check_is_fitted(self)
-        save_model(self._model, path)
 
 
 class WekaClassifier(BaseWekaClassifier):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from sklearn.base import clone
@@ -13,6 +13,8 @@ from wekabridge.data import Dataset
 from wekabridge.estimators._base import written_schemes
 from wekabridge.estimators._classifiers import BaseWekaClassifier, inherits
 from wekabridge.estimators._parts import KnowsClasses, given_labels, outermost, parts_of, steps_of
+from wekabridge.estimators._predictor import WekaPredictor
+from wekabridge.estimators._regressor import WekaRegressor
 from wekabridge.estimators._threshold import ThresholdClassifier
 from wekabridge.jvm import Scheme
 from wekabridge.metrics import cost_matrix, names_columns
@@ -32,6 +34,8 @@ def gives_columns_to_weka(model: Any) -> bool:
     """Whether nothing in Python reads the columns before Weka does."""
     if isinstance(model, ThresholdClassifier):
         model = model._member()
+    if isinstance(model, WekaRegressor):
+        return True
     classifier = weka_classifier_in(model)
     return classifier is not None and not classifier._python_samplers_and_rest()[0]
 
@@ -39,6 +43,8 @@ def gives_columns_to_weka(model: Any) -> bool:
 def recipe_of(model: Any) -> Recipe | None:
     """What one of our classifiers trains. None for other models, and for one that fits or
     predicts in its own way."""
+    if type(model) is WekaRegressor:
+        return cast(WekaRegressor, clone(model))._scheme
     classifier = weka_classifier_in(model)
     if classifier is None or not inherits(classifier, "fit", "predict", "predict_proba"):
         return None
@@ -56,7 +62,7 @@ def score_only_once(model: Any) -> None:
             if isinstance(part, ThresholdClassifier) and hasattr(part, "estimator_")
             else part
         )
-        if isinstance(part, BaseWekaClassifier) and hasattr(part, "_model"):
+        if isinstance(part, WekaPredictor) and hasattr(part, "_model"):
             part._model.score_as_weka_tests()
 
 
@@ -92,4 +98,4 @@ def bound_to_task(model: Any, positive: Any, header: Dataset) -> Any:
 def schemes_in(model: Any) -> list[Scheme]:
     """The schemes that Weka's classifiers in a model hold as text."""
     members = (m._member() if isinstance(m, ThresholdClassifier) else m for m in outermost(model))
-    return [s for m in members if isinstance(m, BaseWekaClassifier) for s in written_schemes(m)]
+    return [s for m in members if isinstance(m, WekaPredictor) for s in written_schemes(m)]

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from sklearn.base import clone
 
 from wekabridge._files import PathLike
 from wekabridge._types import DataLike
-from wekabridge.data import class_attribute, feature_columns
-from wekabridge.estimators._classifiers import BaseWekaClassifier, WekaClassifier
+from wekabridge.data import class_attribute, feature_columns, has_numeric_class
+from wekabridge.estimators._classifiers import WekaClassifier
+from wekabridge.estimators._predictor import WekaPredictor
+from wekabridge.estimators._regressor import WekaRegressor
 from wekabridge.estimators._threshold import ThresholdClassifier
 from wekabridge.io import load
 from wekabridge.jvm import Model, read_model
@@ -19,7 +21,7 @@ from wekabridge.metrics import RowCosts
 
 def load_model(
     path: PathLike, data: DataLike | None = None, *, as_is: bool = False
-) -> WekaClassifier | ThresholdClassifier:
+) -> WekaClassifier | ThresholdClassifier | WekaRegressor:
     """Load a file from ``save`` or ``wekabridge train``, or a ``.model`` file from Weka.
 
     Only classes on an allow-list are loaded, but that does not make a stranger's model safe.
@@ -36,7 +38,7 @@ def load_model(
 
     Returns
     -------
-    WekaClassifier or ThresholdClassifier
+    WekaClassifier, ThresholdClassifier or WekaRegressor
         The fitted model. It is a ThresholdClassifier if it has a threshold or a calibration.
 
     Examples
@@ -50,11 +52,15 @@ def load_model(
     >>> model.score(data.X, data.y)
     0.98
     """
-    rows = None if data is None else load(data, as_is=as_is or None)
-    return estimator_of(read_model(path, rows))
+    model = read_model(path, None if data is None else load(data, as_is=as_is or None))
+    return cast("WekaClassifier | ThresholdClassifier | WekaRegressor", estimator_of(model))
 
 
-def estimator_of(model: Model) -> WekaClassifier | ThresholdClassifier:
+def estimator_of(model: Model) -> Any:
+    if has_numeric_class(model.header):
+        regressor = WekaRegressor(model.scheme)
+        regressor._model, regressor._command_line = model, model.scheme
+        return _with_columns_of(model, regressor)
     member, rule = _classifier_of(model.with_rule(None)), model.rule
     if rule is None:
         return member
@@ -78,16 +84,20 @@ def model_in(estimator: Any) -> Model | None:
     if isinstance(estimator, ThresholdClassifier) and hasattr(estimator, "estimator_"):
         inner = model_in(estimator.estimator_)
         return inner and inner.with_rule(estimator._rule)
-    return getattr(estimator, "_model", None) if isinstance(estimator, BaseWekaClassifier) else None
+    return getattr(estimator, "_model", None) if isinstance(estimator, WekaPredictor) else None
 
 
-def _classifier_of(model: Model) -> WekaClassifier:
+def _classifier_of(model: Model) -> Any:
     header = model.header
     estimator = WekaClassifier(model.scheme, classes=header.classes)
     seen = np.array(model.seen_classes)
     values, order = np.unique(np.array(header.classes)[seen], return_index=True)
     estimator._adopt(model, values, seen[order])
-    names = [header.attributes[i].name for i in feature_columns(header)]
+    return _with_columns_of(model, estimator)
+
+
+def _with_columns_of(model: Model, estimator: Any) -> Any:
+    names = [model.header.attributes[i].name for i in feature_columns(model.header)]
     estimator.n_features_in_ = len(names)
     if model.has_column_names:
         estimator.feature_names_in_ = np.array(names, dtype=object)

@@ -3,17 +3,18 @@ from ._agreement import (
     BY_CONVENTION as BY_CONVENTION,
     DISAGREES as DISAGREES,
     Agreement as Agreement,
+    Verdict as Verdict,
     class_of as class_of,
     judge as judge,
 )
-from ._evaluate import evaluate as evaluate, evaluate_each as evaluate_each, warn_of as warn_of
-from ._evaluation import (
-    Evaluation as Evaluation,
+from ._base import (
+    BaseEvaluation as BaseEvaluation,
     learner_of as learner_of,
-    rescored as rescored,
     run_of as run_of,
     task_of as task_of,
 )
+from ._evaluate import evaluate as evaluate, evaluate_each as evaluate_each, warn_of as warn_of
+from ._evaluation import Evaluation as Evaluation, rescored as rescored
 from ._guards import AS_IS as AS_IS
 from ._learners import (
     FittedModel as FittedModel,
@@ -29,6 +30,7 @@ from ._learning_curve import LearningCurve as LearningCurve, learning_curve as l
 from ._mistakes import beside as beside
 from ._models import (
     learner_for as learner_for,
+    only_regresses as only_regresses,
     own_positive as own_positive,
     remedy_learner as remedy_learner,
     train as train,
@@ -42,7 +44,17 @@ from ._notes import (
     notes_on as notes_on,
 )
 from ._progress import Progress as Progress, ProgressItem as ProgressItem, row_of as row_of
-from ._run import Run as Run, fits_table as fits_table
+from ._regression import (
+    RegressionEvaluation as RegressionEvaluation,
+    evaluation_of as evaluation_of,
+    numeric_plots as numeric_plots,
+)
+from ._run import (
+    NumericRun as NumericRun,
+    Run as Run,
+    fits_table as fits_table,
+    run_type as run_type,
+)
 from ._sections import (
     closing_blocks as closing_blocks,
     data_blocks as data_blocks,

@@ -11,7 +11,7 @@ from wekabridge._arrays import Floats
 from wekabridge._pickling import pickled
 from wekabridge.data import label_text
 from wekabridge.evaluation._weka_conventions import WekaConventions
-from wekabridge.jvm import weka_values
+from wekabridge.jvm import weka_numeric_values, weka_values
 from wekabridge.metrics import (
     METRICS,
     OVERALL,
@@ -19,8 +19,10 @@ from wekabridge.metrics import (
     Key,
     Measures,
     MetricValues,
+    NumericMeasures,
     difference,
     native_values,
+    numeric_values,
 )
 
 AGREES = "agrees"
@@ -39,14 +41,14 @@ class Verdict(NamedTuple):
 
 
 def judge(
-    toolkit: str, theirs: MetricValues, native: MetricValues, conventions: Conventions
+    toolkit: str, theirs: MetricValues, native: MetricValues, conventions: Conventions | None = None
 ) -> dict[Key, Verdict]:
     verdicts = {}
     for key, value in theirs.items():
         gap = difference(value, native[key])
         if gap <= TOLERANCE:
             verdicts[key] = Verdict(AGREES, gap)
-        elif reason := conventions.explain(key, value, native[key]):
+        elif conventions and (reason := conventions.explain(key, value, native[key])):
             verdicts[key] = Verdict(BY_CONVENTION, gap, reason)
         else:
             verdicts[key] = Verdict(
@@ -55,7 +57,7 @@ def judge(
     return verdicts
 
 
-def class_of(key: Key, scores: Measures) -> str:
+def class_of(key: Key, scores: Measures | NumericMeasures) -> str:
     """The class, or the kind of average, that a value is about."""
     return key[1] if isinstance(key[1], str) else label_text(scores.predictions.classes[key[1]])
 
@@ -74,7 +76,7 @@ class Agreement:
     per_fold: int = 0
 
     @classmethod
-    def of(cls, verdicts: dict[Key, Verdict], scores: Measures) -> Agreement:
+    def of(cls, verdicts: dict[Key, Verdict], scores: Measures | NumericMeasures) -> Agreement:
         gaps = [v.gap for v in verdicts.values() if v.outcome == AGREES]
         reasons = [v.reason for v in verdicts.values() if v.outcome == BY_CONVENTION]
         wrong = (
@@ -142,6 +144,19 @@ def agreement_with_weka(measures: Measures, training_sizes: Floats, *, per_fold:
             _agreement_in(fold, number) for number, fold in enumerate(folds) if len(fold.rows)
         ]
     return Agreement.total(parts)
+
+
+def numeric_agreement(measures: NumericMeasures, folds: int) -> Agreement:
+    """The same for a numeric class: pooled, and in each of so many folds."""
+
+    def tallied(part: NumericMeasures) -> Agreement:
+        verdicts = judge("Weka", weka_numeric_values(part.predictions), numeric_values(part))
+        return Agreement.of(verdicts, part)
+
+    by_fold = [
+        tallied(fold) for fold in measures.by_fold(folds) if folds > 1 and len(fold.answered)
+    ]
+    return Agreement.total([tallied(measures), *(replace(a, per_fold=a.count) for a in by_fold)])
 
 
 def _tallied(weka: MetricValues, native: MetricValues, measures: Measures) -> Agreement:

@@ -9,8 +9,9 @@ from wekabridge._errors import warn
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label, ModelLike
 from wekabridge.evaluation._evaluation import Evaluation
 from wekabridge.evaluation._learners import SharedTables, name_of, run_task, thread_count
-from wekabridge.evaluation._models import learner_for, own_positive
+from wekabridge.evaluation._models import learner_for, only_regresses, own_positive
 from wekabridge.evaluation._progress import Progress, ProgressItem, row_of
+from wekabridge.evaluation._regression import evaluation_of
 from wekabridge.evaluation._run import Run
 from wekabridge.evaluation._task import Task
 from wekabridge.jvm import ThreadPool
@@ -44,7 +45,7 @@ def evaluate(
     Parameters
     ----------
     model : str or estimator
-        A Weka scheme as text, one of our estimators, or any scikit-learn classifier or pipeline.
+        A Weka scheme as text, one of our estimators, or any scikit-learn model or pipeline.
     data : Dataset, or anything that :func:`load` takes
         The rows to train and test on.
     folds : int, str, splitter, pairs or array-like, optional
@@ -90,8 +91,9 @@ def evaluate(
 
     Returns
     -------
-    Evaluation
-        The predictions and their metrics, with the outcome of the check against Weka.
+    Evaluation or RegressionEvaluation
+        The predictions and their metrics, with the outcome of the check against Weka. The second
+        is for a numeric class.
 
     Examples
     --------
@@ -101,7 +103,9 @@ def evaluate(
     """
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
     positive = own_positive(model) if positive is None else positive
-    task = Task.of(data, request, costs, positive, encoding, as_is=as_is)
+    task = Task.of(
+        data, request, costs, positive, encoding, as_is=as_is, for_regressor=only_regresses(model)
+    )
     (result,) = evaluate_each(task, [(name_of(model), model)], n_jobs, progress)
     return result
 
@@ -119,7 +123,7 @@ def evaluate_each(
             with ThreadPool(threads) as pool:
                 run = run_task(learner, tables, pool.watched_by(item))
             warn_of(run)
-            results.append(Evaluation(run, task, learner))
+            results.append(evaluation_of(run, task, learner))
             progress.finish(item, row_of(run.measures.for_positive()))
     return results
 

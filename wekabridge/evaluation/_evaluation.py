@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from wekabridge import report
 from wekabridge._pickling import pickled
 from wekabridge.data import find_label
+from wekabridge.evaluation._base import BaseEvaluation
 from wekabridge.evaluation._learners import Learner
 from wekabridge.evaluation._mistakes import misclassified
-from wekabridge.evaluation._notes import notes_of
-from wekabridge.evaluation._run import Run, fits_table
+from wekabridge.evaluation._run import Run
 from wekabridge.evaluation._sections import closing_blocks
 from wekabridge.evaluation._summary import summary_of
 from wekabridge.evaluation._task import Task
@@ -36,7 +36,6 @@ from wekabridge.report import (
     Medium,
     Paragraph,
     Plot,
-    Reportable,
     class_sentence,
     members,
     ranking_blocks,
@@ -50,7 +49,7 @@ if TYPE_CHECKING:
 
 
 @pickled
-class Evaluation(Reportable, Scores):
+class Evaluation(BaseEvaluation, Scores):
     """The metrics of :class:`wekabridge.metrics.Scores`, with what ran and how it was checked.
 
     Metrics are those of the pooled predictions, as in Weka's Explorer. ``per_fold`` has the
@@ -75,9 +74,7 @@ class Evaluation(Reportable, Scores):
     """
 
     def __init__(self, run: Run, task: Task | None = None, learner: Learner | None = None) -> None:
-        """The task has the rows, and with the learner it can be run again. Neither is stored."""
-        self._run, self._task, self._learner = run, task, learner
-        self.schemes, self.versions, self.test_mode = run.schemes, run.versions, run.test_mode
+        super().__init__(run, task, learner)
         warn_of_unscorable(self.predictions)
 
     @cached_property
@@ -90,61 +87,11 @@ class Evaluation(Reportable, Scores):
         return self._measures.predictions
 
     @property
-    def target(self) -> str | None:
-        """The name of the class column. It is None for a stored result that did not record it."""
-        return self._run.task.target
-
-    @property
-    def encoding(self) -> str | None:
-        """How the model got the columns: "declared", as in ``data.X``, or "one-hot".
-
-        It is None for a stored result that did not record it.
-        """
-        return self._run.encoding
-
-    @property
-    def as_is(self) -> bool:
-        """Whether the table was taken as Weka would take it, without guards against leaks."""
-        return self._run.task.as_is
-
-    @property
-    def scheme(self) -> str:
-        """The command line of the first fold."""
-        return self.schemes[0]
-
-    @property
-    def ok(self) -> bool:
-        """Whether Weka and native Python scored these predictions alike."""
-        return self._run.agreement.ok
-
-    @property
-    def confirmation(self) -> str:
-        """What was checked, how many values agreed, and the largest difference."""
-        return str(self._run.agreement)
-
-    @property
     def notes(self) -> list[str]:
         """What could mislead in these metrics."""
         repeats = self._run.repeats
         means = [f"Counts and total costs are means over the {repeats} repeats."]
-        return [*map(str, notes_of(self._run)), *(means if repeats > 1 else [])]
-
-    @property
-    def per_fold(self) -> pd.DataFrame:
-        """One row per fold: the positive class's metrics, then the overall ones."""
-        import pandas as pd
-
-        folds = self._run.measures.by_fold(len(self._run.training_sizes))
-        return pd.DataFrame([fold.for_positive() for fold in folds]).rename_axis("fold")
-
-    @property
-    def fits(self) -> pd.DataFrame:
-        """One row per fold, on its training.
-
-        The columns are the ``seconds`` that it took, the ``size`` of the model in tree nodes and
-        rules, the ``class_counts`` after any sampling, and the parameters that were ``tuned``.
-        """
-        return fits_table(self._run.fits, self.predictions.classes)
+        return super().notes + (means if repeats > 1 else [])
 
     @property
     def errors(self) -> pd.DataFrame:
@@ -314,20 +261,6 @@ class Evaluation(Reportable, Scores):
         size = (8, 7) if len(self.predictions.classes) > 8 else (5.4, 4.4)
         yield Plot(self.plot_confusion, "The confusion matrix, shaded by row.", size)
         yield from closing_blocks({"The model": self._run}, self.notes, self._task, page=page)
-
-
-def run_of(result: Evaluation) -> Run:
-    return result._run
-
-
-def task_of(result: Evaluation) -> Task | None:
-    """None once the result has been stored or pickled."""
-    return result._task
-
-
-def learner_of(result: Evaluation) -> Learner | None:
-    """None if running the learner again would not give this result."""
-    return result._learner
 
 
 def rescored(result: Evaluation, costs: Any = None, positive: Any = None) -> Evaluation:

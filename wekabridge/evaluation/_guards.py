@@ -18,6 +18,7 @@ from wekabridge.data import (
     Unsettled,
     column_notes,
     feature_columns,
+    has_numeric_class,
     origin_of,
     refuse,
     sentences_of,
@@ -119,7 +120,7 @@ def _without(design: Design, names: Sequence[str], loaded: Dataset, costs: Any) 
     rest = without_columns(take_rows(design.data, slice(0)), names)
     if not feature_columns(rest):
         raise InputError("There is no column left to learn from.")
-    if costs is not None and names_columns(costs):
+    if costs is not None and not has_numeric_class(rest) and names_columns(costs):
         needed = cost_columns(cost_matrix(costs, rest.classes, np.ones(0), loaded))
         if set(needed) & set(names):
             raise InputError("The costs come from these columns.")

@@ -14,13 +14,14 @@ from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, shown
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label, ModelLike
 from wekabridge.data import class_codes
+from wekabridge.evaluation._base import run_of
 from wekabridge.evaluation._evaluate import evaluate_each
-from wekabridge.evaluation._evaluation import Evaluation, run_of
-from wekabridge.evaluation._models import own_positive
+from wekabridge.evaluation._evaluation import Evaluation
+from wekabridge.evaluation._models import only_regresses, own_positive
 from wekabridge.evaluation._series import EvaluationSeries
 from wekabridge.evaluation._task import Task
 from wekabridge.jvm import Split
-from wekabridge.metrics import HEADLINE, METRICS, measures_of, titles_of
+from wekabridge.metrics import METRICS, headline_among, titles_of
 from wekabridge.report import (
     Block,
     Document,
@@ -32,14 +33,15 @@ from wekabridge.report import (
     amount,
     members,
     metric_text,
-    number,
 )
 from wekabridge.splits import Design, DesignRequest
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_DRAWN = ("roc_auc", "prc_auc", "recall")
+_DRAWN = ("roc_auc", "prc_auc", "recall", "correlation", "rrse")
+_TOLD = ("roc_auc", "prc_auc", "rmse")
+_SIZES = {"rows": "Training rows", "positives": "Positives"}
 
 
 class LearningCurve(EvaluationSeries):
@@ -50,6 +52,7 @@ class LearningCurve(EvaluationSeries):
     points : DataFrame
         By percentage: the mean number of training rows and of positives among them, then the
         pooled accuracy, precision, recall, f1, roc_auc and prc_auc, and total_cost with costs.
+        A numeric class has no positives, and its own five metrics.
     evaluations : dict
         The :class:`Evaluation` at each percentage.
 
@@ -62,13 +65,12 @@ class LearningCurve(EvaluationSeries):
 
     def __init__(self, evaluations: dict[Any, Evaluation], sizes: list[Any]) -> None:
         self.evaluations = evaluations
-        metrics = HEADLINE if self._last.costs is None else (*HEADLINE, "total_cost")
-        rows = [
-            [*size, *map(measures_of(result).value, metrics)]
-            for size, result in zip(sizes, evaluations.values(), strict=True)
-        ]
+        values = [run_of(result).measures.for_positive() for result in evaluations.values()]
         index = pd.Index(list(evaluations), name="percentage")
-        self.points = pd.DataFrame(rows, index, ["rows", "positives", *metrics])
+        self.points = pd.DataFrame(sizes, index, ["rows", "positives"])
+        self.points = self.points.join(pd.DataFrame(values, index)[headline_among(values[0])])
+        if self.positive is None:
+            del self.points["positives"]
 
     def __repr__(self) -> str:
         return f"<LearningCurve: {len(self.points)} points>"
@@ -78,6 +80,8 @@ class LearningCurve(EvaluationSeries):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the ROC area, the PRC area and recall against the number of training rows.
+
+        For a numeric class, it draws the correlation and the root relative squared error.
 
         Parameters
         ----------
@@ -89,9 +93,12 @@ class LearningCurve(EvaluationSeries):
         Axes
             The axes that were drawn on.
         """
-        curves = {METRICS[m].title: (self.points.rows, self.points[m]) for m in _DRAWN}
+        curves = {
+            METRICS[m].title: (self.points.rows, self.points[m]) for m in _DRAWN if m in self.points
+        }
         ax = report.plot_lines(curves, "Training rows", ax, marked=True)
-        ax.set_ylim(-0.02, 1.02)
+        low, high = ax.get_ylim()
+        ax.set_ylim(min(low, -0.02), max(high, 1.02))
         return ax
 
     def __json__(self) -> dict[str, Any]:
@@ -103,27 +110,28 @@ class LearningCurve(EvaluationSeries):
 
     def _blocks(self, *, page: bool) -> Iterator[Block]:
         first, last = self.points.iloc[0], self.points.iloc[-1]
+        changes = [
+            f"{METRICS[m].title} goes from {metric_text(m, first[m])} to {metric_text(m, last[m])}"
+            for m in _TOLD
+            if m in self.points
+        ]
+        of = self.target if self.positive is None else self.positive
         yield Paragraph(
-            f"From {first.rows:,.0f} to {last.rows:,.0f} training rows, the ROC area of "
-            f"{self.positive} goes from {number(first.roc_auc)} to {number(last.roc_auc)}, and its "
-            f"PRC area from {number(first.prc_auc)} to {number(last.prc_auc)}.",
+            f"From {first.rows:,.0f} to {last.rows:,.0f} training rows, for {of}, the "
+            f"{', and the '.join(changes)}.",
             "finding",
         )
         if page:
             yield Heading("Results")
-        metrics = list(self.points.columns[2:])
+        sizes = {key: title for key, title in _SIZES.items() if key in self.points}
+        metrics = list(self.points.columns.drop(list(sizes)))
         rows = [
-            [
-                name,
-                amount(row.rows),
-                amount(row.positives),
-                *(metric_text(m, row[m]) for m in metrics),
-            ]
+            [name, *(amount(row[key]) for key in sizes), *(metric_text(m, row[m]) for m in metrics)]
             for name, (_, row) in zip(self._runs, self.points.iterrows(), strict=True)
         ]
-        caption = f"{self._caption()} The training rows and positives are means over the splits."
-        yield Table(["Share", "Training rows", "Positives", *titles_of(metrics)], rows, caption)
-        yield Plot(self.plot, f"The metrics of {self.positive} as the training rows grow.")
+        caption = f"{self._caption()} The numbers of rows are means over the splits."
+        yield Table(["Share", *sizes.values(), *titles_of(metrics)], rows, caption)
+        yield Plot(self.plot, f"The metrics of {of} as the training rows grow.")
         yield from self._closing_blocks(page=page)
 
 
@@ -178,7 +186,9 @@ def learning_curve(
     sizes = _checked(percentages)
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
     positive = own_positive(model) if positive is None else positive
-    task = Task.of(data, request, costs, positive, encoding, as_is=as_is)
+    task = Task.of(
+        data, request, costs, positive, encoding, as_is=as_is, for_regressor=only_regresses(model)
+    )
     codes, evaluations, counts = class_codes(task.design.training), {}, []
     for size in sizes:
         part = replace(task, design=_trained_on_part(task.design, size))

@@ -18,10 +18,14 @@ def misclassified(predictions: Predictions, table: Dataset | None) -> pd.DataFra
         (predictions.actual >= 0) & (predictions.actual != predictions.predicted)
     )
     wrong = wrong[np.argsort(predictions.scores[wrong, predictions.actual[wrong]], kind="stable")]
-    frame = take_predictions(predictions, wrong).to_frame()
+    return with_own_values(take_predictions(predictions, wrong), table)
+
+
+def with_own_values(predictions: Predictions, table: Dataset | None) -> pd.DataFrame:
+    frame = predictions.to_frame()
     if table is None:
         return frame
-    rows = take_rows(table, predictions.rows[wrong])
+    rows = take_rows(table, predictions.rows)
     if (lines := origin_of(rows).lines) is not None:
         frame.insert(1, "line", lines)
     return beside(frame, rows.X)

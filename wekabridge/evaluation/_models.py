@@ -10,7 +10,7 @@ from wekabridge._errors import InputError, listed, shown
 from wekabridge.data import Unsettled, column_names, memory_of, type_flag, with_memory
 from wekabridge.evaluation._learners import Learner, WekaLearner, name_of
 from wekabridge.evaluation._task import Task
-from wekabridge.jvm import Model, Scheme, as_text, check_classifies, parse
+from wekabridge.jvm import Model, Scheme, as_text, check_suits_class, is_regressor, parse
 from wekabridge.metrics import column_numbers
 from wekabridge.schemes import WrittenScheme, last_counted_column, remedy_recipe
 
@@ -20,7 +20,7 @@ def learner_for(task: Task, model: Any) -> Learner:
     if isinstance(model, WekaLearner):
         return model
     if isinstance(model := as_text(model), str):
-        check_classifies(scheme := parse(model, "classifier"))
+        check_suits_class(scheme := parse(model, "classifier"), task.data)
         _check_positions([scheme], task, column_names(task.design.training))
         return WekaLearner(WrittenScheme(scheme, task.stated_costs))
     if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
@@ -30,8 +30,9 @@ def learner_for(task: Task, model: Any) -> Learner:
         )
     # Only now, so that a Weka scheme loads neither scikit-learn nor pandas.
     from wekabridge.estimators import bound_to_task, recipe_of, schemes_in
-    from wekabridge.evaluation._sklearn import SklearnLearner
+    from wekabridge.evaluation._sklearn import SklearnLearner, check_estimator_suits
 
+    check_estimator_suits(model, task)
     model, names = bound_to_task(model, task.label, task.header), column_names(task.design.training)
     if (recipe := recipe_of(model)) is not None:
         _check_positions(schemes_in(model), task, names)
@@ -43,6 +44,7 @@ def learner_for(task: Task, model: Any) -> Learner:
 
 def remedy_learner(remedy: str, base: Any, task: Task) -> WekaLearner:
     """A row of the table of remedies, over a base."""
+    task.require_labels("A remedy", "name schemes such as M5P with --scheme (models= in Python)")
     learner = learner_for(task, base)
     if not isinstance(learner, WekaLearner):
         raise InputError("The remedies run inside Weka, so their base must be a Weka scheme.")
@@ -58,6 +60,15 @@ def train(model: Any, task: Task) -> Model:
     trained.header = with_memory(trained.header, memory_of(task.data))
     trained.trained_for = task.trained_for
     return trained
+
+
+def only_regresses(model: Any) -> bool:
+    """Whether a model can only predict numbers."""
+    if isinstance(text := as_text(model), str):
+        return is_regressor(parse(text, "classifier"))
+    if not hasattr(model, "__sklearn_tags__") or isinstance(model, type):
+        return False
+    return bool(model.__sklearn_tags__().estimator_type == "regressor")
 
 
 def own_positive(model: Any) -> Any:

@@ -10,8 +10,8 @@ import numpy as np
 
 from wekabridge._arrays import Ints
 from wekabridge._errors import listed
-from wekabridge.evaluation._run import Run
-from wekabridge.metrics import Measures, Predictions
+from wekabridge.evaluation._run import NumericRun, Run
+from wekabridge.metrics import Measures, NumericMeasures, Predictions
 from wekabridge.schemes import grown_class_numbers, smallest_class
 
 _ONE_HOT = (
@@ -40,6 +40,7 @@ _MISCALIBRATED = (
     "Reweighting and resampling have that effect. Calibrate them (--calibrate, or "
     "ThresholdClassifier) before you read them as risks."
 )
+_UNANSWERED = "The model gives no number for some rows, and they are left out of the metrics."
 _NOTABLE_ODDS_RATIO = 1.75
 
 
@@ -55,8 +56,18 @@ class Note(NamedTuple):
 
 def notes_of(run: Run) -> Iterator[Note]:
     yield from map(Note, run.task.notes)
+    if isinstance(run, NumericRun):
+        yield from _notes_on_numbers(run.measures)
+        return
     yield from _notes_on_smote(run)
     yield from notes_on(run.measures, run.boosting_rounds)
+
+
+def _notes_on_numbers(measures: NumericMeasures) -> Iterator[Note]:
+    if classless := len(measures.predictions) - len(measures.rows):
+        yield Note("Rows without a class are left out of the metrics.", f"Here: {classless:,}.")
+    if unanswered := len(measures.rows) - len(measures.answered):
+        yield Note(_UNANSWERED, f"Here: {unanswered:,}.")
 
 
 def _notes_on_smote(run: Run) -> Iterator[Note]:
@@ -110,8 +121,10 @@ def notes_on(measures: Measures, boosting_rounds: Sequence[int] = ()) -> Iterato
         )
 
 
-def learned_nothing(measures: Measures) -> bool:
-    """Whether most folds give all their rows the same score."""
+def learned_nothing(measures: Measures | NumericMeasures) -> bool:
+    """Whether most folds give all their rows the same score, or the mean would do as well."""
+    if isinstance(measures, NumericMeasures):
+        return not measures.rrse() < 1 - 1e-9
     rows = measures.rows
     folds = len(_telling_folds(rows))
     return folds < len(rows) / 2 and _flat_folds(rows) > folds / 2

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from wekabridge.metrics import HEADLINE, METRICS
+from wekabridge.metrics import METRICS, headline_among
 from wekabridge.report import metric_text, printable
 
 #: A job says nothing for this long, and then speaks this often: on a terminal, and elsewhere.
@@ -157,5 +157,5 @@ class Progress:
 
 def row_of(values: Mapping[str, float]) -> str:
     """A result in a line. ``values`` has a total cost only if there are costs."""
-    shown = [name for name in (*HEADLINE, "total_cost") if name in values]
+    shown = headline_among(values)
     return ", ".join(f"{METRICS[name].title} {metric_text(name, values[name])}" for name in shown)

@@ -11,10 +11,17 @@ import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._pickling import pickled
-from wekabridge.evaluation._agreement import Agreement, agreement_with_weka
+from wekabridge.evaluation._agreement import Agreement, agreement_with_weka, numeric_agreement
 from wekabridge.evaluation._task import Task, TaskSummary
 from wekabridge.jvm import FitRecord, Split
-from wekabridge.metrics import Measures, Predictions, cost_columns, predictions_on, with_repeats
+from wekabridge.metrics import (
+    Measures,
+    NumericMeasures,
+    NumericPredictions,
+    Predictions,
+    mean_class,
+    with_repeats,
+)
 from wekabridge.schemes import rebalances
 
 if TYPE_CHECKING:
@@ -56,17 +63,19 @@ class Run:
         **about: Any,
     ) -> Run:
         """From the answers for the test rows of one split after another, and the other fields."""
-        tested, sizes, training_rows = [], [], 0
-        for split in splits:
-            tested.append(split.test)
-            sizes.append(task.training_rows(split.train).sizes)
-            training_rows += len(split.train)
-        columns = cost_columns(task.costs)
-        predictions = predictions_on(task.design.test, tested, scores, columns, predicted)
+        tested, sizes, means, training_rows = [], [], [], 0
+        for train, test in splits:
+            tested.append(test)
+            sizes.append(task.training_rows(train).sizes)
+            means += [mean_class(task.design.training, train)] if task.is_numeric else []
+            training_rows += len(train)
         if task.is_one_hot:
             about["encoding"] = "one-hot"
+        predictions = task.predictions(tested, scores, predicted, means)
         about["training_rows"] = training_rows
-        return cls(task.summary, task.design.seeds, predictions, np.array(sizes), **about)
+        return run_type(task.summary)(
+            task.summary, task.design.seeds, predictions, np.array(sizes), **about
+        )
 
     @property
     def repeats(self) -> int:
@@ -98,6 +107,26 @@ class Run:
         per_fold = not self.task.design.untestable
         found = agreement_with_weka(self.measures, self.training_sizes, per_fold=per_fold)
         return replace(self, agreement=found)
+
+
+@pickled
+@dataclass(frozen=True, eq=False)
+class NumericRun(Run):
+    """The run of a task with a numeric class."""
+
+    predictions: NumericPredictions
+
+    @cached_property
+    def measures(self) -> NumericMeasures:  # type: ignore[override]
+        return NumericMeasures(with_repeats(self.predictions, self.repeats))
+
+    def checked(self) -> Run:
+        folds = 0 if self.task.design.untestable else len(self.training_sizes)
+        return replace(self, agreement=numeric_agreement(self.measures, folds))
+
+
+def run_type(task: TaskSummary) -> type[Run]:
+    return NumericRun if task.is_numeric else Run
 
 
 def fits_table(fits: Sequence[FitRecord], classes: Sequence[Any]) -> pd.DataFrame:

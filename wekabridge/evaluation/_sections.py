@@ -31,7 +31,9 @@ def closing_blocks(
     """
     agreement = agreement or Agreement.total(run.agreement for run in runs.values())
     moved = runs if sliders is None else sliders
-    yield from slider_blocks({name: run.measures for name, run in moved.items()}, page=page)
+    yield from slider_blocks(
+        {name: run.measures for name, run in moved.items() if not run.task.is_numeric}, page=page
+    )
     yield from note_blocks(notes, page=page)
     if page:
         yield from data_blocks(task)
@@ -57,7 +59,7 @@ def slider_blocks(results: Mapping[str, Measures], *, page: bool) -> Iterator[Bl
 def data_blocks(task: Task | None) -> list[Block]:
     from wekabridge.imbalance import profile_section
 
-    return [] if task is None else profile_section(task.data, task.label)
+    return [] if task is None or task.is_numeric else profile_section(task.data, task.label)
 
 
 def toolkits_in_use() -> dict[str, str]:

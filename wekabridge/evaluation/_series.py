@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 
 from wekabridge._pickling import pickled
 from wekabridge._types import Label
-from wekabridge.evaluation._evaluation import Evaluation, run_of, task_of
+from wekabridge.evaluation._base import run_of, task_of
+from wekabridge.evaluation._evaluation import Evaluation
 from wekabridge.evaluation._notes import gathered, notes_of
 from wekabridge.evaluation._run import Run
 from wekabridge.evaluation._sections import closing_blocks
@@ -37,8 +38,8 @@ class EvaluationSeries(Reportable):
 
     @property
     def positive(self) -> Label:
-        """The label of the positive class."""
-        return self._last.positive
+        """The label of the positive class. A numeric class has none."""
+        return cast(Label, run_of(self._last).task.label)
 
     @property
     def ok(self) -> bool:
@@ -57,7 +58,8 @@ class EvaluationSeries(Reportable):
 
     def _caption(self) -> str:
         mode = self._last.test_mode
-        about = f"For the class {self.positive}, from the pooled predictions of {mode}."
+        start = "From" if self.positive is None else f"For the class {self.positive}, from"
+        about = f"{start} the pooled predictions of {mode}."
         return about + class_sentence(self.target)
 
     def _closing_blocks(

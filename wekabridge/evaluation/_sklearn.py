@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 import numpy as np
 from joblib import Parallel, delayed
 from sklearn import config_context, get_config
-from sklearn.base import is_classifier
+from sklearn.base import is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge._errors import InputError, WekaBridgeError, listed
-from wekabridge.data import Dataset, class_codes, is_weighted, names_of
+from wekabridge._errors import InputError, WekaBridgeError, listed, shown
+from wekabridge.data import Dataset, class_codes, class_index, column_cells, is_weighted, names_of
 from wekabridge.estimators import (
     copy_for_fold,
     gives_columns_to_weka,
@@ -69,13 +69,6 @@ class SklearnLearner:
     #: scikit-learn's settings, which other threads and processes would not see.
     config: dict[str, Any] = field(default_factory=get_config)
 
-    def __post_init__(self) -> None:
-        if not is_classifier(self.model):
-            raise InputError(
-                f"{type(self.model).__name__} is not a classifier. Wrap a one-class model in "
-                "PositiveOnlyClassifier."
-            )
-
     def run(self, tables: SharedTables, splits: Sequence[Split], pool: ThreadPool) -> Run:
         """The folds themselves try the form, so a model that takes ``data.X`` is fit no more."""
         return self._on_first_form(tables.task, partial(self._run_on, tables.task, splits, pool))
@@ -85,7 +78,9 @@ class SklearnLearner:
 
         def fit_on(form: Form) -> _Fitted:
             numbers = np.arange(len(data)) if rows is None else rows
-            return _Fitted(self._fit(task, form.features(data), numbers), form, data.classes)
+            return _Fitted(
+                self._fit(task, form.features(data), numbers), form, task.summary.classes
+            )
 
         return self._on_first_form(task, fit_on)
 
@@ -119,7 +114,9 @@ class SklearnLearner:
                     fitted, time.monotonic() - start, task.training_rows(split.train)
                 )
                 try:
-                    return *answers(fitted, rows_of(X_test, split.test), data.classes), record
+                    return *answers(
+                        fitted, rows_of(X_test, split.test), task.summary.classes
+                    ), record
                 except WekaBridgeError:
                     raise
                 except (ValueError, TypeError) as error:
@@ -137,7 +134,7 @@ class SklearnLearner:
         *answered, fits = zip(*by_fold, strict=True)
         scores, predicted = map(np.concatenate, answered)
         notes = []
-        if not hasattr(model, "predict_proba"):
+        if not task.is_numeric and not hasattr(model, "predict_proba"):
             check_margins(model, scores, predicted)
             notes.append(
                 f"{type(model).__name__} gives no probabilities, so its scores are only good for "
@@ -154,17 +151,21 @@ class SklearnLearner:
 
     def _fit(self, task: Task, X: Any, rows: Ints) -> Any:
         data = task.design.training
-        codes, classes = class_codes(data), data.classes
+        codes, classes = class_codes(data), task.summary.classes
         labelled = rows[codes[rows] >= 0]
-        if (model := weka_classifier_in(self.model)) is not None or gives_columns_to_weka(
+        if task.is_numeric:
+            model, rows, y = self.model, labelled, column_cells(data, class_index(data))[labelled]
+        elif (model := weka_classifier_in(self.model)) is not None or gives_columns_to_weka(
             self.model
         ):
             # Weka's filters also learn from rows that have no class.
             model, y = self.model if model is None else model, data.y.iloc[rows]
         else:
             model, rows, y = self.model, labelled, np.asarray(classes)[codes[labelled]]
-        model = copy_for_fold(model, classes, [classes[c] for c in np.unique(codes[labelled])])
-        keep_class_to_grow(model, task.training_rows(rows))
+        seen = [label for code, label in enumerate(classes) if code in codes[labelled]]
+        model = copy_for_fold(model, classes, seen)
+        if classes:
+            keep_class_to_grow(model, task.training_rows(rows))
         bind_inner_folds(model, task.design, rows)
         weights, is_routed = {}, None
         if is_weighted(data):
@@ -193,6 +194,21 @@ class SklearnLearner:
                 "with WekaFilter('StringToWordVector'), or with a ColumnTransformer."
             )
         return InputError("\n".join(lines))
+
+
+def check_estimator_suits(model: Any, task: Task) -> None:
+    name = type(model).__name__
+    if is_classifier(model):
+        task.require_labels(name)
+    elif not is_regressor(model):
+        raise InputError(
+            f"{name} is not a classifier. Wrap a one-class model in PositiveOnlyClassifier."
+        )
+    elif not task.is_numeric:
+        raise InputError(
+            f"{name} is not a classifier: it predicts a number, and the class "
+            f"{shown(task.data.target)} has labels."
+        )
 
 
 def versions_of(model: Any) -> dict[str, str]:

@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError
+from wekabridge.data import class_attribute, has_numeric_class
 from wekabridge.estimators import (
     ThresholdClassifier,
     declared_scores,
@@ -30,7 +31,11 @@ _FEWEST_ROWS_TO_JUDGE = 10
 
 
 def answers(model: Any, X: Any, classes: list[Any]) -> tuple[Floats, Ints]:
+    """For a numeric class, which has no ``classes``, both are the predicted number."""
     score_only_once(model)
+    if not classes:
+        numbers: Any = np.asarray(model.predict(X), dtype=float).reshape(-1, 1)
+        return numbers, numbers[:, 0]
     predicted = encode_labels(model.predict(X), classes)
     scores = declared_scores(model, X, classes)
     if scores is not None:
@@ -91,7 +96,7 @@ def record_of_fit(model: Any, seconds: float, rows: TrainingRows) -> FitRecord:
     if (in_weka := model_in(model)) is not None:
         record = in_weka.record(seconds)
         # Its own counts follow its own order of the classes.
-        own = dict(zip(in_weka.header.classes, record.class_counts, strict=False))
+        own = dict(zip(class_attribute(in_weka.header).choices, record.class_counts, strict=False))
         counts = (
             tuple(own.get(c, 0.0) for c in rows.classes)
             if own and set(own) <= set(rows.classes)
@@ -101,7 +106,11 @@ def record_of_fit(model: Any, seconds: float, rows: TrainingRows) -> FitRecord:
     else:
         trees = [m for m in np.ravel(_members(model)) if hasattr(m, "tree_")]
         nodes = sum(tree.tree_.node_count for tree in trees) or np.nan
-        record = FitRecord(seconds, nodes, () if is_sampled else tuple(rows.counts * 1.0))
+        record = FitRecord(
+            seconds,
+            nodes,
+            () if is_sampled or has_numeric_class(rows.table) else tuple(rows.counts * 1.0),
+        )
     return record._replace(tuned=", ".join(f"{k}={v}" for k, v in tuned.items()) or record.tuned)
 
 

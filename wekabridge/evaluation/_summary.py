@@ -11,7 +11,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge.data import label_text
-from wekabridge.evaluation._run import Run
+from wekabridge.evaluation._run import NumericRun, Run
 from wekabridge.metrics import Measures, cost_cells
 
 #: Weka's headings of the per-class table, and the metric under each.
@@ -25,25 +25,47 @@ CLASS_COLUMNS = {
     "ROC Area": "roc_auc",
     "PRC Area": "prc_auc",
 }
+_NUMERIC_LINES = {
+    "Correlation coefficient": "correlation",
+    "Mean absolute error": "mae",
+    "Root mean squared error": "rmse",
+    "Relative absolute error": "rae",
+    "Root relative squared error": "rrse",
+}
+_FIRST_FOLD = "(first fold; settings follow each fold's rows)"
 _WIDTHS = (9, 9, 11, 9, 11, 9, 10, 10)
 
 
+def _run_information(run: Run) -> list[str]:
+    task = run.task
+    fields = {
+        "Scheme": run.schemes[0],
+        "Relation": task.relation,
+        "Test mode": run.test_mode,
+        "Class column": task.target,
+        "Positive": task.label,
+        "Left out": ", ".join(task.left_out) or None,
+        "As is": "yes" if task.as_is else None,
+        "Settings": _FIRST_FOLD if len(set(run.schemes)) > 1 else None,
+    }
+    lines = (f"{name + ':':<14}{value}" for name, value in fields.items() if value is not None)
+    return ["=== Run information ===", "", *lines]
+
+
+def numeric_summary_of(run: NumericRun) -> str:
+    measures = run.measures
+    lines = [*_run_information(run), "", "=== Summary ===", ""]
+    for title, name in _NUMERIC_LINES.items():
+        is_relative = name in ("rae", "rrse")
+        value = _aligned(measures.value(name) * (100 if is_relative else 1))
+        lines.append(f"{title:<35}{value} %" if is_relative else f"{title:<35}{value}")
+    total = _aligned(measures.total_weight / measures.repeats)
+    return "\n".join([*lines, f"{'Total Number of Instances':<35}{total}", ""])
+
+
 def summary_of(run: Run) -> str:
-    measures, target = run.measures.per_repeat, run.task.target
+    measures, lines = run.measures.per_repeat, _run_information(run)
     labels = [label_text(label) for label in run.predictions.classes]
-    varies = " (first fold; settings follow each fold's rows)" if len(set(run.schemes)) > 1 else ""
-    lines = [
-        "=== Run information ===",
-        "",
-        f"Scheme:       {run.schemes[0]}",
-        f"Relation:     {run.task.relation}",
-        f"Test mode:    {run.test_mode}",
-        *([] if target is None else [f"Class column: {target}"]),
-        f"Positive:     {run.task.label}",
-        *([f"Left out:     {', '.join(run.task.left_out)}"] if run.task.left_out else []),
-        *(["As is:        yes"] if run.task.as_is else []),
-        *([f"Settings:    {varies}"] if varies else []),
-    ]
     if measures.costs is not None:
         lines += ["Evaluation cost matrix:", *_matrix(cost_cells(measures.costs), labels, 4)]
     lines += ["", "=== Summary ===", "", *_overall(measures, run.training_sizes)]

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from wekabridge import report
-from wekabridge.evaluation._evaluation import Evaluation, run_of
+from wekabridge.evaluation._base import run_of
+from wekabridge.evaluation._evaluation import Evaluation
 from wekabridge.evaluation._series import EvaluationSeries
 from wekabridge.metrics import Measures, area_under, measures_of, titles_of
 from wekabridge.report import (

@@ -90,6 +90,7 @@ def sweep(
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
     positive = own_positive(model) if positive is None else positive
     task = Task.of(data, request, costs, positive, encoding, as_is=as_is)
+    task.require_labels("sweep")
     if parameter == "threshold":
         (result,) = evaluate_each(task, [(name_of(model), model)], n_jobs, progress)
         return Sweep(parameter, {value: decided_at(result, value) for value in settings})

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from wekabridge._arrays import Ints
-from wekabridge._errors import InputError, listed, unknown
+from wekabridge._arrays import Floats, Ints
+from wekabridge._errors import InputError, listed, shown, unknown
 from wekabridge._pickling import pickled
 from wekabridge.data import (
     Dataset,
@@ -18,10 +18,13 @@ from wekabridge.data import (
     column_names,
     column_notes,
     find_column,
+    has_numeric_class,
     one_hot,
     origin_of,
     sentences_of,
     take_rows,
+    type_flag,
+    with_numeric_class,
     with_target,
     without_infinities,
 )
@@ -29,13 +32,18 @@ from wekabridge.evaluation._guards import guarded_design
 from wekabridge.jvm import TrainedFor
 from wekabridge.metrics import (
     Costs,
+    Measures,
+    NumericMeasures,
+    NumericPredictions,
     Policy,
+    Predictions,
     check_costs,
     cost_columns,
     cost_matrix,
     cost_values,
     note_on_default_positive,
     positive_class,
+    predictions_on,
     trivial_policies,
 )
 from wekabridge.schemes import TrainingRows
@@ -52,6 +60,7 @@ class TaskSummary:
     relation: str
     #: The name of the class column, if it is known.
     target: str | None
+    #: A numeric class has none.
     classes: list[Any]
     #: The number of rows in each class.
     counts: list[int]
@@ -68,8 +77,12 @@ class TaskSummary:
 
     @property
     def label(self) -> Any:
-        """Of the positive class."""
-        return self.classes[self.positive]
+        """Of the positive class. A numeric class has none."""
+        return None if self.is_numeric else self.classes[self.positive]
+
+    @property
+    def is_numeric(self) -> bool:
+        return not self.classes
 
     @property
     def policies(self) -> list[Policy]:
@@ -112,14 +125,17 @@ class Task:
         is_tested: bool = True,
         as_is: bool = False,
         wanted: Collection[str] = (),
+        for_regressor: bool = False,
     ) -> Task:
         """Load the data, guard against leaks, and refuse whatever cannot work.
 
         A task that is not tested holds no row out. The ``wanted`` columns are always kept.
+        For a regressor, a class of whole numbers is a quantity, even if it could hold labels.
         """
         if encoding not in ENCODINGS:
             raise unknown("encoding of columns", encoding, ENCODINGS)
         loaded = without_infinities(request.load(source, as_is=as_is))
+        loaded = with_numeric_class(loaded) if for_regressor else loaded
         groups, time = (_column_name(given, loaded) for given in (request.groups, request.time))
         request = replace(request, groups=groups or request.groups, time=time or request.time)
         design, left_out, notes = guarded_design(
@@ -129,18 +145,21 @@ class Task:
         if encoding == "one-hot":  # for every model, Weka's schemes too
             design = replace(design.with_tables(one_hot), data=data)
         notes = [*sentences_of(column_notes(data)), *notes, *design.notes]
-        if positive is None:
+        if positive is None and not has_numeric_class(data):
             notes.append(note_on_default_positive(data.classes, counts))
-        return cls(
+        task = cls(
             design,
-            positive_class(positive, data.classes, counts),
+            0 if has_numeric_class(data) else positive_class(positive, data.classes, counts),
             with_target(take_rows(loaded, np.arange(0)), data.target),
             encoding,
             groups=groups,
             time=time,
             notes=tuple(filter(None, notes)),
             left_out=tuple(left_out),
-        ).with_costs(costs)
+        )
+        if positive is not None:
+            task.require_labels("A positive class")
+        return task.with_costs(costs)
 
     @property
     def data(self) -> Dataset:
@@ -149,8 +168,21 @@ class Task:
 
     @property
     def label(self) -> Any:
-        """Of the positive class."""
-        return self.data.classes[self.positive]
+        """Of the positive class. A numeric class has none."""
+        return self.summary.label
+
+    @property
+    def is_numeric(self) -> bool:
+        return has_numeric_class(self.data)
+
+    def require_labels(self, what: str, instead: str = "") -> None:
+        """Refuse a numeric class for something that needs classes."""
+        if self.is_numeric:
+            labels = f"read it as labels with {type_flag(self.data.target, 'nominal')}"
+            raise InputError(
+                f"{what} needs a class with labels, and {shown(self.data.target)} is numeric: "
+                f"{instead or 'name another --target'}, or {labels}."
+            )
 
     @property
     def is_one_hot(self) -> bool:
@@ -162,7 +194,7 @@ class Task:
         return TaskSummary(
             data.relation,
             data.target,
-            data.classes,
+            [] if self.is_numeric else data.classes,
             class_counts(data).tolist(),
             self.positive,
             self.costs,
@@ -182,6 +214,19 @@ class Task:
         """Some rows of the training table, as a recipe is given them."""
         return TrainingRows(self.design.training, rows, self.positive)
 
+    def predictions(
+        self, tests: Sequence[Ints], scores: Floats, decisions: Ints | None, means: Sequence[float]
+    ) -> Predictions:
+        """From a model's answers for each fold's test rows. ``means`` are for a numeric class."""
+        if self.is_numeric:
+            return NumericPredictions.on(self.design.test, tests, scores[:, 0], means)
+        return predictions_on(self.design.test, tests, scores, cost_columns(self.costs), decisions)
+
+    def measures(self, predictions: Predictions) -> Measures | NumericMeasures:
+        if isinstance(predictions, NumericPredictions):
+            return NumericMeasures(predictions)
+        return Measures(predictions, self.costs, self.positive)
+
     def with_costs(self, stated: Any, *, checked: bool = True) -> Task:
         """The costs are checked against every row that is trained or tested on.
 
@@ -189,6 +234,7 @@ class Task:
         """
         if stated is None:
             return replace(self, costs=None, stated_costs=None)
+        self.require_labels("A cost")
         data, training, test = self.data, self.design.training, self.design.test
         costs = cost_matrix(stated, data.classes, TrainingRows(data).sizes, self.header)
         if absent := set(cost_columns(costs)) - set(column_names(training)):

@@ -54,13 +54,18 @@ from ._scheme import (
     Scheme as Scheme,
     as_text as as_text,
     build as build,
-    check_classifies as check_classifies,
+    check_suits_class as check_suits_class,
     command_line as command_line,
     from_arguments as from_arguments,
+    is_regressor as is_regressor,
     parse as parse,
     spelled_out as spelled_out,
 )
-from ._scoring import sort_order as sort_order, weka_values as weka_values
+from ._scoring import (
+    sort_order as sort_order,
+    weka_numeric_values as weka_numeric_values,
+    weka_values as weka_values,
+)
 from ._settings import (
     class_path as class_path,
     configure as configure,

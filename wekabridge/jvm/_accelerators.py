@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekabridge._errors import InputError
-from wekabridge.data import Dataset, class_codes, names_of, take_rows
+from wekabridge.data import Dataset, class_codes, has_numeric_class, names_of, take_rows
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._catalogue import is_a
 from wekabridge.jvm._runtime import java
@@ -62,7 +62,7 @@ class Accelerators:
     @cached_property
     def _are_applicable(self) -> bool:
         data = self._data
-        if wants_stock() or len(data) < LEAST_ROWS or data.is_sparse:
+        if wants_stock() or len(data) < LEAST_ROWS or data.is_sparse or has_numeric_class(data):
             return False
         return not names_of(data, "string", "relational") and _is_known_weka()
 

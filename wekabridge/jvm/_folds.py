@@ -12,7 +12,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._pickling import pickled
-from wekabridge.data import Dataset
+from wekabridge.data import Dataset, class_count
 from wekabridge.jvm._calls import ThreadPool, calls_java, run
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme
@@ -27,12 +27,12 @@ class Split(NamedTuple):
 
 
 class WekaFolds(Sequence[Split]):
-    """The folds of Weka's stratified cross-validation, each drawn when it is read."""
+    """The folds of Weka's cross-validation, each drawn when it is read."""
 
     @calls_java
-    def __init__(self, codes: Ints, count: int, seed: int) -> None:
+    def __init__(self, codes: Ints, count: int, seed: int, *, stratify: bool = True) -> None:
         self._count = count
-        self._folds = run(java("Folds").crossValidation(ints(codes), count, seed))
+        self._folds = run(java("Folds").crossValidation(ints(codes), count, seed, stratify))
 
     def __len__(self) -> int:
         return self._count
@@ -85,7 +85,7 @@ class Trials:
         self._trials = java("Trials")(
             instances, instances if test is training else to_instances(test)
         )
-        self._classes = len(training.classes)
+        self._classes = class_count(training)
 
     @property
     def trained(self) -> int:

@@ -13,10 +13,11 @@ from wekabridge._migrations.models import upgraded_model
 from wekabridge.data import (
     Dataset,
     align,
-    class_attribute,
     class_codes,
+    class_count,
     content_digest,
     feature_columns,
+    has_numeric_class,
     memory_of,
     mentioning_infinities,
     names_of,
@@ -27,7 +28,7 @@ from wekabridge.jvm._accelerators import Accelerators
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._folds import FitRecord, record_of
 from wekabridge.jvm._runtime import java
-from wekabridge.jvm._scheme import Scheme, build, check_classifies, command_line
+from wekabridge.jvm._scheme import Scheme, build, check_suits_class, command_line
 from wekabridge.jvm._storage import Fitted
 from wekabridge.jvm._trained_for import TrainedFor
 from wekabridge.jvm._transfer import buffers, doubles, from_java, ints, to_instances
@@ -55,7 +56,7 @@ class Model(Fitted):
         super().__init__(java_object, training, scheme)
         self.header = with_memory(self.header, memory_of(training))
         #: The positions of the declared classes that scikit-learn's ``classes_`` lists.
-        self.seen_classes = list(range(len(training.classes)))
+        self.seen_classes = list(range(class_count(training)))
         #: False if it was fitted on an array, whose columns got names only for Weka's sake.
         self.has_column_names = True
 
@@ -88,7 +89,7 @@ class Model(Fitted):
     @calls_java
     def fit(cls, scheme: Scheme, data: Dataset, rows: Ints) -> Model:
         """Train on some rows, by the same call that trains a fold."""
-        check_classifies(scheme)
+        check_suits_class(scheme, data)
         stock = build(scheme)
         template = Accelerators(data).template(stock)
         for note in template.notes:
@@ -100,7 +101,7 @@ class Model(Fitted):
         if (hashes := _row_hashes(data)) is not None:
             model.training_hashes = np.unique(hashes[rows])[:_MOST_HASHES].tolist()
         model._class_counts = np.bincount(
-            class_codes(data)[rows] + 1, minlength=len(data.classes) + 1
+            class_codes(data)[rows] + 1, minlength=class_count(data) + 1
         )[1:]
         return model
 
@@ -119,7 +120,8 @@ class Model(Fitted):
 
     @calls_java
     def record(self, seconds: float) -> FitRecord:
-        counts = None if self._class_counts is None else doubles(self._class_counts)
+        is_known = self._class_counts is not None and not has_numeric_class(self.header)
+        counts = None if not is_known else doubles(self._class_counts)
         return record_of(java("Fit").of(self.java_object, counts))._replace(seconds=seconds)
 
     @calls_java
@@ -129,7 +131,10 @@ class Model(Fitted):
         return None if graph is None else str(graph)
 
     def answers(self, data: Dataset) -> tuple[Floats, Ints]:
-        """The scores and the decisions, under its rule."""
+        """The scores and the decisions, under its rule. A numeric class has its number."""
+        if has_numeric_class(self.header):
+            numbers: Any = self.scores(data)
+            return numbers, numbers[:, 0]
         rule = self.rule or Rule()
         values = (
             cost_values(rule.costs, align(data, self.header, with_class=False))
@@ -199,8 +204,9 @@ class Model(Fitted):
             instances = to_instances(with_blank_class(features, self.header))
             tasks = [learning.predict(self.java_object, instances, as_weka_tests)]
         scores: Floats = np.concatenate([from_java(run(task)) for task in tasks])
-        scores = scores.reshape(-1, len(class_attribute(self.header).labels))
-        check_finite(scores, np.arange(len(scores)))
+        scores = scores.reshape(-1, class_count(self.header))
+        if not has_numeric_class(self.header):  # for which NaN is Weka's way not to answer
+            check_finite(scores, np.arange(len(scores)))
         return scores
 
     @calls_java

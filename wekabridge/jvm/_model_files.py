@@ -114,11 +114,8 @@ def _model_in(contents: Any, path: PathLike, data: Dataset | None) -> Model:
         header = from_instances(saved)
     else:
         header = _header_from(data, contents.tables, path)
-    if header.target_index is None or class_attribute(header).kind != "nominal":
-        raise InputError(
-            f"{path} does not predict a class with labels. For regression, load it with "
-            "python-weka-wrapper3's Classifier.deserialize."
-        )
+    if header.target_index is None or class_attribute(header).kind not in ("nominal", "numeric"):
+        raise InputError(f"{path} predicts neither labels nor a number.")
     model = Model(classifier, header, scheme)
     if contents.changed is not None:
         # Java leaves the fields that the other version lacked empty, which shows only in use.

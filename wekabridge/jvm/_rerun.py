@@ -11,7 +11,7 @@ import numpy as np
 from wekabridge._arrays import Floats, Ints
 from wekabridge.jvm._calls import ThreadPool, calls_java, run
 from wekabridge.jvm._runtime import java
-from wekabridge.jvm._scoring import values_of
+from wekabridge.jvm._scoring import numeric_values_of, values_of
 from wekabridge.metrics import MetricValues
 
 
@@ -59,6 +59,8 @@ class StockRun:
     @calls_java
     def values(self) -> MetricValues:
         evaluation = self._rerun.evaluation
+        if self._data.classAttribute().isNumeric():
+            return numeric_values_of(evaluation)
         return values_of(evaluation, evaluation, has_costs=self._has_costs, has_priors=True)
 
 

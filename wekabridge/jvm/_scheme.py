@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from wekabridge._errors import HeapError, InputError, WekaBridgeError, shown, suggestion
+from wekabridge.data import Dataset, has_numeric_class, type_flag
 from wekabridge.jvm import _catalogue
 from wekabridge.jvm._calls import calls_java, reworded
 from wekabridge.jvm._catalogue import SchemeKind, is_a, short_name
@@ -266,22 +267,40 @@ def _configured(scheme: Scheme) -> Any:
 
 
 @calls_java
-def check_classifies(scheme: Scheme) -> None:
-    """Refuse a scheme that can only predict numbers."""
-    # The default comes first, so that faults in the options of other schemes are not raised here.
-    if _is_regression(_catalogue.new_object(scheme.name)) and _is_regression(build(scheme)):
+def check_suits_class(scheme: Scheme, data: Dataset) -> None:
+    """Refuse a classifier for a numeric class, and a regressor for a class with labels."""
+    name, column = scheme.short_name, shown(data.target)
+    if has_numeric_class(data) and _only_predicts(scheme, numbers=False):
         raise InputError(
-            f"{scheme.short_name} is for regression: it predicts a number, and wekabridge only "
-            f"classifies. To classify with it, use ClassificationViaRegression -W "
-            f"{scheme.short_name}. {_catalogue.USE_THE_WRAPPER}"
+            f"{name} predicts labels, and the class {column} is numeric. Use a scheme such as M5P "
+            f"or LinearRegression, or read the class as labels with "
+            f"{type_flag(data.target, 'nominal')} (types= in Python)."
+        )
+    if not has_numeric_class(data) and is_regressor(scheme):
+        raise InputError(
+            f"{name} is for regression: it predicts a number, and the class {column} has labels. "
+            f"To classify with it, use ClassificationViaRegression -W {name}."
         )
 
 
-def _is_regression(classifier: Any) -> bool:
-    can, kinds = classifier.getCapabilities().handles, java("weka.core.Capabilities$Capability")
-    return bool(can(kinds.NUMERIC_CLASS)) and not (
-        can(kinds.NOMINAL_CLASS) or can(kinds.BINARY_CLASS)
-    )
+@calls_java
+def is_regressor(scheme: Scheme) -> bool:
+    """Whether it can only predict numbers."""
+    return _only_predicts(scheme, numbers=True)
+
+
+def _only_predicts(scheme: Scheme, *, numbers: bool) -> bool:
+    def is_limited(classifier: Any) -> bool:
+        can, kinds = classifier.getCapabilities().handles, java("weka.core.Capabilities$Capability")
+        labels = bool(can(kinds.NOMINAL_CLASS) or can(kinds.BINARY_CLASS))
+        return bool(can(kinds.NUMERIC_CLASS)) == numbers and labels != numbers
+
+    # Without options of its own to go by, no fault in them is raised here.
+    is_open = bool(scheme.members) or is_limited(_catalogue.new_object(scheme.name))
+    try:
+        return is_open and is_limited(build(scheme))
+    except InputError:
+        return False
 
 
 @calls_java

@@ -17,6 +17,7 @@ from wekabridge.metrics import (
     WEIGHTED,
     Costs,
     MetricValues,
+    NumericPredictions,
     Predictions,
     RowCosts,
     cost_values_of,
@@ -122,6 +123,23 @@ def values_of(
         overall["relative_rmse"] = by_scores.rootRelativeSquaredError()
     found |= {(name, OVERALL): float(value) for name, value in overall.items()}
     return found | {("confusion", label): row for label, row in enumerate(confusion)}
+
+
+@calls_java
+def weka_numeric_values(predictions: NumericPredictions) -> MetricValues:
+    arrays = (predictions.actual, predictions.predicted, predictions.weights, predictions.means)
+    return numeric_values_of(run(java("Scorer").scoreNumbers(*map(doubles, arrays))))
+
+
+def numeric_values_of(evaluation: Any) -> MetricValues:
+    found = {
+        "correlation": evaluation.correlationCoefficient(),
+        "mae": evaluation.meanAbsoluteError(),
+        "rmse": evaluation.rootMeanSquaredError(),
+        "rae": evaluation.relativeAbsoluteError() / 100,
+        "rrse": evaluation.rootRelativeSquaredError() / 100,
+    }
+    return {(name, OVERALL): float(value) for name, value in found.items()}
 
 
 @calls_java

@@ -15,13 +15,17 @@ from wekabridge._shell import typed
 from wekabridge.data import (
     Dataset,
     class_codes,
+    class_index,
     column_cells,
     column_names,
     feature_columns,
+    has_numeric_class,
     names_of,
+    nominal,
     origin_of,
     stack_rows,
     stems_of,
+    with_columns,
 )
 from wekabridge.leaks._columns import leaking_restatements, leaking_serials, restating_columns
 from wekabridge.leaks._identifiers import identifiers, is_serial
@@ -115,6 +119,10 @@ def find_leaks(
     leaks = [_filtered(names)] if holds_out and (names := leaking_filters(data.relation)) else []
     if np.count_nonzero(class_codes(data) >= 0) < _FEWEST_ROWS:
         return leaks
+    is_numeric = has_numeric_class(data)
+    if is_numeric:
+        middle = float(np.nanmedian(column_cells(data, class_index(data))))
+        data, test = _in_halves(data, middle), None if test is None else _in_halves(test, middle)
     partners, columns, names = Partners(data), feature_columns(data), column_names(data)
     wanted = {*wanted, *origin_of(data).stated.types}
     suspects = [index for index in _filled(partners, columns) if names[index] not in wanted]
@@ -123,7 +131,7 @@ def find_leaks(
     # A copy of the class would hide a leak among the rows, and such a leak would hide the copy.
     restating = restating_columns(partners, [i for i in suspects if i not in serials])
     others = [index for index in columns if index not in serials and index not in restating]
-    if holds_out and all(leak.flags for leak in leaks):
+    if holds_out and not is_numeric and all(leak.flags for leak in leaks):
         code = interpolated_class(data, others, partners.order)
         leaks += [] if code is None else [_interpolated(data.classes[code])]
     units: Floats | Ints | None = groups
@@ -134,6 +142,14 @@ def find_leaks(
     if copies := leaking_restatements(partners, restating, others, units):
         leaks.insert(0, _restatement(tuple(names[index] for index in copies)))
     return leaks
+
+
+def _in_halves(data: Dataset, middle: float) -> Dataset:
+    """A numeric class is examined as two: the low values, and the high ones."""
+    cells = column_cells(data, class_index(data))
+    is_high = cells > middle if (cells > middle).any() else cells >= middle
+    halves = nominal(data.target, ["low", "high"]), np.where(np.isnan(cells), np.nan, is_high)
+    return with_columns(data, {class_index(data): halves})
 
 
 def _serials(data: Dataset, columns: list[int]) -> list[int]:

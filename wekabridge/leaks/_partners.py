@@ -46,7 +46,7 @@ class Partners:
         self.order = scramble[self.codes[scramble] >= 0]
         tested = self.order[self.sides[self.order] >= 0]
         counts = np.bincount(self.codes[tested], minlength=1)
-        most = max(1, _EXAMINED_ROWS // max(1, np.count_nonzero(counts)))
+        most = max(1, _EXAMINED_ROWS // max(1, int(np.count_nonzero(counts))))
         by_class = tested[np.argsort(self.codes[tested].astype(np.int16), kind="stable")]
         self.rows = np.concatenate([own[:most] for own in np.split(by_class, counts.cumsum()[:-1])])
         sizes = counts[self.codes[self.rows]]
@@ -128,7 +128,7 @@ class Sorted:
     @property
     def group_sizes(self) -> Ints:
         """How many rows have each examined row's key."""
-        return self._ends - self._starts
+        return np.asarray(self._ends - self._starts)
 
     @property
     def distinct(self) -> int:
@@ -153,7 +153,11 @@ class Sorted:
     def _first(self, candidates: Iterable[Ints]) -> Ints:
         def rows_at(places: Ints) -> Ints:
             exists = (self._places != NO_ROW) & (places >= 0) & (places < len(self._order))
-            return np.append(self._order, NO_ROW)[np.where(exists, places, -1)]
+            return (
+                np.where(exists, self._order[places * exists], NO_ROW)
+                if exists.any()
+                else np.full(len(places), NO_ROW)
+            )
 
         return self._partners.first_that_meets(map(rows_at, candidates))
 
@@ -162,7 +166,8 @@ def _stable_order(keys: Floats | Ints) -> Ints:
     """For whole numbers, sorting one combined number is several times as fast as a stable sort."""
     count = len(keys)
     if count and (keys == np.round(keys)).all() and float(np.ptp(keys)) * count < 2**62:
-        return np.sort((keys - keys.min()).astype(np.int64) * count + np.arange(count)) % count
+        combined = (keys - keys.min()).astype(np.int64) * count + np.arange(count)
+        return np.asarray(np.sort(combined) % count)
     return np.argsort(keys, kind="stable")
 
 

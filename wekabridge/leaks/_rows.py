@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -68,7 +68,9 @@ def is_leaking_group(partners: Partners, index: int, learned: Sequence[int]) -> 
     if (groups := _groups_in(partners, attribute, keys := column_cells(data, index))) is None:
         return False
     by_key, mates = groups
-    rivals = [partial(partners.nearest, [other for other in learned if other != index], keys)]
+    rivals: list[Callable[[], Ints]] = [
+        partial(partners.nearest, [other for other in learned if other != index], keys)
+    ]
     if attribute.kind == "numeric" and not is_named_as_identifier(attribute.name):
         # A quantity tells as much of the rows that have a similar value, and a group does not.
         rivals[:0] = [by_key.next_keys, partial(by_key.rows_away, _far(data))]

@@ -29,6 +29,7 @@ from ._curves import (
     roc_curve as roc_curve,
 )
 from ._expressions import column_numbers as column_numbers, with_columns_as as with_columns_as
+from ._numbers import NumericPredictions as NumericPredictions, mean_class as mean_class
 from ._own import as_metric as as_metric, make_metric as make_metric
 from ._policies import Policy as Policy, trivial_policies as trivial_policies
 from ._positive import (
@@ -70,9 +71,13 @@ from ._scores import TOP_SHARES as TOP_SHARES, Scores as Scores, measures_of as 
 from ._table import (
     HEADLINE as HEADLINE,
     METRICS as METRICS,
+    NUMERIC_HEADLINE as NUMERIC_HEADLINE,
     Measures as Measures,
     Metric as Metric,
+    NumericMeasures as NumericMeasures,
+    check_fits_class as check_fits_class,
     find_metric as find_metric,
+    headline_among as headline_among,
     metric_named as metric_named,
     titles_of as titles_of,
 )
@@ -85,5 +90,6 @@ from ._values import (
     MetricValues as MetricValues,
     difference as difference,
     native_values as native_values,
+    numeric_values as numeric_values,
     same as same,
 )

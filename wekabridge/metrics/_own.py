@@ -13,6 +13,8 @@ import numpy as np
 from wekabridge._errors import InputError
 from wekabridge._pickling import pickled
 from wekabridge.data import find_label
+from wekabridge.metrics._numbers import NumericTally
+from wekabridge.metrics._predictions import Predictions
 from wekabridge.metrics._table import Metric, metric_named
 from wekabridge.metrics._tally import Tally
 
@@ -66,7 +68,14 @@ def make_metric(
     else:
         of_scores = response != "predict"
     compute = _OwnFunction(function, name, parameters, of_scores, response is not None)
-    return Metric(name, name, compute, higher_is_better=higher_is_better, of_scores=of_scores)
+    return Metric(
+        name,
+        name,
+        compute,
+        higher_is_better=higher_is_better,
+        of_scores=of_scores,
+        kind="nominal" if of_scores else "any",
+    )
 
 
 def as_metric(metric: str | Metric | Callable[..., float]) -> Metric:
@@ -85,15 +94,20 @@ class _OwnFunction:
     #: Whether it gets every class's score if there are more than two, as a scorer's function does.
     of_all_classes: bool = False
 
-    def __call__(self, tally: Tally, positive: int) -> float:
-        rows, keywords = tally.rows, dict[str, Any]()
+    def __call__(self, tally: Tally | NumericTally, positive: int) -> float:
+        rows: Predictions = tally.rows
+        keywords: dict[str, Any] = {}
         if not len(rows):
             return np.nan
         labels, stated = np.array(rows.classes), getattr(self.function, "keywords", {})
         if stated.get("pos_label") is not None:
             positive = find_label(stated["pos_label"], rows.classes)
-        label = rows.classes[positive]
-        if not self.of_scores:  # as in `predict`, an unclassified row gets the first class
+        label: Any = rows.classes[positive] if rows.classes else None
+        arguments: tuple[Any, Any]
+        if isinstance(tally, NumericTally):
+            rows = tally.answered
+            arguments = rows.actual, rows.predicted
+        elif not self.of_scores:  # as in `predict`, an unclassified row gets the first class
             arguments = labels[rows.actual], labels[np.maximum(rows.predicted, 0)]
         elif self.of_all_classes and len(labels) > 2:
             arguments = labels[rows.actual], rows.scores[:, np.argsort(labels)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,6 +31,9 @@ if TYPE_CHECKING:
 #: Weka's Evaluation fails on a row whose scores are further apart than probabilities can be.
 _WIDEST_MARGIN = 1 + 1e-6
 ARRAYS = ("actual", "scores", "predicted", "weights", "folds", "rows")
+
+
+_Predictions = TypeVar("_Predictions", bound="Predictions")
 
 
 def decide(scores: Floats) -> Ints:
@@ -298,9 +301,9 @@ def _both_columns(scores: Floats, classes: Sequence[Any], positive: Any) -> Floa
     return both if find_label(positive, classes) else both[:, ::-1].copy()
 
 
-def take_predictions(predictions: Predictions, keep: Bools | Ints | slice) -> Predictions:
-    arrays = {name: getattr(predictions, name) for name in (*ARRAYS, "_cost_values")}
-    return replace(predictions, **{name: a[keep] for name, a in arrays.items() if a is not None})
+def take_predictions(predictions: _Predictions, keep: Bools | Ints | slice) -> _Predictions:
+    arrays = {n: a for n, a in vars(predictions).items() if isinstance(a, np.ndarray)}
+    return replace(predictions, **cast(Any, {name: array[keep] for name, array in arrays.items()}))
 
 
 def cost_values_of(predictions: Predictions) -> Floats | None:
@@ -315,7 +318,7 @@ def repeats_of(predictions: Predictions) -> int:
     return predictions._repeats
 
 
-def with_repeats(predictions: Predictions, repeats: int) -> Predictions:
+def with_repeats(predictions: _Predictions, repeats: int) -> _Predictions:
     return replace(predictions, _repeats=repeats)
 
 

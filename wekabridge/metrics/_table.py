@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, SupportsIndex
+from typing import Any, Literal, SupportsIndex
 
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge._errors import unknown
+from wekabridge._errors import InputError, listed, unknown
 from wekabridge._pickling import pickled, reduced
 from wekabridge.metrics._counts import kappa, ratio, weighted_average
+from wekabridge.metrics._numbers import NumericTally
 from wekabridge.metrics._predictions import take_predictions, with_repeats
 from wekabridge.metrics._tally import Tally
 
@@ -23,7 +24,7 @@ class Metric:
     name: str
     title: str
     #: From a tally and the index of a class, which an overall metric ignores.
-    compute: Callable[[Tally, int], Any]
+    compute: Callable[[Any, int], Any]
     per_class: bool = False
     higher_is_better: bool = True
     needs_costs: bool = False
@@ -33,6 +34,8 @@ class Metric:
     of_scores: bool = False
     #: Whether it counts only one kind of mistake, so that a useless model can have its best value.
     one_sided: bool = False
+    #: The kind of class that it is for.
+    kind: Literal["nominal", "numeric", "any"] = "nominal"
 
     @property
     def sign(self) -> int:
@@ -46,11 +49,11 @@ class Metric:
         return super().__reduce_ex__(protocol)
 
 
-def _of_class(name: str, title: str, **traits: bool) -> Metric:
+def _of_class(name: str, title: str, **traits: Any) -> Metric:
     return Metric(name, title, lambda t, label: t.by_counts[name][label], per_class=True, **traits)
 
 
-def _overall(name: str, title: str, compute: Callable[[Tally], Any], **traits: bool) -> Metric:
+def _overall(name: str, title: str, compute: Callable[[Any], Any], **traits: Any) -> Metric:
     return Metric(name, title, lambda t, _: compute(t), **traits)
 
 
@@ -76,8 +79,10 @@ _ROWS = (
     _overall("balanced_accuracy", "Balanced accuracy", _mean_of("recall")),
     _overall("g_mean", "G-mean", Tally.g_mean),
     _overall("macro_f1", "Macro F1", _mean_of("f1"), needs_a_decision=True),
-    _overall("mae", "MAE", Tally.mae, higher_is_better=False, of_scores=True),
-    _overall("rmse", "RMSE", Tally.rmse, higher_is_better=False, of_scores=True),
+    _overall("mae", "MAE", lambda t: t.mae(), higher_is_better=False, of_scores=True, kind="any"),
+    _overall(
+        "rmse", "RMSE", lambda t: t.rmse(), higher_is_better=False, of_scores=True, kind="any"
+    ),
     _overall(
         "total_cost", "Total cost", Tally.total_cost, higher_is_better=False, needs_costs=True
     ),
@@ -98,10 +103,27 @@ _ROWS = (
         needs_costs=True,
         of_scores=True,
     ),
+    _overall("correlation", "Correlation", NumericTally.correlation, kind="numeric"),
+    _overall("rae", "RAE", NumericTally.rae, higher_is_better=False, kind="numeric"),
+    _overall("rrse", "RRSE", NumericTally.rrse, higher_is_better=False, kind="numeric"),
 )
 METRICS = {metric.name: metric for metric in _ROWS}
 #: The metrics that a short table shows.
 HEADLINE = ("accuracy", "precision", "recall", "f1", "roc_auc", "prc_auc")
+NUMERIC_HEADLINE = ("correlation", "mae", "rmse", "rae", "rrse")
+
+
+def headline_among(names: Collection[str]) -> list[str]:
+    """Those of the metrics at hand that a short table shows."""
+    usual = NUMERIC_HEADLINE if "rrse" in names else (*HEADLINE, "total_cost")
+    return [name for name in usual if name in names]
+
+
+def check_fits_class(metric: Metric, *, is_numeric: bool) -> None:
+    if metric.kind == ("nominal" if is_numeric else "numeric"):
+        other = "a class with labels" if is_numeric else "a numeric class"
+        instead = NUMERIC_HEADLINE if is_numeric else HEADLINE
+        raise InputError(f"The metric {metric.name} is for {other}. Use one of {listed(instead)}.")
 
 
 def find_metric(name: str) -> Metric | None:
@@ -158,7 +180,11 @@ class Measures(Tally):
         return {metric.name: self.value(metric.name) for metric in self._applicable()}
 
     def _applicable(self) -> list[Metric]:
-        return [m for m in METRICS.values() if self.costs is not None or not m.needs_costs]
+        return [
+            m
+            for m in METRICS.values()
+            if m.kind != "numeric" and (self.costs is not None or not m.needs_costs)
+        ]
 
     @cached_property
     def per_repeat(self) -> Measures:
@@ -178,14 +204,35 @@ class Measures(Tally):
         return columns | {"lift": gain / share}
 
     def by_fold(self, folds: int) -> Iterator[Measures]:
-        return self._parts(self.predictions.folds, folds)
+        return (
+            Measures(part, self.costs, self.positive) for part in _by_fold(self.predictions, folds)
+        )
 
     def by_repeat(self) -> Iterator[Measures]:
         folds = self.predictions.folds
-        return self._parts(folds * self.repeats // (folds.max(initial=0) + 1), self.repeats)
+        repeats = replace(
+            self.predictions, folds=folds * self.repeats // (folds.max(initial=0) + 1)
+        )
+        return (
+            Measures(part, self.costs, self.positive) for part in _by_fold(repeats, self.repeats)
+        )
 
-    def _parts(self, part_of_row: Ints, count: int) -> Iterator[Measures]:
-        order = np.argsort(part_of_row, kind="stable")
-        for rows in np.split(order, np.searchsorted(part_of_row[order], np.arange(1, count))):
-            part = with_repeats(take_predictions(self.predictions, rows), 1)
-            yield Measures(part, self.costs, self.positive)
+
+class NumericMeasures(NumericTally):
+    """The sibling of ``Measures`` for a numeric class."""
+
+    def value(self, metric: str | Metric) -> float:
+        known = METRICS[metric] if isinstance(metric, str) else metric
+        return float(known.compute(self, 0))
+
+    def for_positive(self) -> dict[str, float]:
+        return {name: self.value(name) for name in NUMERIC_HEADLINE}
+
+    def by_fold(self, folds: int) -> Iterator[NumericMeasures]:
+        return map(NumericMeasures, _by_fold(self.predictions, folds))
+
+
+def _by_fold(predictions: Any, count: int) -> Iterator[Any]:
+    order = np.argsort(predictions.folds, kind="stable")
+    for rows in np.split(order, np.searchsorted(predictions.folds[order], np.arange(1, count))):
+        yield with_repeats(take_predictions(predictions, rows), 1)

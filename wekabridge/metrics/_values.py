@@ -8,7 +8,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge.metrics._predictions import with_repeats
-from wekabridge.metrics._table import Measures
+from wekabridge.metrics._table import Measures, NumericMeasures
 
 WEIGHTED = "weighted average"
 OVERALL = "overall"
@@ -46,6 +46,10 @@ def native_values(
         found["roc_curve", label] = np.column_stack([thresholds, fp_rate[1:], tp_rate[1:]])
         found["pr_curve", label] = np.column_stack([thresholds, recall, precision])
     return found
+
+
+def numeric_values(measures: NumericMeasures) -> MetricValues:
+    return {(name, OVERALL): value for name, value in measures.for_positive().items()}
 
 
 def difference(first: Any, second: Any) -> float:

@@ -30,6 +30,7 @@ from ._model_plots import (
     plot_tree as plot_tree,
     tree_size as tree_size,
 )
+from ._numeric_plots import plot_predicted as plot_predicted, plot_residuals as plot_residuals
 from ._output import (
     NOTEBOOK_FORMATS as NOTEBOOK_FORMATS,
     PAGE_FORMATS as PAGE_FORMATS,

@@ -178,6 +178,8 @@ def amount(value: float) -> str:
 
 
 def metric_text(metric: str, value: float) -> str:
+    if metric in ("mae", "rmse") and 0 < value < 0.01:  # they have the class's own scale
+        return f"{value:.3g}"
     return amount(value) if metric in ("total_cost", "threshold_cost") else number(value)
 
 

@@ -12,7 +12,15 @@ import numpy as np
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import InputError, UnknownNameError
-from wekabridge.data import Dataset, class_codes, class_counts, find_label, is_weighted, take_rows
+from wekabridge.data import (
+    Dataset,
+    class_codes,
+    class_count,
+    class_counts,
+    find_label,
+    is_weighted,
+    take_rows,
+)
 from wekabridge.jvm import Scheme, apply_filter, is_a
 from wekabridge.metrics import default_positive
 from wekabridge.schemes._combining import chained, filter_steps, takes_weights
@@ -126,13 +134,15 @@ class TrainingRows:
     @property
     def counts(self) -> Ints:
         """The number of rows in each class."""
-        return np.bincount(self._codes_and_weights[0] + 1, minlength=len(self.classes) + 1)[1:]
+        return np.bincount(self._codes_and_weights[0] + 1, minlength=class_count(self.table) + 1)[
+            1:
+        ]
 
     @property
     def sizes(self) -> Floats:
         """The weight of each class."""
         codes, weights = self._codes_and_weights
-        return np.bincount(codes + 1, weights, len(self.classes) + 1)[1:].astype(float)
+        return np.bincount(codes + 1, weights, class_count(self.table) + 1)[1:].astype(float)
 
     def smote_sources(self, label: int) -> int:
         """How many rows SMOTE draws on. It takes a missing class for the first."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, shown, warn
-from wekabridge.data import class_codes
+from wekabridge.data import class_codes, has_numeric_class
 from wekabridge.jvm import OUR_CLASSIFIERS, Model, Scheme, TrainedFor
 from wekabridge.schemes._costs import check_row_costs
 from wekabridge.schemes._rows import Recipe, TrainingRows
@@ -68,5 +68,5 @@ def train_model(recipe: Recipe, rows: TrainingRows) -> Model:
     model = Model.fit(scheme, rows.table, numbers)
     codes = np.unique(class_codes(rows.table)[slice(None) if rows.rows is None else rows.rows])
     model.seen_classes = codes[codes >= 0].tolist()
-    model.trained_for = TrainedFor(rows.class_to_help())
+    model.trained_for = TrainedFor(0 if has_numeric_class(rows.table) else rows.class_to_help())
     return model

@@ -165,7 +165,10 @@ def _ranked(cells: Floats, purpose: Purpose, column: str | None, *, is_numeric: 
     where = "" if column is None else f" in column {shown(column)}"
     missing = np.flatnonzero(np.isnan(cells))
     if purpose == "group" and 0 < len(missing) < len(cells):  # such a row belongs with no other
-        cells, is_numeric = np.unique(cells, return_inverse=True, equal_nan=False)[1] * 1.0, False
+        cells, is_numeric = (
+            np.unique(cells, return_inverse=True, equal_nan=False)[1].astype(float),
+            False,
+        )
     elif len(missing):
         raise InputError(
             f"The {purpose}{where} is missing for {len(missing):,} row(s), first for row "

@@ -12,7 +12,7 @@ import numpy as np
 from wekabridge._arrays import Ints
 from wekabridge._errors import InputError, warn, whole_number
 from wekabridge._pickling import pickled
-from wekabridge.data import Dataset, class_codes
+from wekabridge.data import Dataset, class_index, column_cells
 from wekabridge.jvm import Split
 
 
@@ -114,9 +114,10 @@ class Design:
 
     def inspected(self, seed: int) -> Design:
         """The design, with what its splits show about how far its results can be taken."""
-        tests, codes = [split.test for split in self.splits(seed)], class_codes(self.test)
+        tests = [split.test for split in self.splits(seed)]
+        classes = column_cells(self.test, class_index(self.test))
         summary = replace(self.summary, repeats=_repeats_in(tests))
-        if len(tests) > 1 and not any(np.ptp(codes[rows]) for rows in tests):
+        if len(tests) > 1 and not any(np.ptp(classes[rows]) for rows in tests):
             is_single = all(len(rows) == 1 for rows in tests)
             what = "a single row" if is_single else "rows of a single class"
             summary = replace(summary, untestable=f"each of its tests has {what}")

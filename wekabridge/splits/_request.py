@@ -9,15 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from wekabridge._errors import InputError, whole_number
-from wekabridge.data import (
-    Dataset,
-    ReadOptions,
-    align,
-    check_classifiable,
-    origin_of,
-    partitions_of,
-    without_infinities,
-)
+from wekabridge.data import Dataset, ReadOptions, align, check_learnable, partitions_of
 from wekabridge.io import load_like, load_with
 from wekabridge.jvm import Split
 from wekabridge.splits._columns import Column, Purpose, RowValues, column_named, set_aside
@@ -114,7 +106,7 @@ class DesignRequest:
             raise InputError("Choose one way to divide the rows: by groups, or by time.")
         columns: dict[Purpose, Any] = {"group": self.groups, "time": self.time}
         rest, values = set_aside(data, columns | {"fold": self._fold_of_each_row()})
-        check_classifiable(rest)
+        check_learnable(rest)
         return rest, values
 
     def _design(self, data: Dataset, seed: int) -> Design:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge._errors import InputError, whole_number
-from wekabridge.data import Dataset, class_codes, content_digest, names_of
+from wekabridge.data import Dataset, class_codes, content_digest, has_numeric_class, names_of
 from wekabridge.jvm import Split, WekaFolds, weka_shuffle
 from wekabridge.splits._design import Design, DesignSummary, WekaMode
 
@@ -47,7 +47,7 @@ def cross_validation(data: Dataset, folds: Any) -> Design:
     return Design.within(
         data,
         DesignSummary(f"folds:{folds}", f"{folds}-fold cross-validation"),
-        lambda seed: list(WekaFolds(codes, folds, seed)),
+        lambda seed: list(WekaFolds(codes, folds, seed, stratify=not has_numeric_class(data))),
         folds,
         WekaMode("folds", folds),
     )
@@ -58,7 +58,7 @@ def leave_one_out(data: Dataset) -> Design:
     summary = DesignSummary(
         "loo", "leave-one-out cross-validation", untestable="each of its tests has a single row"
     )
-    splits = partial(WekaFolds, class_codes(data), len(data))
+    splits = partial(WekaFolds, class_codes(data), len(data), stratify=not has_numeric_class(data))
     return Design.within(data, summary, splits, len(data), WekaMode("folds", len(data)))
 
 

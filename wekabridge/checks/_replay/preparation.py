@@ -18,6 +18,7 @@ from wekabridge.data import (
     column_names,
     is_weighted,
     with_columns,
+    with_numeric_class,
     with_target,
 )
 from wekabridge.jvm import Scheme, apply_filter
@@ -41,6 +42,7 @@ def preparations(data: Dataset, text: ResultText) -> list[Prepared]:
     if text.command and (column := text.command.options.get("-c")):
         data = with_target(data, int(column) - 1 if column.isdecimal() else column)
     section = text.sections[-1]
+    data = with_numeric_class(data) if section.is_numeric else data
     if not _pending_filters(data, text):
         return [Prepared(own, own, [], _class_note(own, data)) for own in _by_class(data, section)]
     # A supervised filter needs its class beforehand, but any filter can change the labels.
@@ -60,6 +62,8 @@ def _class_note(chosen: Dataset, given: Dataset) -> list[str]:
 
 def _can_be_class(data: Dataset, index: int, section: Section) -> bool:
     attribute = data.attributes[index]
+    if section.is_numeric:
+        return attribute.kind == "numeric"
     if not section.classes:
         return index == class_index(data) or attribute.kind == "nominal"
     return sorted(attribute.labels) == sorted(section.classes)

@@ -21,6 +21,8 @@ from wekabridge.data import without_columns
 from wekabridge.evaluation import (
     AS_IS,
     Evaluation,
+    RegressionEvaluation,
+    numeric_plots,
     precise,
     provenance_blocks,
     rescored,
@@ -30,7 +32,7 @@ from wekabridge.evaluation import (
 )
 from wekabridge.jvm import Scheme, parse
 from wekabridge.leaks import identifiers_to_leave_out, leaking_filters
-from wekabridge.metrics import measures_of, titles_of
+from wekabridge.metrics import METRICS, measures_of, titles_of
 from wekabridge.report import (
     Block,
     Code,
@@ -99,6 +101,18 @@ class Replay(Reportable):
         """Whether every printed value was reproduced."""
         return bool(self.table.matches.all()) and self.evaluation.ok
 
+    @property
+    def _metrics(self) -> list[str]:
+        """Those that show what a leak does."""
+        if run_of(self.evaluation).task.is_numeric:
+            return ["rmse", "correlation"]
+        return ["roc_auc", "prc_auc", "recall", "precision"]
+
+    @property
+    def _subject(self) -> str:
+        task = run_of(self.evaluation).task
+        return shown(task.target if task.is_numeric else task.label)
+
     def summary(self) -> str:
         """Sum up the replay.
 
@@ -115,14 +129,13 @@ class Replay(Reportable):
                 f"{listed(wrong, most=3)}."
             )
         if self.without_leak is not None:
+            metric = METRICS[self._metrics[0]]
             leaky, fair = (
-                measures_of(r).for_positive()["roc_auc"]
-                for r in (self.evaluation, self.without_leak)
+                run_of(r).measures.value(metric) for r in (self.evaluation, self.without_leak)
             )
             text += (
-                " A supervised filter ran before the split: the ROC area of "
-                f"{shown(self.evaluation.positive)} is {leaky:.3f} as it was run, and {fair:.3f} "
-                "with the filter inside the folds."
+                f" A supervised filter ran before the split: the {metric.title} of {self._subject} "
+                f"is {leaky:.3f} as it was run, and {fair:.3f} with the filter inside the folds."
             )
         return text
 
@@ -134,7 +147,7 @@ class Replay(Reportable):
         return (
             members(self, "ok table notes")
             | {"target": self.evaluation.target}
-            | {name: run and measures_of(run).for_positive() for name, run in runs.items()}
+            | {name: run and run_of(run).measures.for_positive() for name, run in runs.items()}
         )
 
     def __document__(self, medium: Medium) -> Document:
@@ -149,36 +162,39 @@ class Replay(Reportable):
             f"Replayed {self.evaluation.scheme} by {self.evaluation.test_mode}."
             + class_sentence(self.evaluation.target)
         )
-        shown = self.table if page else self.table[~self.table.matches]
-        if len(shown):
+        listed_rows = self.table if page else self.table[~self.table.matches]
+        if len(listed_rows):
             rows = [
                 [name, test, text, precise(value), "yes" if same else "NO"]
-                for test, name, text, value, same in shown.itertuples(index=False)
+                for test, name, text, value, same in listed_rows.itertuples(index=False)
             ]
             yield Table(
                 ["Metric", "Test", "Printed", "Replayed", "Matches"], rows, text_columns=(0, 1)
             )
         runs = {"The model": self.evaluation}
         if self.without_leak is not None:
-            metrics = ["roc_auc", "prc_auc", "recall", "precision"]
+            metrics = self._metrics
             runs = {
                 "Filter before the split": self.evaluation,
                 "Filter inside the folds": self.without_leak,
             }
             rows = [
-                [name, *(number(measures_of(run).for_positive()[m]) for m in metrics)]
+                [name, *(number(run_of(run).measures.value(m)) for m in metrics)]
                 for name, run in runs.items()
             ]
             yield Table(
                 ["Run", *titles_of(metrics)],
                 rows,
-                f"For the class {self.without_leak.positive}. The second row's scheme follows.",
+                f"For {self._subject}. The second row's scheme follows.",
             )
             yield Code(self.without_leak.scheme)
         yield from (Paragraph(note, "note") for note in self.notes)
-        yield Plot(partial(report.plot_roc, runs), f"ROC curves of {self.evaluation.positive}.")
-        measured = {name: measures_of(run) for name, run in runs.items()}
-        yield from slider_blocks(measured, page=medium == "page")
+        if isinstance(self.evaluation, RegressionEvaluation):
+            yield from numeric_plots(self.evaluation)
+        else:
+            yield Plot(partial(report.plot_roc, runs), f"ROC curves of {self.evaluation.positive}.")
+            measured = {name: measures_of(run) for name, run in runs.items()}
+            yield from slider_blocks(measured, page=medium == "page")
         yield from provenance_blocks({"The model": run_of(self.evaluation)}) if page else [verdict]
 
 
@@ -272,7 +288,8 @@ def replay(
         fair = filtered(search.scheme, *prepared.leaking)
         without_leak = search.run(fair, prepared.before_leak, last.candidate.design)
         # Resampling may have changed which class is the smallest.
-        evaluation = rescored(evaluation, positive=without_leak.positive)
+        if not task.is_numeric:
+            evaluation = rescored(evaluation, positive=without_leak.positive)
     elif task.design.holds_out and (filters := leaking_filters(task.relation)):
         notes.append(
             f"The relation name shows that {joined(filters)} ran on all rows, before the split, so "

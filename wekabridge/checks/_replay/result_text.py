@@ -28,6 +28,7 @@ _SUMMARY_LINES = {
     "Correctly Classified Instances": ("correct", "percent_correct"),
     "Incorrectly Classified Instances": ("incorrect", "percent_incorrect"),
     "UnClassified Instances": ("unclassified", "percent_unclassified"),
+    "Correlation coefficient": ("correlation",),
     "Kappa statistic": ("kappa",),
     "Total Cost": ("total_cost",),
     "Average Cost": ("average_cost",),
@@ -68,7 +69,7 @@ _TEST_HEADING = re.compile(
 _ASIDE_HEADING = re.compile(r"classifier model.*|out-of-bag estimates|error on training split")
 _FIELD = re.compile(
     r"(Scheme|Relation|Instances|Attributes|Test mode|Options"
-    r"|Settings|Positive|Left out|As is):(.*)"
+    r"|Settings|Class column|Positive|Left out|As is):(.*)"
 )
 _MATRIX_ROW = re.compile(r"([^|]*)\| *[a-z]+ = (.*)")
 _CLASS_HEADINGS = re.compile("|".join(CLASS_COLUMNS))
@@ -108,6 +109,11 @@ class Section:
         return next(filter(math.isfinite, values), None)
 
     @property
+    def is_numeric(self) -> bool:
+        """Whether it is the test of a numeric class."""
+        return any(printed.metric == "correlation" for printed in self.printed_values)
+
+    @property
     def class_sizes(self) -> dict[str, float]:
         """The sums of the confusion matrix's rows."""
         sizes: dict[str, float] = {}
@@ -140,7 +146,7 @@ class ResultText:
     @property
     def is_ours(self) -> bool:
         """Whether it is the ``summary()`` of an evaluation, and not Weka's."""
-        return "Positive" in self.fields
+        return "Positive" in self.fields or "Class column" in self.fields
 
     @property
     def is_as_is(self) -> bool:

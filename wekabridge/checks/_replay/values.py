@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekabridge.checks._replay.result_text import Printed, Section
-from wekabridge.evaluation import Evaluation, run_of
+from wekabridge.evaluation import Evaluation, NumericRun, run_of
 from wekabridge.jvm import weka_values
-from wekabridge.metrics import WEIGHTED, measures_of, ratio, weighted_average
+from wekabridge.metrics import WEIGHTED, NumericMeasures, measures_of, ratio, weighted_average
 
 _OLD_ZEROS = (
     "Older Weka prints 0 for a value that is undefined, and averages it as 0; the text is "
@@ -39,6 +39,8 @@ class Checked(NamedTuple):
 
 def checked_values(section: Section, result: Evaluation, costs: list[list[str]]) -> list[Checked]:
     """``costs`` is the printed matrix, if the rerun had no better one."""
+    if isinstance(run := run_of(result), NumericRun):
+        return [_checked_number(printed, run.measures) for printed in section.printed_values]
     is_shortened = all(
         printed.shown_decimals < printed.decimals
         for printed in section.printed_values
@@ -51,6 +53,22 @@ def checked_values(section: Section, result: Evaluation, costs: list[list[str]])
     return [
         _checked(printed, result, slack, wekas, is_shortened) for printed in section.printed_values
     ]
+
+
+def _checked_number(printed: Printed, measures: NumericMeasures) -> Checked:
+    weights, repeats = measures.predictions.weights, measures.repeats
+    values = measures.for_positive() | {
+        "relative_mae": 100 * measures.rae(),
+        "relative_rmse": 100 * measures.rrse(),
+        "total": measures.total_weight / repeats,
+        "unclassified": (measures.total_weight - measures.answered_weight) / repeats,
+        "percent_unclassified": 100 * (1 - measures.answered_weight / measures.total_weight),
+        "ignored": weights[np.isnan(measures.predictions.actual)].sum() / repeats,
+    }
+    value = values.get(printed.metric, np.inf)
+    tolerance = _half_unit(max(printed.decimals, printed.shown_decimals)) + 1e-15 * abs(value)
+    is_undefined = bool(np.isnan(value) and np.isnan(printed.value))
+    return Checked(printed, value, is_undefined or abs(value - printed.value) <= tolerance < np.inf)
 
 
 def _checked(

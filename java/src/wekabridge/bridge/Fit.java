@@ -44,7 +44,7 @@ public final class Fit {
     @Override
     protected Instances setUp(Instances data, Random random) throws Exception {
       Instances filtered = super.setUp(data, random);
-      counts = filtered.classAttribute().isNominal() ? countsOf(filtered) : null;
+      counts = countsOf(filtered);
       return filtered;
     }
 
@@ -94,6 +94,9 @@ public final class Fit {
   }
 
   private static double[] countsOf(Instances rows) {
+    if (!rows.classAttribute().isNominal()) {
+      return null;
+    }
     double[] counts = new double[rows.numClasses()];
     for (Instance row : rows) {
       if (!row.classIsMissing()) {

@@ -24,13 +24,15 @@ public final class Folds {
     this.count = count;
   }
 
-  /** A class below 0 is missing. */
-  public static Callable<Folds> crossValidation(int[] classes, int count, long seed) {
+  /** A class below 0 is missing. Weka does not stratify if the class is numeric. */
+  public static Callable<Folds> crossValidation(int[] classes, int count, long seed, boolean stratify) {
     return () -> {
       Random random = new Random(seed);
       Folds folds = new Folds(standIns(classes), count);
       folds.rows.randomize(random);
-      folds.rows.stratify(count);
+      if (stratify) {
+        folds.rows.stratify(count);
+      }
       folds.generators.add(new SerializedObject(random));
       return folds;
     };

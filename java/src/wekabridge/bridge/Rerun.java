@@ -57,7 +57,9 @@ public final class Rerun {
       }
       Instances rows = new Instances(data);
       rows.randomize(random);
-      rows.stratify(folds);
+      if (rows.classAttribute().isNominal()) {
+        rows.stratify(folds);
+      }
       for (int fold = 0; fold < folds; fold++) {
         trainAndTest(rows.trainCV(folds, fold, random), rows.testCV(folds, fold));
       }
@@ -95,7 +97,11 @@ public final class Rerun {
       cells[start] = each.actual();
       cells[start + 1] = each.predicted();
       cells[start + 2] = each.weight();
-      System.arraycopy(((NominalPrediction) each).distribution(), 0, cells, start + 3, width - 3);
+      double[] scores =
+          each instanceof NominalPrediction
+              ? ((NominalPrediction) each).distribution()
+              : new double[] {each.predicted()};
+      System.arraycopy(scores, 0, cells, start + 3, width - 3);
       start += width;
     }
     return cells;

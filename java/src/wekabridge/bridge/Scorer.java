@@ -2,6 +2,7 @@ package wekabridge.bridge;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.Callable;
 import weka.classifiers.CostMatrix;
 import weka.classifiers.evaluation.Evaluation;
@@ -59,6 +60,28 @@ public final class Scorer extends Evaluation {
       }
       scorer.drawCurves(keepCurves);
       return scorer;
+    };
+  }
+
+  /** Scores predicted numbers. {@code means} has, for each row, the mean class of its training rows. */
+  public static Callable<Evaluation> scoreNumbers(
+      double[] actual, double[] predicted, double[] weights, double[] means) {
+    return () -> {
+      Instances header = new Instances("predictions", new ArrayList<>(List.of(new Attribute("class"))), 0);
+      header.setClassIndex(0);
+      Evaluation evaluation = new Evaluation(header);
+      evaluation.setDiscardPredictions(true);
+      for (int row = 0; row < actual.length; row++) {
+        if (row == 0 || means[row] != means[row - 1]) {
+          Instances training = new Instances(header, 1);
+          training.add(new DenseInstance(1, new double[] {means[row]}));
+          evaluation.setPriors(training);
+        }
+        Instance tested = new DenseInstance(weights[row], new double[] {actual[row]});
+        tested.setDataset(header);
+        evaluation.evaluateModelOnce(predicted[row], tested);
+      }
+      return evaluation;
     };
   }
 

@@ -104,7 +104,7 @@ public final class Trials {
 
   /** Whether it is a Vote that gives each member the very same rows, and asks each once a row. */
   private boolean isPlainVote(Classifier template, int members, int[] rows) {
-    if (template.getClass() != Vote.class) {
+    if (template.getClass() != Vote.class || !training.classAttribute().isNominal()) {
       return false;
     }
     Vote vote = (Vote) template;
