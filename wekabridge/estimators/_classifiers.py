@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import warn
 from wekabridge._types import Features, Label
-from wekabridge.data import with_class_column, with_weights
+from wekabridge.data import with_class_column, with_measurements, with_weights, without_infinities
 from wekabridge.estimators._base import FROM_TEXT, checked_against
 from wekabridge.estimators._inputs import labels_like, new_features, read_target, training_features
 from wekabridge.estimators._parts import named_positive

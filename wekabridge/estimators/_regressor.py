@@ -12,7 +12,14 @@ from sklearn.utils.validation import check_is_fitted
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError
 from wekabridge._types import Features
-from wekabridge.data import Attribute, as_pandas, with_class_column, with_weights
+from wekabridge.data import (
+    Attribute,
+    as_pandas,
+    with_class_column,
+    with_measurements,
+    with_weights,
+    without_infinities,
+)
 from wekabridge.estimators._inputs import new_features, training_features
 from wekabridge.estimators._predictor import WekaPredictor
 from wekabridge.jvm import Scheme, parse
@@ -70,7 +77,7 @@ class WekaRegressor(RegressorMixin, WekaPredictor):
         WekaRegressor
             The fitted regressor itself.
         """
-        features = training_features(self, X)
+        features = without_infinities(with_measurements(training_features(self, X)))
         if y is None:
             raise InputError("WekaRegressor requires y to be passed, but the target y is None.")
         y = as_pandas(y)

@@ -9,7 +9,15 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from wekabridge._errors import InputError, whole_number
-from wekabridge.data import Dataset, ReadOptions, align, check_learnable, partitions_of
+from wekabridge.data import (
+    Dataset,
+    ReadOptions,
+    align,
+    check_learnable,
+    origin_of,
+    partitions_of,
+    without_infinities,
+)
 from wekabridge.io import load_like, load_with
 from wekabridge.jvm import Split
 from wekabridge.splits._columns import Column, Purpose, RowValues, column_named, set_aside
