@@ -147,9 +147,7 @@ def test_scikit_learns_regressors_and_metrics_take_part():
     median = wb.metrics.make_metric(median_absolute_error, "median", higher_is_better=False)
     models = {"mean": "ZeroR", "ridge": Ridge(), "weka": wb.WekaRegressor(LINEAR)}
     result = wb.compare(data, models, folds=KFold(3), metrics=["rmse", median])
-    assert result.table["median"]["data", "ridge"] == pytest.approx(
-        median_absolute_error(data.y, expected)
-    )
+    assert result.table["median"]["ridge"] == pytest.approx(median_absolute_error(data.y, expected))
     assert result.significance().verdict.tolist() == ["baseline", "win", "win"]
 
 
