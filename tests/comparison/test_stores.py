@@ -153,10 +153,14 @@ def test_a_reopened_store_says_what_cannot_be_compared(tmp_path):
         wb.open_store(store)
 
 
+#: The one store of today's revision.
+LATEST = "store-4-revision-2.sqlite"
 STORED = {
     "store-1.sqlite": (["J48", "NaiveBayes"], {"folds": 3, "repeats": 2, "costs": {"positive": 5}}),
     "store-1-remedies.sqlite": (None, {"folds": 2}),
-    "store-2.sqlite": (None, {"folds": 2, "groups": np.arange(1000) // 4}),
+    **dict.fromkeys(
+        ["store-2.sqlite", LATEST], (None, {"folds": 2, "groups": np.arange(1000) // 4})
+    ),
     **dict.fromkeys(
         ["store-3.sqlite", "store-4.sqlite"],
         (
@@ -176,22 +180,25 @@ STORED = {
 def test_a_store_of_each_format_opens_whole_and_is_left_as_it_is(name, tmp_path):
     store, (models, options) = shutil.copy(FIXTURES / name, tmp_path), STORED[name]
     found, expected = wb.open_store(store), wb.compare("screening", models, **options)
-    folds = found.per_fold.query("scheme != 'gauss'").reset_index(drop=True)
-    pd.testing.assert_frame_equal(folds, expected.per_fold)
-    tests = found.significance().drop(index="gauss", level="scheme", errors="ignore")
-    pd.testing.assert_frame_equal(tests, expected.significance())
+    assert set(found.schemes) - {"gauss"} == set(expected.schemes)
+    # At revision 1, SMOTE did not skip the gaps in this table.
+    others = ["gauss"] if name == LATEST else ["gauss", "SMOTE", "SMOTE + under-sampling"]
+    folds = (r.per_fold[~r.per_fold.scheme.isin(others)] for r in (found, expected))
+    pd.testing.assert_frame_equal(*(table.reset_index(drop=True) for table in folds))
+    if name == LATEST or "SMOTE" not in found.schemes:
+        pd.testing.assert_frame_equal(found.significance(), expected.significance())
     assert Path(store).read_bytes() == (FIXTURES / name).read_bytes()
 
 
 @pytest.mark.parametrize("name", STORED)
-def test_a_resumed_store_keeps_its_cells_and_only_format_1_runs_again(name, tmp_path):
+def test_a_resumed_store_keeps_its_cells_and_only_older_revisions_run_again(name, tmp_path):
     store, (models, options) = shutil.copy(FIXTURES / name, tmp_path), STORED[name]
     before = wb.open_store(store).schemes
     design = {key: value for key, value in options.items() if key not in ("remedies", "base")}
     wb.compare("screening", ["ZeroR"], store=store, **design)
     assert set(wb.open_store(store).schemes) == {*before, "ZeroR"}
     resumed = wb.compare("screening", models, store=store, **options)
-    assert resumed.reused == (0 if name.startswith("store-1") else len(resumed.pooled))
+    assert resumed.reused == (len(resumed.pooled) if name == LATEST else 0)
     with closing(sqlite3.connect(store)) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (4,)
 
@@ -227,7 +234,7 @@ def test_another_positive_class_runs_our_sampler_again(tmp_path):
 
 def test_stored_runs_are_what_this_revision_computes(tmp_path):
     """If the predictions changed on purpose, raise REVISION and add a new fixture."""
-    store = shutil.copy(FIXTURES / "store-2.sqlite", tmp_path)
+    store = shutil.copy(FIXTURES / LATEST, tmp_path)
     design = {"groups": np.arange(1000) // 4, "folds": 2}
     stored = wb.compare("screening", store=store, **design)
     assert stored.computed == 0

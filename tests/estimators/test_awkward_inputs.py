@@ -40,11 +40,6 @@ def test_a_sampler_that_cannot_use_weights_says_what_to_do():
         wb.SMOTE().resample(wb.Dataset.from_arrays(X, Y, weights=WEIGHTS))
 
 
-def test_weights_that_add_up_to_one_are_pointed_out():
-    with pytest.warns(wb.WekaBridgeWarning, match="Scale them to a mean of 1"):
-        wb.WekaClassifier().fit(X, Y, WEIGHTS / WEIGHTS.sum())
-
-
 def test_weights_pass_through_a_grid_search():
     data = wb.Dataset.from_arrays(X, Y, weights=WEIGHTS)
     search = GridSearchCV(wb.WekaClassifier("NaiveBayes"), {}, cv=2)

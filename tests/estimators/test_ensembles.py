@@ -94,7 +94,6 @@ def test_how_the_members_are_combined():
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.filterwarnings("ignore:This ensemble")
 def test_awkward_rows_any_base_and_model_files(name, tmp_path):
     random = np.random.default_rng(0)
     y = pd.Categorical(["a"] * 40 + ["b"] * 15 + ["c"] * 2, ["unused", "a", "b", "c"])
@@ -135,11 +134,3 @@ def test_on_keels_folds_they_score_as_keels_own_code():
     ours = result.per_fold.groupby("scheme").balanced_accuracy.mean()
     assert len(remedies) == 6
     assert (ours - keel.loc[result.datasets, remedies].mean()).min() > -0.03
-
-
-def test_heavy_classes_and_stray_labels_are_warned_of():
-    X, y = blobs((40, 40))
-    with pytest.warns(wb.WekaBridgeWarning, match="by their numbers of rows"):
-        wb.UnderBagging().fit(X, y, np.where(y == "c0", 20, 1))
-    with pytest.warns(wb.WekaBridgeWarning, match="smallest class, 'z'"):
-        wb.RUSBoost().fit(X, ["z", *y[1:]])

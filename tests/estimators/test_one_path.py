@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings, strategies as st
-from sklearn.ensemble import AdaBoostClassifier
 from sklearn.pipeline import make_pipeline
 
 import wekabridge as wb
@@ -185,16 +184,6 @@ def test_a_text_column_that_the_scheme_removes_is_not_learned_from():
     without = wb.Dataset.from_frame(data.to_frame().drop(columns="first"))
     removing = 'FilteredClassifier -F "Remove -R 1" -W NaiveBayes'
     assert_same(wb.evaluate(removing, data, 3), wb.evaluate("NaiveBayes", without, 3))
-
-
-def test_the_warning_under_scikit_learns_boosting_names_what_makes_it_learn():
-    X, y = blobs()
-    with pytest.warns(wb.WekaBridgeWarning, match="scale_weights=True"):
-        assert len(set(AdaBoostClassifier(wb.WekaClassifier()).fit(X, y).predict(X))) == 1
-    scaling = wb.WekaClassifier(scale_weights=True)
-    for base in scaling, wb.Vote([scaling]):
-        boosted = AdaBoostClassifier(base, n_estimators=5).fit(X, y)
-        assert boosted.score(X, y) > 0.95
 
 
 def test_scaled_weights_are_scaled_in_a_fold_too():

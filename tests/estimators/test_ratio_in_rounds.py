@@ -8,7 +8,7 @@ import pytest
 
 import wekabridge as wb
 from wekabridge.jvm._scheme import parse
-from wekabridge.schemes._remedies import Problem, remedy_recipe
+from wekabridge.schemes._remedies import remedy_recipe
 from wekabridge.schemes._rows import TrainingRows
 from wekabridge.schemes._written import WrittenScheme
 
@@ -73,8 +73,8 @@ def test_after_a_filter_whose_rows_cannot_be_foreseen(first):
 @pytest.mark.parametrize("remedy", ["SMOTE", "SMOTE + under-sampling"])
 def test_the_standard_remedies_on_weighted_rows(remedy):
     data = table(300, 30, weights=np.repeat([1.0, 4.0], [300, 30]))
-    problem = Problem(WrittenScheme(parse("NaiveBayes", "classifier")), 1)
-    scheme = remedy_recipe(remedy, problem)(TrainingRows(data))
+    base = WrittenScheme(parse("NaiveBayes", "classifier"))
+    scheme = remedy_recipe(remedy, base)(TrainingRows(data, positive=1))
     ((a, b),) = rounds(wb.WekaClassifier(str(scheme)), data)
     assert a == b
 

@@ -98,8 +98,7 @@ def test_smote_gives_the_rows_of_its_command_line_on_the_whole_table(seed):
 
 def test_smote_takes_all_nominal_data_with_gaps():
     X = pd.DataFrame({"a": list("uuvvwwuv") * 3, "b": ["x", None, "y"] * 8})
-    with pytest.warns(wb.WekaBridgeWarning, match="missing values"):
-        grown, _ = wb.SMOTE().fit_resample(X, [0, 0, 1] * 8)
+    grown, _ = wb.SMOTE().fit_resample(X, [0, 0, 1] * 8)
     assert (len(grown), set(grown.b[24:])) == (32, {"y"})
 
 
@@ -112,8 +111,6 @@ def test_a_numeric_class_is_named_with_what_to_do(sampler):
 def test_ratio_and_percentage_are_kept_apart():
     with pytest.raises(wb.InputError, match="either percentage"):
         wb.SMOTE(100, ratio=0.5).fit_resample(*blobs())
-    with pytest.warns(wb.WekaBridgeWarning, match="use ratio="):
-        wb.SMOTE(0.5).fit_resample(*blobs())
 
 
 def test_class_balancer_goes_wherever_weights_can():

@@ -105,7 +105,7 @@ def test_tree_search_finds_the_neighbours_of_a_full_sort(numeric, nominal, digit
     data = wb.Dataset(
         (*attributes, Attribute("y", "nominal", ("n", "p"))), values, np.ones(size), len(columns)
     )
-    made = wb.SMOTE(k_neighbors=4, label="p", random_state=3).resample(data).values[size:, :-1]
+    made = wb.WekaSampler("FastSMOTE -C 2 -K 4 -S 3").resample(data).values[size:, :-1]
     with np.errstate(invalid="ignore"):
         np.testing.assert_array_equal(made, slow_smote(values, is_numeric, 4, 3))
 

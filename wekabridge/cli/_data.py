@@ -189,9 +189,8 @@ def _remedied(remedy: str, data: "wb.Dataset", positive: str | None) -> "wb.Data
         samplers = listed((other for other, row in REMEDIES.items() if row.filters), most=30)
         raise InputError(f"{name} does not resample a table. These remedies do: {samplers}.")
     with naming_remedy(name):
-        steps = filters(
-            positive_class(positive, data.classes, class_counts(data)), TrainingRows(data)
-        )
+        index = positive_class(positive, data.classes, class_counts(data))
+        steps = filters(index, TrainingRows(data, positive=index))
     for step in steps:
         data = apply_filter(step, data)
     return data

@@ -19,7 +19,7 @@ from wekabridge.metrics import RowCosts, cost_columns, costs_as_json
 
 #: Raise this with any change of ours, in Python or in Java, after which the same model on the same
 #: splits predicts otherwise. Stored runs of other revisions are then computed again.
-REVISION = 1
+REVISION = 2
 _DISPLAY_SETTINGS = ("display", "print_changed_only")
 
 

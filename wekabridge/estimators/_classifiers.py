@@ -22,7 +22,7 @@ from wekabridge.estimators._predictor import WekaPredictor
 from wekabridge.estimators._python_samplers import resampled_in_python
 from wekabridge.jvm import Model, Scheme, parse
 from wekabridge.metrics import decide
-from wekabridge.schemes import TrainingRows, train_model
+from wekabridge.schemes import TrainingRows, are_shares, train_model, with_mean_weight_1
 
 
 class BaseWekaClassifier(ClassifierMixin, WekaPredictor):
@@ -38,7 +38,8 @@ class BaseWekaClassifier(ClassifierMixin, WekaPredictor):
         y : array-like of shape (n_samples,)
             The class of each row.
         sample_weight : array-like of shape (n_samples,), optional
-            A weight counts as that many rows, and rows of weight 0 are left out. A scheme that
+            A weight counts as that many rows, and rows of weight 0 are left out. Weights that
+            add up to 1, or whose mean is below 0.1, are scaled to a mean of 1. A scheme that
             cannot use weights refuses them.
 
         Returns
@@ -55,15 +56,8 @@ class BaseWekaClassifier(ClassifierMixin, WekaPredictor):
         data = with_weights(
             with_class_column(features, target.attribute, target.cells), sample_weight
         )
-        total, size = data.weights.sum(), np.count_nonzero(data.weights)
-        if total and self._scales_weights():
-            data = with_weights(data, data.weights / total * size)
-        elif 0 < total < 0.1 * size:
-            warn(
-                f"The sample weights of {size} rows add up to {total:.3g}, and "
-                "Weka counts them as that many rows. Scale them to a mean of 1, or let "
-                "WekaClassifier(..., scale_weights=True) do so, alone or as a member."
-            )
+        if are_shares(data.weights) or (self._scales_weights() and data.weights.any()):
+            data = with_mean_weight_1(data)
         rows = target.rows_to_classify(data)
         rows = replace(rows, positive=rows.class_to_help(named_positive(self)))
         model = train_model(in_weka._scheme, rows)
@@ -150,9 +144,8 @@ class WekaClassifier(BaseWekaClassifier):
         The labels in their declared order, on which Weka's ties, seeds and cost matrices depend.
         By default the categories of a categorical ``y``, or else the sorted labels.
     scale_weights : bool, default=False
-        Scale ``sample_weight`` to a mean of 1, since Weka counts a weight as that many rows. Set
-        it under scikit-learn's AdaBoostClassifier, whose weights add up to 1. Set on a member,
-        it holds for the whole estimator.
+        Scale ``sample_weight`` to a mean of 1 whatever its size, since Weka counts a weight as
+        that many rows. Set on a member, it holds for the whole estimator.
 
     Attributes
     ----------

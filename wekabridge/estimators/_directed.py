@@ -7,21 +7,28 @@ from typing import Any
 
 from wekabridge._types import Label, Seed
 from wekabridge.estimators._base import seed_from, with_parameters
-from wekabridge.estimators._sampling import BaseSampler
+from wekabridge.estimators._sampling import BaseCleaner, BaseSampler
+from wekabridge.estimators._strategy import Strategy
 from wekabridge.jvm import Scheme, our_filter
-from wekabridge.schemes import TrainingRows
+from wekabridge.schemes import TrainingRows, aimed, with_targets
 
 
 class _DirectedOverSampler(BaseSampler):
+    _sampling_type = "over-sampling"
+    _amounts = ("ratio", "label")
+
     label: Any
     random_state: Any
 
     def _aimed(self, name: str, rows: TrainingRows) -> Scheme:
-        number = None if self.label is None else rows.class_to_help(self.label) + 1
         scheme = Scheme(our_filter(name)).with_option("S", seed_from(self.random_state))
-        return with_parameters(
-            scheme.with_option("C", number), self, {"k_neighbors": "K", "ratio": "R"}
-        )
+        if (targets := self._targets(rows)) is not None:
+            scheme = with_targets(scheme, targets)
+        elif self.label is None:
+            scheme = aimed(scheme, rows)
+        else:
+            scheme = scheme.with_option("C", rows.class_to_help(self.label) + 1)
+        return with_parameters(scheme, self, {"k_neighbors": "K", "ratio": "R"})
 
 
 class BorderlineSMOTE(_DirectedOverSampler):
@@ -37,6 +44,8 @@ class BorderlineSMOTE(_DirectedOverSampler):
         Grow a class to this share of the largest class.
     label : label, optional
         The class to grow. By default, every class below the largest grows.
+    sampling_strategy : str, float, dict or callable, optional
+        The classes to grow and their new sizes, as in imbalanced-learn.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -48,13 +57,14 @@ class BorderlineSMOTE(_DirectedOverSampler):
     ----------
     counts_ : DataFrame
         The rows of each class before and after.
+    sampling_strategy_ : dict
+        For each class that grew, the number of rows added.
 
     Notes
     -----
     The rows in danger are those of imbalanced-learn's "borderline-1". As in Weka's SMOTE, each
     column gets its own random step toward the neighbour, where imbalanced-learn takes one step
-    for all. Distances are SMOTE's, and are not scaled. A missing value is measured as the mean
-    or the most frequent label of its column.
+    for all. Distances are SMOTE's, and are not scaled.
 
     References
     ----------
@@ -77,6 +87,7 @@ class BorderlineSMOTE(_DirectedOverSampler):
         *,
         ratio: float = 1.0,
         label: Label | None = None,
+        sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
         options: dict[str, Any] | None = None,
         classes: Sequence[Label] | None = None,
@@ -86,6 +97,7 @@ class BorderlineSMOTE(_DirectedOverSampler):
         self.ratio = ratio
         self.label = label
         self.random_state = random_state
+        self.sampling_strategy = sampling_strategy
         self.options = options
         self.classes = classes
 
@@ -104,6 +116,8 @@ class ADASYN(_DirectedOverSampler):
         Grow a class to this share of the largest class.
     label : label, optional
         The class to grow. By default, every class below the largest grows.
+    sampling_strategy : str, float, dict or callable, optional
+        The classes to grow and their new sizes, as in imbalanced-learn.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -115,13 +129,15 @@ class ADASYN(_DirectedOverSampler):
     ----------
     counts_ : DataFrame
         The rows of each class before and after.
+    sampling_strategy_ : dict
+        For each class that grew, the number of rows added.
 
     Notes
     -----
-    Each row seeds as many rows as in imbalanced-learn, so the classes end only about equal. If
-    no row has a neighbour of another class, it warns and adds none, where imbalanced-learn
-    fails. Distances are SMOTE's, and are not scaled. A missing value is measured as the mean or
-    the most frequent label of its column.
+    Each row seeds as many rows as in imbalanced-learn, so the classes end only about equal.
+    Where that rounding would miss the number of new rows by more than half, the number is met
+    exactly. If no row has a neighbour of another class, it warns and adds none, where
+    imbalanced-learn fails. Distances are SMOTE's, and are not scaled.
 
     References
     ----------
@@ -143,6 +159,7 @@ class ADASYN(_DirectedOverSampler):
         *,
         ratio: float = 1.0,
         label: Label | None = None,
+        sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
         options: dict[str, Any] | None = None,
         classes: Sequence[Label] | None = None,
@@ -151,6 +168,7 @@ class ADASYN(_DirectedOverSampler):
         self.ratio = ratio
         self.label = label
         self.random_state = random_state
+        self.sampling_strategy = sampling_strategy
         self.options = options
         self.classes = classes
 
@@ -158,8 +176,8 @@ class ADASYN(_DirectedOverSampler):
         return self._aimed("ADASYN", rows)
 
 
-class NearMiss(BaseSampler):
-    """Under-sampling that keeps majority rows by their distance from the smallest class.
+class NearMiss(BaseCleaner):
+    """Under-sampling that keeps majority rows by their distance from the positive class.
 
     Parameters
     ----------
@@ -172,7 +190,9 @@ class NearMiss(BaseSampler):
     m_neighbors : int, default=3
         In version 3, how many rows each minority row puts on the list.
     ratio : float, default=1.0
-        Cut each class until the smallest is this share of it.
+        Cut each class until the positive one is this share of it.
+    sampling_strategy : str, float, dict or callable, optional
+        The classes to cut and their new sizes, as in imbalanced-learn.
     options : dict, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
@@ -182,12 +202,15 @@ class NearMiss(BaseSampler):
     ----------
     counts_ : DataFrame
         The rows of each class before and after.
+    sampling_strategy_ : dict
+        For each class that was cut, the number of rows left.
+    sample_indices_ : ndarray
+        The position in ``X`` of each row that was returned.
 
     Notes
     -----
     It keeps the rows that imbalanced-learn keeps, but in their original order. Distances are
-    SMOTE's, and are not scaled. A missing value is measured as the mean or the most frequent
-    label of its column.
+    SMOTE's, and are not scaled.
 
     References
     ----------
@@ -203,6 +226,9 @@ class NearMiss(BaseSampler):
     [300, 300]
     """
 
+    _sampling_type = "under-sampling"
+    _amounts = ("ratio",)
+
     def __init__(
         self,
         version: int = 1,
@@ -210,6 +236,7 @@ class NearMiss(BaseSampler):
         *,
         m_neighbors: int = 3,
         ratio: float = 1.0,
+        sampling_strategy: Strategy | None = None,
         options: dict[str, Any] | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
@@ -217,24 +244,28 @@ class NearMiss(BaseSampler):
         self.k_neighbors = k_neighbors
         self.m_neighbors = m_neighbors
         self.ratio = ratio
+        self.sampling_strategy = sampling_strategy
         self.options = options
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
         return with_parameters(
-            Scheme(our_filter("NearMiss")),
+            self._aimed("NearMiss", rows),
             self,
             {"version": "V", "k_neighbors": "K", "m_neighbors": "M", "ratio": "R"},
         )
 
 
-class NeighbourhoodCleaning(BaseSampler):
+class NeighbourhoodCleaning(BaseCleaner):
     """Drops the majority rows that their neighbours outvote, or that outvote a minority row.
 
     Parameters
     ----------
     k_neighbors : int, default=3
         The number of nearest neighbours.
+    sampling_strategy : str or list of labels, optional
+        The classes to clean, as in imbalanced-learn. By default, the positive class and any
+        smaller one keep all their rows.
     options : dict, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
@@ -244,12 +275,15 @@ class NeighbourhoodCleaning(BaseSampler):
     ----------
     counts_ : DataFrame
         The rows of each class before and after.
+    sampling_strategy_ : dict
+        For each class that was cut, the number of rows left.
+    sample_indices_ : ndarray
+        The position in ``X`` of each row that was returned.
 
     Notes
     -----
     It keeps the rows that imbalanced-learn's NeighbourhoodCleaningRule keeps. Distances are
-    SMOTE's, and are not scaled. A missing value is measured as the mean or the most frequent
-    label of its column.
+    SMOTE's, and are not scaled.
 
     References
     ----------
@@ -269,24 +303,29 @@ class NeighbourhoodCleaning(BaseSampler):
         self,
         k_neighbors: int = 3,
         *,
+        sampling_strategy: Strategy | None = None,
         options: dict[str, Any] | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.k_neighbors = k_neighbors
+        self.sampling_strategy = sampling_strategy
         self.options = options
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
         return with_parameters(
-            Scheme(our_filter("NeighbourhoodCleaning")), self, {"k_neighbors": "K"}
+            self._aimed("NeighbourhoodCleaning", rows), self, {"k_neighbors": "K"}
         )
 
 
-class OneSidedSelection(BaseSampler):
+class OneSidedSelection(BaseCleaner):
     """Drops the majority rows that one random majority row makes redundant, and Tomek links.
 
     Parameters
     ----------
+    sampling_strategy : str or list of labels, optional
+        The classes to clean, as in imbalanced-learn. By default, the positive class and any
+        smaller one keep all their rows.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -298,12 +337,15 @@ class OneSidedSelection(BaseSampler):
     ----------
     counts_ : DataFrame
         The rows of each class before and after.
+    sampling_strategy_ : dict
+        For each class that was cut, the number of rows left.
+    sample_indices_ : ndarray
+        The position in ``X`` of each row that was returned.
 
     Notes
     -----
     From the same starting row, it keeps the rows that imbalanced-learn keeps, but in their
-    original order. Distances are SMOTE's, and are not scaled. A missing value is measured as
-    the mean or the most frequent label of its column.
+    original order. Distances are SMOTE's, and are not scaled.
 
     References
     ----------
@@ -322,15 +364,15 @@ class OneSidedSelection(BaseSampler):
     def __init__(
         self,
         *,
+        sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
         options: dict[str, Any] | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.random_state = random_state
+        self.sampling_strategy = sampling_strategy
         self.options = options
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
-        return Scheme(our_filter("OneSidedSelection")).with_option(
-            "S", seed_from(self.random_state)
-        )
+        return self._aimed("OneSidedSelection", rows).with_option("S", seed_from(self.random_state))

@@ -9,7 +9,7 @@ from wekabridge._types import Label, ModelLike, Seed
 from wekabridge.estimators._base import seed_from, with_parameters
 from wekabridge.estimators._classifiers import BaseWekaClassifier
 from wekabridge.jvm import Scheme, SchemeKind
-from wekabridge.schemes import TrainingRows, ensemble
+from wekabridge.schemes import TrainingRows, aimed, ensemble
 
 
 class _Ensemble(BaseWekaClassifier):
@@ -24,7 +24,9 @@ class _Ensemble(BaseWekaClassifier):
 
     def _describe(self, rows: TrainingRows) -> Scheme:
         base = self._members("estimator")[0]._scheme(rows.with_new_weights())
-        scheme = ensemble(self._java_name, base).with_option("S", seed_from(self.random_state))
+        scheme = aimed(ensemble(self._java_name, base), rows).with_option(
+            "S", seed_from(self.random_state)
+        )
         return with_parameters(scheme, self, {"n_estimators": "I", "ratio": "R", **self._flags})
 
 
@@ -38,7 +40,7 @@ class RUSBoost(_Ensemble):
     n_estimators : int, default=10
         The most rounds of boosting.
     ratio : float, default=1.0
-        The size of the smallest class over that of the largest, as a member sees them.
+        The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -101,7 +103,7 @@ class SMOTEBoost(_Ensemble):
     k_neighbors : int, default=5
         The number of SMOTE's nearest neighbours.
     ratio : float, default=1.0
-        The size of the smallest class over that of the largest, as a member sees them.
+        The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -165,7 +167,7 @@ class AdaC2(_Ensemble):
     n_estimators : int, default=10
         The most rounds of boosting.
     ratio : float, default=1.0
-        The size of the smallest class over that of the largest, as a member sees them.
+        The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -180,7 +182,7 @@ class AdaC2(_Ensemble):
 
     Notes
     -----
-    The smallest class costs 1, and each other class the smallest class's size over its own,
+    The positive class costs 1, and each larger class the positive class's size over its own,
     divided by ``ratio``. imbalanced-learn has no AdaC2.
 
     References
@@ -226,7 +228,7 @@ class UnderBagging(_Ensemble):
     n_estimators : int, default=10
         The number of members.
     ratio : float, default=1.0
-        The size of the smallest class over that of the largest, as a member sees them.
+        The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -289,7 +291,7 @@ class SMOTEBagging(_Ensemble):
     k_neighbors : int, default=5
         The number of SMOTE's nearest neighbours.
     ratio : float, default=1.0
-        The size of the smallest class over that of the largest, as a member sees them.
+        The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -355,7 +357,7 @@ class EasyEnsemble(_Ensemble):
     n_rounds : int, default=10
         The most rounds of boosting on each sample.
     ratio : float, default=1.0
-        The size of the smallest class over that of the largest, as a member sees them.
+        The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -419,7 +421,7 @@ class BalancedRandomForest(_Ensemble):
     n_estimators : int, default=100
         The number of trees.
     ratio : float, default=1.0
-        The size of the smallest class over that of the largest, as a member sees them.
+        The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional

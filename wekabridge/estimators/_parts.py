@@ -94,5 +94,6 @@ def keep_class_to_grow(model: Any, rows: TrainingRows) -> None:
         return
     for part in given_labels(model):
         parameter = getattr(part, "_class_parameter", None)
-        if parameter is not None and getattr(part, parameter) is None:
+        is_free = getattr(part, "sampling_strategy", None) is None
+        if parameter is not None and getattr(part, parameter) is None and is_free:
             part.set_params(**{parameter: rows.classes[index]})

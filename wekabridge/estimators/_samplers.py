@@ -14,9 +14,18 @@ from wekabridge._types import Label, Seed
 from wekabridge.data import Dataset, with_weights
 from wekabridge.estimators._base import checked_against, seed_from
 from wekabridge.estimators._inputs import read_target
-from wekabridge.estimators._sampling import BaseSampler, checked_amount
-from wekabridge.jvm import Scheme, our_filter, parse
-from wekabridge.schemes import CLASS_BALANCER, RESAMPLE, SPREAD_SUBSAMPLE, TrainingRows
+from wekabridge.estimators._sampling import BaseCleaner, BaseSampler, checked_amount
+from wekabridge.estimators._strategy import Strategy
+from wekabridge.jvm import Scheme, parse
+from wekabridge.schemes import (
+    CLASS_BALANCER,
+    RESAMPLE,
+    TrainingRows,
+    chained,
+    levelled,
+    resized,
+    spread_subsample,
+)
 
 
 class WekaSampler(BaseSampler):
@@ -72,6 +81,8 @@ class Resample(BaseSampler):
         The size of the result, in percent of the input.
     replacement : bool, default=True
         Without replacement, no class can grow.
+    sampling_strategy : str, float, dict or callable, optional
+        The classes to grow and their new sizes, as in imbalanced-learn.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -83,12 +94,16 @@ class Resample(BaseSampler):
     ----------
     counts_ : DataFrame
         The rows of each class before and after.
+    sampling_strategy_ : dict
+        For each class that grew, the number of rows added.
+    sample_indices_ : ndarray
+        The position in ``X`` of each row that was returned.
 
     Notes
     -----
     By default it draws every class anew, and keeps the total size. imbalanced-learn's
     RandomOverSampler keeps all the rows, and adds copies until every class is as large as the
-    largest.
+    largest, which here is ``Resample(sampling_strategy="auto")``.
 
     Examples
     --------
@@ -99,12 +114,17 @@ class Resample(BaseSampler):
     [500, 500]
     """
 
+    _sampling_type = "over-sampling"
+    _amounts = ("bias", "percentage", "replacement")
+    _chooses = "at random"
+
     def __init__(
         self,
         bias: float = 1.0,
         percentage: float = 100,
         *,
         replacement: bool = True,
+        sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
         options: dict[str, Any] | None = None,
         classes: Sequence[Label] | None = None,
@@ -113,19 +133,36 @@ class Resample(BaseSampler):
         self.percentage = percentage
         self.replacement = replacement
         self.random_state = random_state
+        self.sampling_strategy = sampling_strategy
         self.options = options
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
         if checked_amount("bias", self.bias, may_be_zero=True) > 1:
             raise InputError(f"bias must be from 0 to 1, not {self.bias}.")
+        percentage = checked_amount("percentage", self.percentage)
+        seed = seed_from(self.random_state)
+        if (targets := self._targets(rows)) is not None:
+            return resized(targets, seed)
+        label = rows.class_to_match()
+        if label is not None and self.bias == 1 and self.replacement and not self.options:
+            levelled_classes = np.count_nonzero(rows.sizes >= rows.sizes[label])
+            return levelled(rows, rows.counts.sum() * percentage / 100 / levelled_classes, seed)
         return (
             Scheme(RESAMPLE)
             .with_option("B", self.bias)
-            .with_option("Z", checked_amount("percentage", self.percentage))
+            .with_option("Z", percentage)
             .with_option("no-replacement", not self.replacement)
-            .with_option("S", seed_from(self.random_state))
+            .with_option("S", seed)
         )
+
+    def _scheme(self, rows: TrainingRows) -> Scheme:
+        scheme = super()._scheme(rows)
+        if scheme.name != RESAMPLE or not rows.has_unlabelled:
+            return scheme
+        # Weka's filter would take them for rows of the first class.
+        labelled = parse('SubsetByExpression -E "not ismissing(CLASS)"', "filter")
+        return chained([labelled, scheme]).with_option("S", scheme.value_of("-S"))
 
 
 class SpreadSubsample(BaseSampler):
@@ -134,10 +171,12 @@ class SpreadSubsample(BaseSampler):
     Parameters
     ----------
     spread : float, default=1.0
-        No class keeps more than this many times the smallest one's rows. 0, Weka's default, is
+        No class keeps more than this many times the positive one's rows. 0, Weka's default, is
         no limit.
     max_count : int, default=0
         The most rows that any class keeps; 0 is no limit.
+    sampling_strategy : str, float, dict or callable, optional
+        The classes to cut and their new sizes, as in imbalanced-learn.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -149,6 +188,10 @@ class SpreadSubsample(BaseSampler):
     ----------
     counts_ : DataFrame
         The rows of each class before and after.
+    sampling_strategy_ : dict
+        For each class that was cut, the number of rows left.
+    sample_indices_ : ndarray
+        The position in ``X`` of each row that was returned.
 
     Notes
     -----
@@ -164,11 +207,16 @@ class SpreadSubsample(BaseSampler):
     [300, 300]
     """
 
+    _sampling_type = "under-sampling"
+    _amounts = ("spread", "max_count")
+    _chooses = "at random"
+
     def __init__(
         self,
         spread: float = 1.0,
         max_count: int = 0,
         *,
+        sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
         options: dict[str, Any] | None = None,
         classes: Sequence[Label] | None = None,
@@ -176,25 +224,29 @@ class SpreadSubsample(BaseSampler):
         self.spread = spread
         self.max_count = max_count
         self.random_state = random_state
+        self.sampling_strategy = sampling_strategy
         self.options = options
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
-        return (
-            Scheme(SPREAD_SUBSAMPLE)
-            .with_option("M", checked_amount("spread", self.spread, may_be_zero=True))
-            .with_option("X", checked_amount("max_count", self.max_count, may_be_zero=True))
-            .with_option("S", seed_from(self.random_state))
-        )
+        spread = checked_amount("spread", self.spread, may_be_zero=True)
+        most = checked_amount("max_count", self.max_count, may_be_zero=True)
+        seed = seed_from(self.random_state)
+        if (targets := self._targets(rows)) is not None:
+            return resized(targets, seed)
+        return spread_subsample(rows, spread, most).with_option("S", seed)
 
 
-class TomekLinks(BaseSampler):
+class TomekLinks(BaseCleaner):
     """Directed under-sampling: drop rows whose mutual nearest neighbour has another class.
 
-    The smallest class keeps all its rows. The distance is SMOTE's.
+    The distance is SMOTE's.
 
     Parameters
     ----------
+    sampling_strategy : str or list of labels, optional
+        The classes to clean, as in imbalanced-learn. By default, the positive class and any
+        smaller one keep all their rows.
     options : dict, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
@@ -204,11 +256,14 @@ class TomekLinks(BaseSampler):
     ----------
     counts_ : DataFrame
         The rows of each class before and after.
+    sampling_strategy_ : dict
+        For each class that was cut, the number of rows left.
+    sample_indices_ : ndarray
+        The position in ``X`` of each row that was returned.
 
     Notes
     -----
-    imbalanced-learn's TomekLinks spares the smallest class by default too, but takes only numeric
-    columns without missing values.
+    imbalanced-learn's TomekLinks takes only numeric columns without missing values.
 
     References
     ----------
@@ -225,24 +280,32 @@ class TomekLinks(BaseSampler):
     """
 
     def __init__(
-        self, *, options: dict[str, Any] | None = None, classes: Sequence[Label] | None = None
+        self,
+        *,
+        sampling_strategy: Strategy | None = None,
+        options: dict[str, Any] | None = None,
+        classes: Sequence[Label] | None = None,
     ) -> None:
+        self.sampling_strategy = sampling_strategy
         self.options = options
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
-        return Scheme(our_filter("TomekLinks"))
+        return self._aimed("TomekLinks", rows)
 
 
-class EditedNeighbours(BaseSampler):
+class EditedNeighbours(BaseCleaner):
     """Directed under-sampling: drop rows that have another class among their nearest neighbours.
 
-    The smallest class keeps all its rows. The distance is SMOTE's.
+    The distance is SMOTE's.
 
     Parameters
     ----------
     k_neighbors : int, default=3
         The number of nearest neighbours.
+    sampling_strategy : str or list of labels, optional
+        The classes to clean, as in imbalanced-learn. By default, the positive class and any
+        smaller one keep all their rows.
     options : dict, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
@@ -252,6 +315,10 @@ class EditedNeighbours(BaseSampler):
     ----------
     counts_ : DataFrame
         The rows of each class before and after.
+    sampling_strategy_ : dict
+        For each class that was cut, the number of rows left.
+    sample_indices_ : ndarray
+        The position in ``X`` of each row that was returned.
 
     Notes
     -----
@@ -276,15 +343,17 @@ class EditedNeighbours(BaseSampler):
         self,
         k_neighbors: int = 3,
         *,
+        sampling_strategy: Strategy | None = None,
         options: dict[str, Any] | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.k_neighbors = k_neighbors
+        self.sampling_strategy = sampling_strategy
         self.options = options
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
-        return Scheme(our_filter("EditedNeighbours")).with_option("K", self.k_neighbors)
+        return self._aimed("EditedNeighbours", rows).with_option("K", self.k_neighbors)
 
 
 class ClassBalancer(BaseSampler):

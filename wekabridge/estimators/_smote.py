@@ -21,6 +21,7 @@ from wekabridge.data import (
 )
 from wekabridge.estimators._base import WekaEstimator, seed_from
 from wekabridge.estimators._sampling import BaseSampler, checked_amount
+from wekabridge.estimators._strategy import Strategy, Targets
 from wekabridge.jvm import FittedFilter, Scheme
 from wekabridge.schemes import (
     TrainingRows,
@@ -37,12 +38,14 @@ from wekabridge.schemes import (
 class SMOTE(BaseSampler):
     """New rows between minority rows and their neighbours, exactly as Weka's SMOTE package makes.
 
-    It works on numeric, nominal and mixed data. Distances are not scaled.
+    It works on numeric, nominal and mixed data. Distances are not scaled. Unlike in the package,
+    missing cells, rows without a class and dates take no part in distances and votes.
 
     Parameters
     ----------
     percentage : float, optional
-        How many rows to add: 100, the default, doubles the class.
+        How many rows to add: 100, the default, doubles the class. A value up to 1 is refused, as
+        it looks like a ratio.
     k_neighbors : int, default=5
         The number of nearest neighbours. It is lowered, with a warning, for a class that is too
         small.
@@ -51,6 +54,8 @@ class SMOTE(BaseSampler):
     label : label, list of labels or "all", optional
         The class to add to; by default the positive class, as in :func:`evaluate`. "all" is every
         class below the largest.
+    sampling_strategy : str, float, dict or callable, optional
+        The classes to grow and their new sizes, as in imbalanced-learn.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -62,6 +67,8 @@ class SMOTE(BaseSampler):
     ----------
     counts_ : DataFrame
         The rows of each class before and after.
+    sampling_strategy_ : dict
+        For each class that grew, the number of rows added.
 
     Notes
     -----
@@ -72,8 +79,7 @@ class SMOTE(BaseSampler):
     it is, with a warning.
 
     By default it doubles the class, as Weka does. imbalanced-learn's SMOTE grows every
-    class to the size of the largest, which here is ``SMOTE(ratio=1, label="all")``. Each column
-    gets its own random step toward the neighbour, where imbalanced-learn takes one step for all.
+    class to the size of the largest, which here is ``SMOTE(sampling_strategy="auto")``.
 
     References
     ----------
@@ -91,6 +97,9 @@ class SMOTE(BaseSampler):
 
     _class_parameter: ClassVar[str | None] = "label"
 
+    _sampling_type = "over-sampling"
+    _amounts = ("percentage", "ratio", "label")
+
     def __init__(
         self,
         percentage: float | None = None,
@@ -98,6 +107,7 @@ class SMOTE(BaseSampler):
         *,
         ratio: float | None = None,
         label: Label | Sequence[Label] | None = None,
+        sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
         options: dict[str, Any] | None = None,
         classes: Sequence[Label] | None = None,
@@ -107,25 +117,19 @@ class SMOTE(BaseSampler):
         self.ratio = ratio
         self.label = label
         self.random_state = random_state
+        self.sampling_strategy = sampling_strategy
         self.options = options
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
         if self.percentage is not None and self.ratio is not None:
             raise InputError("Give SMOTE either percentage (rows to add) or ratio (size to reach).")
-        percentage = (
-            100
-            if self.percentage is None
-            else checked_amount("percentage", self.percentage, may_be_zero=True)
-        )
-        if 0 < percentage <= 1:
-            warn(
-                f"percentage={percentage:g} adds {percentage:g}% more rows. For a share of the "
-                "majority, use ratio=."
-            )
+        percentage = 100 if self.percentage is None else _checked_percentage(self.percentage)
         seed = seed_from(self.random_state)
+        if (targets := self._targets(rows)) is not None:
+            return _smote_to_sizes(rows, targets, self.k_neighbors, seed)
         if self.label is None and self.ratio is None:
-            return smote(rows.class_option(), percentage, self.k_neighbors, seed)
+            return smote(rows, rows.class_option(), percentage, self.k_neighbors, seed)
         labels = self._labels(rows)
         if self.ratio is not None and all(must_count_rows(rows, label) for label in labels):
             return self._counting_rows(rows, labels, checked_amount("ratio", self.ratio), seed)
@@ -134,14 +138,14 @@ class SMOTE(BaseSampler):
             if self.ratio is not None and rows.counts[label]:
                 goal = round(checked_amount("ratio", self.ratio) * rows.counts.max())
                 percentage = rows.percentage_to_reach(label, goal)
-            filters.append(smote(label, percentage, self.k_neighbors, seed))
+            filters.append(smote(rows, label, percentage, self.k_neighbors, seed))
         return chained(filters)
 
     def _counting_rows(
         self, rows: TrainingRows, labels: list[int], ratio: float, seed: int
     ) -> Scheme:
         if self.label is None and ratio == 1 and np.count_nonzero(rows.counts) == 2:
-            return smote_to_ratio(None, ratio, None, self.k_neighbors, seed)
+            return smote_to_ratio(rows, None, ratio, None, self.k_neighbors, seed)
         if (
             self._grows_all(rows) and ratio <= 1
         ):  # in a bootstrap, any class may be below the largest
@@ -149,7 +153,9 @@ class SMOTE(BaseSampler):
         # A class that has grown past the largest is the measure for the next.
         return chained(
             [
-                smote_to_ratio(label, min(ratio, 1) if at else ratio, None, self.k_neighbors, seed)
+                smote_to_ratio(
+                    rows, label, min(ratio, 1) if at else ratio, None, self.k_neighbors, seed
+                )
                 for at, label in enumerate(labels)
             ]
         )
@@ -177,12 +183,33 @@ class SMOTE(BaseSampler):
         return fitted, replace(result, values=values, weights=np.ones(len(values)))
 
 
+def _checked_percentage(percentage: Any) -> float:
+    checked = checked_amount("percentage", percentage, may_be_zero=True)
+    if 0 < checked <= 1:
+        raise InputError(
+            f"percentage={checked:g} would add only {checked:g}% more rows. Write "
+            f"percentage={100 * checked:g} to add that share of the class, or ratio={checked:g} "
+            "to reach that share of the largest class."
+        )
+    return checked
+
+
+def _smote_to_sizes(rows: TrainingRows, targets: Targets, k: int, seed: int) -> Scheme:
+    return chained(
+        [
+            smote_to_ratio(rows, label, size / rows.counts.max(), None, k, seed)
+            if must_count_rows(rows, label)
+            else smote(rows, label, rows.percentage_to_reach(label, size), k, seed)
+            for label, size in targets.items()
+            if size and size > rows.counts[label]
+        ]
+    )
+
+
 def _is_plain_numbers(data: Dataset) -> bool:
-    """SMOTE counts labels over all rows, takes a missing class for the first, refuses weights."""
-    return (
-        all(data.attributes[i].kind == "numeric" for i in feature_columns(data))
-        and not (data.is_sparse or is_weighted(data))
-        and bool((class_codes(data) >= 0).all())
+    """SMOTE counts labels over all rows, and refuses weights."""
+    return all(data.attributes[i].kind == "numeric" for i in feature_columns(data)) and not (
+        data.is_sparse or is_weighted(data)
     )
 
 
@@ -205,6 +232,9 @@ class SMOTEUnderSampler(BaseSampler):
         The number of SMOTE's nearest neighbours.
     label : label, optional
         The class to add to. By default it is the positive class, as in :func:`evaluate`.
+    sampling_strategy : str, float, dict or callable, optional
+        In place of ``percentage``: the sizes before the cut, as in imbalanced-learn. "auto"
+        changes nothing.
     random_state : int, default=1
         The seed of its random choices.
     options : dict, optional
@@ -216,6 +246,8 @@ class SMOTEUnderSampler(BaseSampler):
     ----------
     counts_ : DataFrame
         The rows of each class before and after.
+    sampling_strategy_ : dict
+        For each class that grew, the number of rows added.
 
     Notes
     -----
@@ -242,6 +274,9 @@ class SMOTEUnderSampler(BaseSampler):
 
     _class_parameter: ClassVar[str | None] = "label"
 
+    _sampling_type = "over-sampling"
+    _amounts = ("percentage", "label")
+
     def __init__(
         self,
         percentage: float = 100,
@@ -249,6 +284,7 @@ class SMOTEUnderSampler(BaseSampler):
         *,
         k_neighbors: int = 5,
         label: Label | None = None,
+        sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
         options: dict[str, Any] | None = None,
         classes: Sequence[Label] | None = None,
@@ -258,22 +294,24 @@ class SMOTEUnderSampler(BaseSampler):
         self.k_neighbors = k_neighbors
         self.label = label
         self.random_state = random_state
+        self.sampling_strategy = sampling_strategy
         self.options = options
         self.classes = classes
 
     def _describe(self, rows: TrainingRows) -> Scheme:
-        percentage = checked_amount("percentage", self.percentage, may_be_zero=True)
-        grow, cut = smote_and_cut(
-            rows,
-            rows.class_to_grow(self.label),
-            percentage,
+        percentage, ratio = (
+            _checked_percentage(self.percentage),
             checked_amount("ratio", self.ratio),
-            self.k_neighbors,
-            seed_from(self.random_state),
         )
-        return chained([grow, cut] if percentage else [cut]).with_option(
-            "S", seed_from(self.random_state)
-        )
+        label, seed = rows.class_to_grow(self.label), seed_from(self.random_state)
+        if self.sampling_strategy == "auto" or (targets := self._targets(rows)) is None:
+            grow, cut = smote_and_cut(rows, label, percentage, ratio, self.k_neighbors, seed)
+            steps = [grow, cut] if percentage else [cut]
+        else:
+            grow = _smote_to_sizes(rows, targets, self.k_neighbors, seed)
+            _, cut = smote_and_cut(rows.after(grow), label, 0, ratio)
+            steps = [grow, cut]
+        return chained(steps).with_option("S", seed)
 
 
 def with_smote_percentage(model: Any, percentage: float, label: Any) -> Any:
@@ -287,7 +325,9 @@ def with_smote_percentage(model: Any, percentage: float, label: Any) -> Any:
     for part in model._parts():
         if isinstance(part, SMOTE | SMOTEUnderSampler):
             part.set_params(
-                percentage=percentage, label=label if part.label is None else part.label
+                percentage=percentage,
+                label=label if part.label is None else part.label,
+                sampling_strategy=None,
             )
         if isinstance(part, SMOTE):
             part.set_params(ratio=None)

@@ -46,7 +46,7 @@ from wekabridge.metrics import (
     predictions_on,
     trivial_policies,
 )
-from wekabridge.schemes import TrainingRows
+from wekabridge.schemes import TrainingRows, are_shares, with_mean_weight_1
 from wekabridge.splits import Design, DesignRequest, DesignSummary, column_named
 
 ENCODINGS = ("auto", "declared", "one-hot")
@@ -136,6 +136,10 @@ class Task:
             raise unknown("encoding of columns", encoding, ENCODINGS)
         loaded = without_infinities(request.load(source, as_is=as_is))
         loaded = with_numeric_class(loaded) if for_regressor else loaded
+        origin, total = origin_of(loaded), loaded.weights.sum()
+        obeys = as_is or origin.is_declared or origin.stated.as_is
+        if scales := not obeys and are_shares(loaded.weights):
+            loaded = with_mean_weight_1(loaded)
         groups, time = (_column_name(given, loaded) for given in (request.groups, request.time))
         request = replace(request, groups=groups or request.groups, time=time or request.time)
         design, left_out, notes = guarded_design(
@@ -145,6 +149,8 @@ class Task:
         if encoding == "one-hot":  # for every model, Weka's schemes too
             design = replace(design.with_tables(one_hot), data=data)
         notes = [*sentences_of(column_notes(data)), *notes, *design.notes]
+        if scales:
+            notes.append(f"The row weights add up to {total:.3g}, and were scaled to a mean of 1.")
         if positive is None and not has_numeric_class(data):
             notes.append(note_on_default_positive(data.classes, counts))
         task = cls(

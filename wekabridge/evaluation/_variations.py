@@ -88,7 +88,7 @@ class _Setting:
                 return _changing(scheme, is_smote, partial(_growing, positive, self.value))
             return _innermost(
                 scheme,
-                lambda base: filtered(base, smote(positive, self.value)),
+                lambda base: filtered(base, smote(rows, positive, self.value)),
             )
         if self.parameter == "undersample":
             if own := [p.short_name for p in scheme.walk() if effect_of(p) == "under-samples"]:

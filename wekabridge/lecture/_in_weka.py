@@ -14,6 +14,7 @@ from wekabridge.evaluation import Evaluation, rounded_as_weka, run_of
 from wekabridge.jvm import OUR_FILTERS, OUR_SMOTE, PACKAGE_SMOTE, Scheme, parse
 from wekabridge.metrics import matrix_text, measures_of
 from wekabridge.report import amount
+from wekabridge.schemes import SKIP_GAPS
 
 #: The columns of Weka's "Detailed Accuracy By Class" that a student compares.
 _BY_CLASS = {"Precision": "precision", "Recall": "recall", "F-Measure": "f1", "ROC Area": "roc_auc"}
@@ -101,9 +102,9 @@ class WekaRun:
 
 
 def _with_official_smote(scheme: Scheme) -> Scheme:
-    """Ours gives the same rows, unless it has -R, which the package lacks."""
+    """Ours gives the same rows, unless it has an option that the package lacks."""
     scheme = scheme.map_members(_with_official_smote)
-    is_same = scheme.name == OUR_SMOTE and scheme.value_of("-R") is None
+    is_same = scheme.name == OUR_SMOTE and not {"-R", SKIP_GAPS} & set(scheme.options)
     return replace(scheme, name=PACKAGE_SMOTE) if is_same else scheme
 
 

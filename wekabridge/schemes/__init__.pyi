@@ -31,6 +31,7 @@ from ._rows import Recipe as Recipe, TrainingRows as TrainingRows, smallest_clas
 from ._samplers import (
     CLASS_BALANCER as CLASS_BALANCER,
     RESAMPLE as RESAMPLE,
+    SKIP_GAPS as SKIP_GAPS,
     SPREAD_SUBSAMPLE as SPREAD_SUBSAMPLE,
     effect_of as effect_of,
     grown_class_numbers as grown_class_numbers,
@@ -41,18 +42,25 @@ from ._samplers import (
     works_on_rows as works_on_rows,
 )
 from ._sampling import (
+    aimed as aimed,
+    levelled as levelled,
     must_count_rows as must_count_rows,
+    resized as resized,
     smote as smote,
     smote_and_cut as smote_and_cut,
     smote_to_ratio as smote_to_ratio,
+    spread_subsample as spread_subsample,
     subsample as subsample,
+    with_targets as with_targets,
 )
 from ._text import reads_text as reads_text
 from ._training import (
     WEIGHTLESS_ROWS as WEIGHTLESS_ROWS,
     Training as Training,
+    are_shares as are_shares,
     prepare as prepare,
     train_model as train_model,
+    with_mean_weight_1 as with_mean_weight_1,
 )
 from ._written import (
     WrittenScheme as WrittenScheme,

@@ -24,8 +24,16 @@ from wekabridge.schemes._combining import (
 )
 from wekabridge.schemes._costs import cost_sensitive
 from wekabridge.schemes._rows import Recipe, TrainingRows
-from wekabridge.schemes._samplers import RESAMPLE, SAMPLERS, SPREAD_SUBSAMPLE
-from wekabridge.schemes._sampling import must_count_rows, smote, smote_and_cut, smote_to_ratio
+from wekabridge.schemes._samplers import CLASS_BALANCER, RESAMPLE, SAMPLERS
+from wekabridge.schemes._sampling import (
+    aimed,
+    levelled,
+    must_count_rows,
+    smote,
+    smote_and_cut,
+    smote_to_ratio,
+    spread_subsample,
+)
 from wekabridge.schemes._text import reads_text
 
 BASELINE = "Baseline"
@@ -97,7 +105,7 @@ def _require_no_text(base: Recipe, rows: TrainingRows) -> None:
 
 
 def _in_ensemble(name: str, base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
-    return ensemble(name, base(rows.with_new_weights()))
+    return aimed(ensemble(name, base(rows.with_new_weights())), rows)
 
 
 def _in_smote_ensemble(name: str, base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
@@ -106,7 +114,7 @@ def _in_smote_ensemble(name: str, base: Recipe, costs: Any, rows: TrainingRows) 
 
 
 def _balanced_forest(base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
-    return ensemble("BalancedRandomForest", parse("RandomTree", "classifier"))
+    return aimed(ensemble("BalancedRandomForest", parse("RandomTree", "classifier")), rows)
 
 
 def _require_a_minority(positive: int, rows: TrainingRows) -> None:
@@ -129,9 +137,9 @@ def _raised(
     _require_a_minority(positive, rows)
     _require_rows_for_smote(positive, rows)
     if must_count_rows(rows, positive):
-        return [smote_to_ratio(positive, 1, most)]
+        return [smote_to_ratio(rows, positive, 1, most)]
     percentage = rows.percentage_to_reach(positive, int(rows.counts.max()))
-    return [smote(positive, min(percentage, most or percentage))]
+    return [smote(rows, positive, min(percentage, most or percentage))]
 
 
 def _raised_and_cut(positive: int, rows: TrainingRows) -> list[Scheme]:
@@ -145,18 +153,27 @@ def _raised_and_cleaned(cleaner: str, positive: int, rows: TrainingRows) -> list
 
 def _copied(positive: int, rows: TrainingRows) -> list[Scheme]:
     counts = rows.counts[rows.counts > 0]
+    # Weka's filter would level a stray class too, and take unlabelled rows for the first class.
+    if rows.class_to_match() is not None or rows.has_unlabelled:
+        return [levelled(rows, counts.max())]
     percentage = round(100 * len(counts) * counts.max() / counts.sum(), 4)
     return [Scheme(RESAMPLE).with_option("Z", float(percentage)).with_option("B", 1)]
 
 
 def _cut(positive: int, rows: TrainingRows) -> list[Scheme]:
-    return [Scheme(SPREAD_SUBSAMPLE, ("-M", "1"))]
+    return [spread_subsample(rows, 1)]
 
 
 def _one_filter(name: str, positive: int, rows: TrainingRows) -> list[Scheme]:
     _require_a_minority(positive, rows)
-    filter, flag = Scheme(our_class(name)), SAMPLERS[name].class_flag
-    return [filter if flag is None else filter.with_option(flag, positive + 1)]
+    filter, sampler = Scheme(our_class(name)), SAMPLERS[name]
+    flag = sampler.class_flag
+    steps = [aimed(filter, rows) if flag is None else filter.with_option(flag, positive + 1)]
+    weights = rows.table.weights[rows.table.weights > 0]
+    # These filters level the numbers of rows, whatever they weigh.
+    if sampler.effect != "cleans" and np.ptp(weights) and np.count_nonzero(rows.counts) == 2:
+        steps.append(Scheme(CLASS_BALANCER))
+    return steps
 
 
 def _sampled(filters: Filters, base: Recipe, costs: Any, rows: TrainingRows) -> Scheme:
@@ -211,7 +228,7 @@ REMEDIES = {
         "RandomOverSampler",
     ),
     "Random under-sampling": _sampling(
-        _cut, "Cuts each class at random to the size of the smallest.", "RandomUnderSampler"
+        _cut, "Cuts each class at random to the size of the positive one.", "RandomUnderSampler"
     ),
     **{
         short_name(name): _sampling(partial(_one_filter, name), sampler.remedy)

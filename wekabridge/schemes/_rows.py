@@ -19,6 +19,7 @@ from wekabridge.data import (
     class_counts,
     find_label,
     is_weighted,
+    names_of,
     take_rows,
 )
 from wekabridge.jvm import Scheme, apply_filter, is_a
@@ -88,6 +89,29 @@ class TrainingRows:
         index, counts = self.class_to_grow(label), replace(self, filters=()).counts
         return None if label is None and index == smallest_class(counts) else index
 
+    def class_to_match(self) -> int | None:
+        """The class by which samples are sized, or None if that is the smallest, as by default.
+
+        It differs where a still smaller class, such as a mistyped label, has rows.
+        """
+        if self.data is None or len(self.classes) <= 2:
+            return None
+        index, counts = self.class_to_grow(), replace(self, filters=()).counts
+        is_passed = np.count_nonzero(counts) > 2 and counts[index] > counts[smallest_class(counts)]
+        return index if is_passed else None
+
+    @property
+    def has_unlabelled(self) -> bool:
+        return self.data is not None and bool((class_codes(self.data) < 0).any())
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether a cell or a class is missing or infinite, or a column holds dates."""
+        if self.data is None:
+            return False
+        cells = self.data.values.data if self.data.is_sparse else self.data.values
+        return bool(names_of(self.data, "date")) or not np.isfinite(cells).all()
+
     def after(self, filter: Scheme) -> TrainingRows:
         return replace(self, filters=(*self.filters, filter))
 
@@ -144,13 +168,8 @@ class TrainingRows:
         codes, weights = self._codes_and_weights
         return np.bincount(codes + 1, weights, class_count(self.table) + 1)[1:].astype(float)
 
-    def smote_sources(self, label: int) -> int:
-        """How many rows SMOTE draws on. It takes a missing class for the first."""
-        return int((np.maximum(self._codes_and_weights[0], 0) == label).sum())
-
     def percentage_to_reach(self, label: int, goal: int) -> float:
-        sources = self.smote_sources(label)
-        return percentage_to_reach(sources, sources + goal - int(self.counts[label]))
+        return percentage_to_reach(int(self.counts[label]), goal)
 
     def largest_besides(self, label: int) -> int:
         return int(np.argmax(np.where(np.arange(len(self.classes)) == label, -1, self.counts)))

@@ -5,7 +5,15 @@ from __future__ import annotations
 import re
 from typing import Literal, NamedTuple
 
-from wekabridge.jvm import OUR_CLASSIFIERS, OUR_FILTERS, OUR_SMOTE, PACKAGE_SMOTE, Scheme, is_a
+from wekabridge.jvm import (
+    OUR_CLASSES,
+    OUR_CLASSIFIERS,
+    OUR_FILTERS,
+    OUR_SMOTE,
+    PACKAGE_SMOTE,
+    Scheme,
+    is_a,
+)
 from wekabridge.schemes._combining import COST_SENSITIVE, FILTERED, MULTI_FILTER
 
 _WEKA = "weka.filters.supervised.instance."
@@ -14,6 +22,9 @@ CLASS_BALANCER = _WEKA + "ClassBalancer"
 RESAMPLE = _WEKA + "Resample"
 SPREAD_SUBSAMPLE = _WEKA + "SpreadSubsample"
 CLASS_SUBSAMPLE = OUR_FILTERS + "ClassSubsample"
+CLASS_RESAMPLE = OUR_FILTERS + "ClassResample"
+#: Our SMOTE's flag that keeps missing cells, unlabelled rows and dates out of distances and votes.
+SKIP_GAPS = "-skip-gaps"
 _RANDOMIZE = "weka.filters.unsupervised.instance.Randomize"
 
 _RANGE = re.compile(r"(last|[0-9, -])*")
@@ -39,6 +50,7 @@ SAMPLERS = {
     PACKAGE_SMOTE: Sampler("interpolates", "-C"),
     OUR_SMOTE: Sampler("interpolates", "-C"),
     CLASS_SUBSAMPLE: Sampler("under-samples", "-C"),
+    CLASS_RESAMPLE: Sampler("under-samples"),
     SPREAD_SUBSAMPLE: Sampler("under-samples"),
     RESAMPLE: Sampler("under-samples"),
     "weka.filters.unsupervised.instance.Resample": Sampler("under-samples", has_fixed_counts=False),
@@ -110,7 +122,9 @@ def has_fixed_counts(scheme: Scheme) -> bool:
 
 
 def names_a_class(scheme: Scheme) -> bool:
-    """Whether a sampler is told its class by number, so that the class order matters."""
+    """Whether a scheme is told a class by number, so that the class order matters."""
+    if scheme.name.startswith(OUR_CLASSES) and {"-positive", "-targets"} & set(scheme.options):
+        return True
     flag = SAMPLERS[scheme.name].class_flag if scheme.name in SAMPLERS else None
     if flag is None:
         return False

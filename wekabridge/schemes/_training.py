@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekabridge._arrays import Ints
-from wekabridge._errors import InputError, shown, warn
-from wekabridge.data import class_codes, has_numeric_class
-from wekabridge.jvm import OUR_CLASSIFIERS, Model, Scheme, TrainedFor
+from wekabridge._arrays import Floats, Ints
+from wekabridge._errors import InputError
+from wekabridge.data import Dataset, class_codes, has_numeric_class, with_weights
+from wekabridge.jvm import Model, Scheme, TrainedFor
 from wekabridge.schemes._costs import check_row_costs
 from wekabridge.schemes._rows import Recipe, TrainingRows
 from wekabridge.schemes._text import on_words
 
-_STRAY_ROWS = 5
 WEIGHTLESS_ROWS = (
     "Rows of weight 0 are left out of training. Weka's own test modes keep them, which changes the "
     "results of some schemes, such as IBk."
@@ -39,28 +38,22 @@ def prepare(recipe: Recipe, rows: TrainingRows, *, keep_weightless: bool = False
         rows = replace(rows, rows=numbers)
     scheme = on_words(recipe(rows), data)
     check_row_costs(scheme, data)
-    if any(part.name.startswith(OUR_CLASSIFIERS) for part in scheme.walk()):
-        _warn_of_what_misleads_ensembles(rows)
     return Training(scheme, numbers)
 
 
-def _warn_of_what_misleads_ensembles(rows: TrainingRows) -> None:
-    """As their papers do, they balance numbers of rows, and go by the smallest class."""
-    present = np.flatnonzero(rows.counts)
-    counts = rows.counts[present]
-    mean_weights = rows.sizes[present] / counts
-    if len(present) and mean_weights.max() > 2 * mean_weights.min():
-        warn(
-            "This ensemble balances the classes by their numbers of rows, so the class with the "
-            "heavier rows still outweighs the others. If the weights are counts, repeat the rows."
-        )
-    if len(present) > 2 and counts.min() < _STRAY_ROWS <= np.sort(counts)[1] / 5:
-        warn(
-            "This ensemble goes by the smallest class, "
-            f"{shown(rows.classes[present[counts.argmin()]])}, "
-            f"which has fewer than {_STRAY_ROWS} training rows. If that label is a stray, correct "
-            "it."
-        )
+def are_shares(weights: Floats) -> bool:
+    """Whether weights cannot be meant as numbers of rows, which is how Weka takes them.
+
+    Such weights add up to 1 at most, or to under a tenth of their number.
+    """
+    total, size = weights.sum(), np.count_nonzero(weights)
+    return bool(size > 1 and total <= max(1 + 1e-6, size / 10))
+
+
+def with_mean_weight_1(data: Dataset) -> Dataset:
+    """Equal weights become exactly 1, which every scheme takes."""
+    shares = data.weights / data.weights.max()
+    return with_weights(data, shares * (np.count_nonzero(shares) / shares.sum()))
 
 
 def train_model(recipe: Recipe, rows: TrainingRows) -> Model:

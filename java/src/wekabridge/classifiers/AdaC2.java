@@ -24,7 +24,7 @@ public class AdaC2 extends Boosting {
 
   @Override
   double costOf(int label, Strata strata) {
-    return Math.min(1, strata.smallest / getRatio() / strata.members[label].length);
+    return Math.min(1, strata.minority / getRatio() / strata.members[label].length);
   }
 
   @Override

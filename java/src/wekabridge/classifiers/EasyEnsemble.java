@@ -30,6 +30,7 @@ public class EasyEnsemble extends Bagger {
       boosted.setClassifier(m_Classifiers[member]);
       boosted.setNumIterations(rounds);
       boosted.setRatio(getRatio());
+      boosted.setPositive(getPositive());
       m_Classifiers[member] = boosted;
     }
     super.train(strata, random);

@@ -17,6 +17,7 @@ import weka.core.TechnicalInformationHandler;
 import weka.core.Utils;
 import weka.core.WeightedInstancesHandler;
 import wekabridge.filters.Citation;
+import wekabridge.filters.FirstBatchFilter;
 import wekabridge.filters.Setting;
 
 /** Members that each learn from their own sample, and vote. Rows without a class are left out. */
@@ -25,6 +26,9 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
   private static final long serialVersionUID = 1L;
 
   private double ratio = 1;
+
+  /** Null in a model that was stored without this field. */
+  private String positive;
 
   /** How much each member's opinion counts. Null until it is trained. */
   double[] says;
@@ -69,7 +73,9 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
     super.buildClassifier(rows);
     says = new double[m_NumIterations];
     sampledCounts = new double[rows.numClasses()];
-    train(new Strata(rows), new Random(getSeed()));
+    Strata strata = new Strata(rows, FirstBatchFilter.minorityClass(getPositive(), rows));
+    strata.balanceWeights(ratio);
+    train(strata, new Random(getSeed()));
   }
 
   void trainMember(int at, Strata strata, Random random) throws Exception {
@@ -173,7 +179,8 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
 
   List<Setting> settings() {
     return List.of(
-        new Setting("R", ratioTipText(), ratio, text -> setRatio(Double.parseDouble(text))));
+        new Setting("R", ratioTipText(), ratio, text -> setRatio(Double.parseDouble(text))),
+        new Setting("positive", positiveTipText(), getPositive(), this::setPositive));
   }
 
   @Override
@@ -194,7 +201,7 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
   }
 
   public String ratioTipText() {
-    return "The size of the smallest class over the largest's, as a member sees them (default 1).";
+    return "The size of the minority over the largest's, as a member sees them (default 1).";
   }
 
   public double getRatio() {
@@ -203,5 +210,17 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
 
   public void setRatio(double value) {
     ratio = Setting.share("-R", value);
+  }
+
+  public String positiveTipText() {
+    return "The class to treat as the minority, from 1 (default the smallest).";
+  }
+
+  public String getPositive() {
+    return positive == null ? "" : positive;
+  }
+
+  public void setPositive(String value) {
+    positive = value;
   }
 }

@@ -10,19 +10,45 @@ import wekabridge.filters.Interpolator;
 final class Strata {
   final Instances rows;
   final int[][] members;
-  final int smallest;
+  /** The number of rows in the minority class. */
+  final int minority;
   final int largest;
 
   private Interpolator[] interpolators;
 
-  Strata(Instances rows) {
+  Strata(Instances rows, int positive) {
     this.rows = rows;
     members = new int[rows.numClasses()][];
     Arrays.setAll(
         members,
         label -> IntStream.range(0, rows.size()).filter(row -> labelOf(row) == label).toArray());
-    smallest = Arrays.stream(members).mapToInt(own -> own.length).filter(n -> n > 0).min().orElse(0);
+    minority = members[positive].length;
     largest = Arrays.stream(members).mapToInt(own -> own.length).max().orElse(0);
+  }
+
+  /**
+   * Scales the weights of each class, so that a sample that has the ratio in rows has it in weight
+   * too. Within a class, the weights keep their proportions.
+   */
+  void balanceWeights(double ratio) {
+    if (rows.allInstanceWeightsIdentical()) {
+      return;
+    }
+    double[] totals = new double[members.length];
+    rows.forEach(row -> totals[(int) row.classValue()] += row.weight());
+    double lightest = Double.POSITIVE_INFINITY;
+    for (int label = 0; label < totals.length; label++) {
+      if (members[label].length >= minority) {
+        lightest = Math.min(lightest, totals[label]);
+      }
+    }
+    for (int label = 0; label < totals.length; label++) {
+      double mean = Math.min(totals[label], lightest / ratio) / cutSize(label, ratio);
+      double factor = mean * members[label].length / totals[label];
+      for (int row : members[label]) {
+        rows.get(row).setWeight(rows.get(row).weight() * factor);
+      }
+    }
   }
 
   int labelOf(int row) {
@@ -33,18 +59,21 @@ final class Strata {
     return new Instances(rows, 0);
   }
 
-  /** How many rows of a class are left if the smallest class is to be {@code ratio} of it. */
+  /** How many rows of a class are left if the minority is to be {@code ratio} of it. */
   int cutSize(int label, double ratio) {
-    return (int) Math.min(members[label].length, Math.rint(smallest / ratio));
+    return (int) Math.min(members[label].length, Math.rint(minority / ratio));
   }
 
-  /** How many rows a class has once it has grown to {@code ratio} of the largest. */
+  /**
+   * How many rows a class has once it has grown to {@code ratio} of the largest.
+   * A class below the minority grows only by the minority's factor.
+   */
   int grownSize(int label, double ratio) {
     int size = members[label].length;
-    return size == 0 ? 0 : (int) Math.max(size, Math.rint(largest * ratio));
+    return (int) Math.max(size, Math.rint(largest * ratio * Math.min(1, size / (double) minority)));
   }
 
-  /** The smallest class, and a random part of each other one, without replacement. */
+  /** The minority, and a random part of each other one, without replacement. */
   Instances underSample(double ratio, Random random) {
     Instances sample = empty();
     for (int label = 0; label < members.length; label++) {

@@ -1,7 +1,9 @@
 package wekabridge.filters;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Random;
+import java.util.stream.IntStream;
 import weka.core.TechnicalInformation;
 
 /** SMOTE in which the rows that are harder to learn seed more. */
@@ -19,8 +21,27 @@ public class ADASYN extends DirectedOverSampler {
       throws InterruptedException {
     double[] hardness = survey.shareOfStrangers(members, getNeighbours());
     double total = Arrays.stream(hardness).sum();
-    // With a total of 0, the cast turns each NaN into 0.
-    return Arrays.stream(hardness).mapToInt(own -> (int) Math.rint(own / total * wanted)).toArray();
+    if (total == 0) {
+      return new int[members.length];
+    }
+    double[] shares = Arrays.stream(hardness).map(own -> own / total * wanted).toArray();
+    int[] rounded = Arrays.stream(shares).mapToInt(share -> (int) Math.rint(share)).toArray();
+    // The paper rounds each share, which loses most of them when they are below a half.
+    boolean isFarOff = Math.abs(Arrays.stream(rounded).sum() - wanted) > wanted / 2.0;
+    return isFarOff ? byLargestRemainder(shares, wanted, random) : rounded;
+  }
+
+  private static int[] byLargestRemainder(double[] shares, int total, Random random) {
+    int[] counts = Arrays.stream(shares).mapToInt(share -> (int) share).toArray();
+    double[] lots = random.doubles(shares.length).toArray();
+    IntStream.range(0, shares.length)
+        .boxed()
+        .sorted(
+            Comparator.<Integer>comparingDouble(at -> -(shares[at] % 1))
+                .thenComparingDouble(at -> lots[at]))
+        .limit(total - Arrays.stream(counts).sum())
+        .forEach(at -> counts[at]++);
+    return counts;
   }
 
   @Override

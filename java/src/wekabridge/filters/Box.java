@@ -8,6 +8,9 @@ final class Box {
   private final int[] axes;
   private final double[] low;
   private final double[] high;
+  /** As in the space. */
+  private final double[] typical;
+  private final boolean[] hasGap;
   final int firstRow;
   final Box left;
   final Box right;
@@ -17,6 +20,8 @@ final class Box {
   /** Builds the tree over {@code members}, which are ascending, and collects its leaves. */
   Box(Space space, int[] members, int leafSize, List<Box> leaves) {
     axes = space.axes;
+    typical = space.typical;
+    hasGap = new boolean[axes.length];
     low = new double[axes.length];
     high = new double[axes.length];
     Arrays.fill(low, Double.POSITIVE_INFINITY);
@@ -24,6 +29,10 @@ final class Box {
     for (int row : members) {
       double[] point = space.points[row];
       for (int i = 0; i < axes.length; i++) {
+        if (Double.isNaN(point[axes[i]])) {
+          hasGap[i] = true;
+          continue;
+        }
         low[i] = Math.min(low[i], point[axes[i]]);
         high[i] = Math.max(high[i], point[axes[i]]);
       }
@@ -55,7 +64,8 @@ final class Box {
         }
       }
       for (int i = 0; i < keys.length; i++) {
-        keys[i] = space.points[members[i]][axes[widest]];
+        double value = space.points[members[i]][axes[widest]];
+        keys[i] = Double.isNaN(value) ? Double.POSITIVE_INFINITY : value;
       }
     }
     double[] sorted = keys.clone();
@@ -85,6 +95,9 @@ final class Box {
       double below = low[i] - point[axes[i]];
       double above = point[axes[i]] - high[i];
       double gap = below > 0 ? below : above > 0 ? above : 0;
+      if (typical != null && (Double.isNaN(below) || (hasGap[i] && gap > typical[axes[i]]))) {
+        gap = typical[axes[i]];
+      }
       sum += gap * gap;
     }
     return sum;

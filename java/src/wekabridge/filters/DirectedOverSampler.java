@@ -3,6 +3,7 @@ package wekabridge.filters;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -26,17 +27,22 @@ public abstract class DirectedOverSampler extends DirectedSampler implements Ran
   List<Instance> resample(Instances training, Survey survey) throws Exception {
     List<Instance> output = new ArrayList<>(training);
     Random random = new Random(seed);
-    int goal = (int) (ratio * survey.counts[Utils.maxIndex(survey.counts)]);
-    for (int label = 0; label < survey.counts.length; label++) {
+    double byRatio = ratio * survey.counts[Utils.maxIndex(survey.counts)];
+    double minority = survey.counts[minority(training)];
+    for (Map.Entry<Integer, Integer> each : targetsOr(survey.counts, label -> true).entrySet()) {
+      int label = each.getKey();
       int size = survey.counts[label];
+      // A class below the minority grows only by the minority's factor.
+      double share = Math.min(1, size / minority);
+      int goal = each.getValue() == Targets.ANY ? (int) (byRatio * share) : each.getValue();
       boolean isChosen = classValue.equals("all") || chosenClass(classValue, training) == label;
-      if (!isChosen || size == 0 || size >= goal) {
+      if (!isChosen || size >= goal) {
         continue;
       }
       int[] offspring = offspringCounts(survey, survey.membersOf(label), goal - size, random);
-      if (Arrays.stream(offspring).sum() == 0) {
+      if (share == 1 && Arrays.stream(offspring).sum() == 0) {
         System.err.printf(
-            "%s added no rows where it found no row of class '%s' to start from.%n",
+            "%s added no rows where no row of class '%s' lies on the border with another class.%n",
             getClass().getSimpleName(), training.classAttribute().value(label));
       }
       Interpolator interpolator = new Interpolator(training, survey, label, neighbours);

@@ -1,10 +1,9 @@
 package wekabridge.filters;
 
 import java.util.Arrays;
-import java.util.Enumeration;
 import java.util.List;
 import java.util.function.Consumer;
-import weka.core.Option;
+import weka.core.TechnicalInformation;
 
 /** Removes rows with a near neighbour of another class, except those of the smallest class. */
 public class EditedNeighbours extends NeighbourCleaner {
@@ -12,7 +11,8 @@ public class EditedNeighbours extends NeighbourCleaner {
 
   private int nearestNeighbors = 3;
 
-  public String globalInfo() {
+  @Override
+  String purpose() {
     return "Removes each row whose nearest neighbours are not all of its class."
         + " Rows of the smallest class stay.";
   }
@@ -27,27 +27,20 @@ public class EditedNeighbours extends NeighbourCleaner {
     return Arrays.stream(neighbours[row]).anyMatch(other -> classes[other] != classes[row]);
   }
 
-  private List<Setting> settings() {
+  @Override
+  List<Setting> settings() {
     Consumer<String> setter = text -> setNearestNeighbors(Integer.parseInt(text));
     return List.of(
         new Setting("K", "Number of nearest neighbours (default 3)", nearestNeighbors, setter));
   }
 
   @Override
-  public Enumeration<Option> listOptions() {
-    return Setting.listed(settings(), super.listOptions());
-  }
-
-  @Override
-  public void setOptions(String[] options) throws Exception {
-    setNearestNeighbors(3);
-    Setting.read(settings(), options);
-    super.setOptions(options);
-  }
-
-  @Override
-  public String[] getOptions() {
-    return Setting.written(settings(), super.getOptions());
+  public TechnicalInformation getTechnicalInformation() {
+    return Citation.of(
+        "Dennis L. Wilson",
+        1972,
+        "Asymptotic Properties of Nearest Neighbor Rules Using Edited Data",
+        "IEEE Transactions on Systems, Man, and Cybernetics, 2(3)");
   }
 
   public int getNearestNeighbors() {

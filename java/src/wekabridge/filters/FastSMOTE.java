@@ -18,7 +18,7 @@ import weka.core.Utils;
  * SMOTE with the options and the output of Weka's SMOTE package, bit for bit.
  *
  * <p>-R is ours alone. It sets the amount from the rows that arrive, which an ensemble draws anew
- * in each round.
+ * in each round. So is -skip-gaps, which changes nothing on complete data without dates.
  *
  * <p>Like the package's filter, this is neither Randomizable nor a WeightedInstancesHandler: either
  * would make FilteredClassifier draw other seeds.
@@ -32,6 +32,8 @@ public class FastSMOTE extends FirstBatchFilter {
   private int randomSeed = 1;
   /** 0 is none, which is also what a model stored without this field gets. */
   private double ratio;
+  /** False in a model that was stored without this field. */
+  private boolean skipGaps;
 
   public String globalInfo() {
     return "Adds rows to a class, each between one of its rows and a near neighbour (SMOTE)."
@@ -48,7 +50,7 @@ public class FastSMOTE extends FirstBatchFilter {
     List<Instance> minority = new ArrayList<>();
     for (Instance row : training) {
       // The cast turns a missing class into the first class, as in the package.
-      if ((int) row.classValue() == label) {
+      if ((int) row.classValue() == label && !(skipGaps && row.classIsMissing())) {
         minority.add(row);
       }
     }
@@ -68,14 +70,15 @@ public class FastSMOTE extends FirstBatchFilter {
       double asked = ratio > 0 ? 100 * wanted / size : percentage;
       throw new IllegalArgumentException("SMOTE cannot make " + asked + "% more rows.");
     }
-    if (minority.stream().anyMatch(Instance::hasMissingValue) || hasMissingLabel(training)) {
+    if (!skipGaps
+        && (minority.stream().anyMatch(Instance::hasMissingValue) || hasMissingLabel(training))) {
       System.err.println(
           "SMOTE met missing values. As in Weka's SMOTE package, a missing number makes a row's"
               + " neighbours arbitrary, and a missing label counts as the first label."
-              + " ReplaceMissingValues before SMOTE avoids both.");
+              + " The remedy SMOTE and FastSMOTE -skip-gaps do neither.");
     }
 
-    Space space = new Space(training, minority);
+    Space space = new Space(training, minority, skipGaps);
     int[][] neighbours = Neighbours.nearest(space, k);
     Random random = new Random(randomSeed);
     int[] offspring = offspringCounts(size, (int) wanted, random);
@@ -84,7 +87,7 @@ public class FastSMOTE extends FirstBatchFilter {
         throw new InterruptedException();
       }
       for (int made = 0; made < offspring[row]; made++) {
-        double[] values = synthesise(training, space.rows, row, neighbours[row], random);
+        double[] values = synthesise(training, space.rows, row, neighbours[row], skipGaps, random);
         values[training.classIndex()] = label;
         output.add(new DenseInstance(1, values));
       }
@@ -145,7 +148,7 @@ public class FastSMOTE extends FirstBatchFilter {
   }
 
   static double[] synthesise(
-      Instances header, double[][] rows, int row, int[] neighbours, Random random) {
+      Instances header, double[][] rows, int row, int[] neighbours, boolean skips, Random random) {
     double[] own = rows[row];
     double[] other = rows[neighbours[random.nextInt(neighbours.length)]];
     double[] values = new double[own.length];
@@ -154,13 +157,17 @@ public class FastSMOTE extends FirstBatchFilter {
       if (attribute.isNumeric()) {
         // Dates too: the package leaves them their fraction of a millisecond.
         values[column] = own[column] + random.nextDouble() * (other[column] - own[column]);
+        if (skips && !Double.isFinite(values[column])) {
+          values[column] = own[column]; // so that new rows have gaps as often as real ones
+        }
       } else if (column != header.classIndex()) {
         int[] votes = new int[Math.max(1, attribute.numValues())];
-        votes[(int) own[column]]++;
-        for (int neighbour : neighbours) {
-          votes[(int) rows[neighbour][column]]++;
+        for (int at = -1; at < neighbours.length; at++) {
+          double label = (at < 0 ? own : rows[neighbours[at]])[column];
+          votes[(int) label] += skips && Double.isNaN(label) ? 0 : 1;
         }
-        values[column] = attribute.numValues() == 0 ? Double.NaN : Utils.maxIndex(votes);
+        int winner = Utils.maxIndex(votes);
+        values[column] = attribute.numValues() == 0 || votes[winner] == 0 ? Double.NaN : winner;
       }
     }
     return values;
@@ -179,7 +186,8 @@ public class FastSMOTE extends FirstBatchFilter {
                 "R",
                 1,
                 "-R <ratio>"),
-            new Option("\tRandom seed (default 1)", "S", 1, "-S <seed>")));
+            new Option("\tRandom seed (default 1)", "S", 1, "-S <seed>"),
+            new Option("\t" + skipGapsTipText(), "skip-gaps", 0, "-skip-gaps")));
   }
 
   @Override
@@ -189,6 +197,7 @@ public class FastSMOTE extends FirstBatchFilter {
     setRatio(Double.parseDouble(option('R', options, "0")));
     setPercentage(Double.parseDouble(option('P', options, ratio > 0 ? "Infinity" : "100")));
     setRandomSeed(Integer.parseInt(option('S', options, "1")));
+    setSkipGaps(Utils.getFlag("skip-gaps", options));
     Utils.checkForRemainingOptions(options);
   }
 
@@ -202,7 +211,22 @@ public class FastSMOTE extends FirstBatchFilter {
       Collections.addAll(options, "-R", "" + ratio);
     }
     Collections.addAll(options, "-S", "" + randomSeed);
+    if (skipGaps) {
+      options.add("-skip-gaps");
+    }
     return options.toArray(new String[0]);
+  }
+
+  public String skipGapsTipText() {
+    return "Keep missing cells, rows without a class and dates out of distances and votes.";
+  }
+
+  public boolean getSkipGaps() {
+    return skipGaps;
+  }
+
+  public void setSkipGaps(boolean value) {
+    skipGaps = value;
   }
 
   public String getClassValue() {

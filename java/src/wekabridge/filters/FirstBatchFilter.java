@@ -87,6 +87,12 @@ public abstract class FirstBatchFilter extends Filter implements SupervisedFilte
     return smallest;
   }
 
+  /** The class that a -positive option names, or the smallest if it names none that has rows. */
+  public static int minorityClass(String option, Instances data) {
+    int label = chosenClass(option.isEmpty() ? "0" : option, data);
+    return classCounts(data)[label] > 0 ? label : chosenClass("0", data);
+  }
+
   static int[] classCounts(Instances data) {
     int[] counts = new int[data.numClasses()];
     for (Instance row : data) {

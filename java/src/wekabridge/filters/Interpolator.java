@@ -42,7 +42,7 @@ public final class Interpolator {
   Instance from(int member, Random random) {
     int row = members[member];
     int[] near = members.length > 1 ? neighbours[member].rows : members;
-    double[] cells = FastSMOTE.synthesise(header, survey.space.rows, row, near, random);
+    double[] cells = FastSMOTE.synthesise(header, survey.space.rows, row, near, true, random);
     cells[header.classIndex()] = survey.classes[row];
     return new DenseInstance(survey.rows.get(row).weight(), cells);
   }

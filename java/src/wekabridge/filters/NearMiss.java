@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -28,20 +29,27 @@ public class NearMiss extends DirectedSampler {
 
   @Override
   List<Instance> resample(Instances training, Survey survey) throws InterruptedException {
-    int smallest = chosenClass("0", training);
-    int[] minority = survey.membersOf(smallest);
+    int[] minority = survey.membersOf(minority(training));
     BitSet kept = new BitSet();
-    Arrays.stream(minority).forEach(kept::set);
-    for (int label = 0; label < survey.counts.length; label++) {
-      if (label != smallest && survey.counts[label] > 0) {
-        int[] rows = candidates(survey, survey.membersOf(label), minority);
-        double[] distances = summedDistances(survey, rows, minority);
-        IntStream.range(0, rows.length)
-            .boxed()
-            .sorted(Comparator.comparingDouble(at -> version == 3 ? -distances[at] : distances[at]))
-            .limit((long) (minority.length / ratio))
-            .forEach(at -> kept.set(rows[at]));
+    kept.set(0, survey.classes.length);
+    for (Map.Entry<Integer, Integer> each : classesToCut(training, survey.counts).entrySet()) {
+      int[] members = survey.membersOf(each.getKey());
+      long goal = each.getValue() == Targets.ANY ? (long) (minority.length / ratio) : each.getValue();
+      int[] rows = candidates(survey, members, minority);
+      if (rows.length < Math.min(goal, members.length)) {
+        System.err.printf(
+            "NearMiss kept fewer rows of class '%s' than were asked for, since version 3 keeps only"
+                + " the %d nearest to each minority row, and they share them. Raise m_neighbors"
+                + " (-M), or use version 1.%n",
+            training.classAttribute().value(each.getKey()), shortlist);
       }
+      double[] distances = summedDistances(survey, rows, minority);
+      Arrays.stream(members).forEach(kept::clear);
+      IntStream.range(0, rows.length)
+          .boxed()
+          .sorted(Comparator.comparingDouble(at -> version == 3 ? -distances[at] : distances[at]))
+          .limit(goal)
+          .forEach(at -> kept.set(rows[at]));
     }
     return keeping(training, kept);
   }

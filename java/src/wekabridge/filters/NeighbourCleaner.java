@@ -1,20 +1,18 @@
 package wekabridge.filters;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Enumeration;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Option;
 import weka.core.Utils;
-import weka.core.WeightedInstancesHandler;
 
-/** Directed under-sampling: removes rows outside the smallest class, judged by their neighbours. */
-public abstract class NeighbourCleaner extends FirstBatchFilter
-    implements WeightedInstancesHandler {
+/** Directed under-sampling: removes rows outside the minority, judged by their neighbours. */
+public abstract class NeighbourCleaner extends DirectedSampler {
   private static final long serialVersionUID = 1L;
 
   /** False in a model that was stored without this field. */
@@ -25,46 +23,38 @@ public abstract class NeighbourCleaner extends FirstBatchFilter
   abstract boolean shouldRemove(int row, int[] classes, int[][] neighbours);
 
   @Override
-  protected List<Instance> resample(Instances training) throws Exception {
-    List<Instance> measurable = new ArrayList<>(training);
-    if (measurable.removeIf(NeighbourCleaner::lacksNumberOrClass)) {
-      System.err.println(
-          getClass().getSimpleName()
-              + " kept every row with a missing number or class, as it cannot judge them."
-              + " ReplaceMissingValues before it fills in the numbers.");
-    }
-    List<Instance> output = new ArrayList<>(training);
-    int k = Math.min(neighbourCount(), measurable.size() - 1);
-    if (k < 1) {
-      return output;
-    }
-    int smallest = chosenClass("0", training);
-    int[] classes = measurable.stream().mapToInt(row -> (int) row.classValue()).toArray();
-    int[][] neighbours = Neighbours.nearest(new Space(training, measurable), k);
-    Set<Instance> removed = Collections.newSetFromMap(new IdentityHashMap<>());
+  List<Instance> resample(Instances training, Survey survey) throws InterruptedException {
+    int[] classes = survey.classes;
+    int[][] near = Neighbours.nearest(survey.space, Math.min(neighbourCount(), classes.length - 1));
+    Set<Integer> cleaned = classesToCut(training, survey.counts).keySet();
+    BitSet kept = new BitSet();
     for (int row = 0; row < classes.length; row++) {
-      if ((allClasses || classes[row] != smallest) && shouldRemove(row, classes, neighbours)) {
-        removed.add(measurable.get(row));
-      }
+      boolean isJudged = allClasses || cleaned.contains(classes[row]);
+      kept.set(row, !(isJudged && shouldRemove(row, classes, near)));
     }
-    output.removeIf(removed::contains);
-    return output;
+    return keeping(training, kept);
   }
 
   @Override
   public Enumeration<Option> listOptions() {
-    return Collections.enumeration(List.of(new Option("\t" + allClassesTipText(), "A", 0, "-A")));
+    List<Option> options = Collections.list(super.listOptions());
+    options.add(new Option("\t" + allClassesTipText(), "A", 0, "-A"));
+    return Collections.enumeration(options);
   }
 
   @Override
   public void setOptions(String[] options) throws Exception {
     setAllClasses(Utils.getFlag('A', options));
-    Utils.checkForRemainingOptions(options);
+    super.setOptions(options);
   }
 
   @Override
   public String[] getOptions() {
-    return allClasses ? new String[] {"-A"} : new String[0];
+    List<String> options = new ArrayList<>(List.of(super.getOptions()));
+    if (allClasses) {
+      options.add("-A");
+    }
+    return options.toArray(new String[0]);
   }
 
   public String allClassesTipText() {
@@ -77,14 +67,5 @@ public abstract class NeighbourCleaner extends FirstBatchFilter
 
   public void setAllClasses(boolean value) {
     allClasses = value;
-  }
-
-  private static boolean lacksNumberOrClass(Instance row) {
-    for (int i = 0; i < row.numValues(); i++) {
-      if (row.isMissingSparse(i) && row.attributeSparse(i).isNumeric()) {
-        return true;
-      }
-    }
-    return row.classIsMissing();
   }
 }

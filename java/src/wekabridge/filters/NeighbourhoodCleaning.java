@@ -3,6 +3,7 @@ package wekabridge.filters;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.TechnicalInformation;
@@ -22,7 +23,8 @@ public class NeighbourhoodCleaning extends DirectedSampler {
 
   @Override
   List<Instance> resample(Instances training, Survey survey) throws InterruptedException {
-    int smallest = chosenClass("0", training);
+    int smallest = minority(training);
+    Set<Integer> cleaned = classesToCut(training, survey.counts).keySet();
     int[] classes = survey.classes;
     int[][] near = Neighbours.nearest(survey.space, Math.min(neighbours, classes.length - 1));
     BitSet kept = new BitSet();
@@ -30,15 +32,18 @@ public class NeighbourhoodCleaning extends DirectedSampler {
     for (int row = 0; row < classes.length; row++) {
       int[] votes = new int[survey.counts.length];
       Arrays.stream(near[row]).forEach(other -> votes[classes[other]]++);
+      if (cleaned.contains(classes[row]) && Utils.maxIndex(votes) != classes[row]) {
+        kept.clear(row);
+      }
       if (classes[row] == smallest) {
         // A minority row votes for itself, in place of its last neighbour.
         votes[classes[near[row][near[row].length - 1]]]--;
         votes[smallest]++;
         if (Utils.maxIndex(votes) != smallest) {
-          Arrays.stream(near[row]).filter(other -> classes[other] != smallest).forEach(kept::clear);
+          Arrays.stream(near[row])
+              .filter(other -> classes[other] != smallest && cleaned.contains(classes[other]))
+              .forEach(kept::clear);
         }
-      } else if (Utils.maxIndex(votes) != classes[row]) {
-        kept.clear(row);
       }
     }
     return keeping(training, kept);

@@ -37,7 +37,8 @@ final class Neighbours {
     int size = space.points.length;
     Nearest[] found = new Nearest[size];
     Arrays.setAll(found, row -> new Nearest(k));
-    int[] finite = IntStream.range(0, size).filter(row -> isFinite(space.points[row])).toArray();
+    int[] finite =
+        IntStream.range(0, size).filter(r -> space.skipsGaps || isFinite(space.points[r])).toArray();
     Thread caller = Thread.currentThread();
     if (finite.length > 0) {
       boolean prunesWell = prunesWell(space);
@@ -61,7 +62,7 @@ final class Neighbours {
     return Arrays.stream(found).map(nearest -> nearest.rows).toArray(int[][]::new);
   }
 
-  /** For each query, its k nearest candidates other than itself. All points must be finite. */
+  /** For each query, its k nearest candidates other than itself. The space must skip gaps. */
   static Nearest[] among(Space space, int[] queries, int[] candidates, int k)
       throws InterruptedException {
     Nearest[] found = new Nearest[space.points.length];
@@ -90,7 +91,7 @@ final class Neighbours {
 
   private static Sketch sketchOf(Space space, int[] finite) {
     boolean isNumeric = space.axes.length > 0 && space.axes.length == space.points[0].length;
-    Sketch sketch = isNumeric ? new Sketch(space, finite) : null;
+    Sketch sketch = isNumeric && space.typical == null ? new Sketch(space, finite) : null;
     return sketch != null && sketch.isUsable() ? sketch : null;
   }
 

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Randomizable;
@@ -24,19 +25,19 @@ public class OneSidedSelection extends DirectedSampler implements Randomizable {
 
   @Override
   List<Instance> resample(Instances training, Survey survey) throws InterruptedException {
-    int smallest = chosenClass("0", training);
+    int smallest = minority(training);
+    Set<Integer> cleaned = classesToCut(training, survey.counts).keySet();
     int[] classes = survey.classes;
     BitSet kept = new BitSet();
-    Arrays.stream(survey.membersOf(smallest)).forEach(kept::set);
+    kept.set(0, classes.length);
     Random random = new Random(seed);
-    for (int label = 0; label < survey.counts.length; label++) {
-      if (label != smallest && survey.counts[label] > 0) {
+    for (int label : cleaned) {
+      if (label != smallest) {
         int[] members = survey.membersOf(label);
         int start = members[random.nextInt(members.length)];
         int[] others = Arrays.stream(members).filter(row -> row != start).toArray();
         Nearest[] found =
             survey.nearest(others, survey.where(row -> row == start || classes[row] == smallest), 1);
-        kept.set(start);
         for (int at = 0; at < others.length; at++) {
           kept.set(others[at], found[at].rows[0] != start);
         }
@@ -48,7 +49,7 @@ public class OneSidedSelection extends DirectedSampler implements Randomizable {
       int row = condensed[at];
       int other = found[at].rows[0];
       boolean isMutual = found[Arrays.binarySearch(condensed, other)].rows[0] == row;
-      if (isMutual && classes[row] != classes[other] && classes[row] != smallest) {
+      if (isMutual && classes[row] != classes[other] && cleaned.contains(classes[row])) {
         kept.clear(row);
       }
     }

@@ -11,7 +11,8 @@ import weka.core.Utils;
 /**
  * One option that takes a value, declared once for listing, reading and writing.
  *
- * <p>An option that is not given keeps its value, which in a new scheme is the default.
+ * <p>An option that is not given keeps its value, which in a new scheme is the default. One whose
+ * value is empty is not written.
  */
 public final class Setting {
   private final String flag;
@@ -46,7 +47,9 @@ public final class Setting {
 
   public static String[] written(List<Setting> own, String... inherited) {
     List<String> options = new ArrayList<>();
-    own.forEach(each -> Collections.addAll(options, "-" + each.flag, each.value.toString()));
+    own.stream()
+        .filter(each -> !each.value.equals(""))
+        .forEach(each -> Collections.addAll(options, "-" + each.flag, each.value.toString()));
     Collections.addAll(options, inherited);
     return options.toArray(new String[0]);
   }

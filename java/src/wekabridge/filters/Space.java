@@ -11,6 +11,10 @@ import weka.core.Instances;
  *
  * <p>A numeric column is one coordinate and adds its squared difference. A nominal column is one
  * coordinate per class, P(class | label), and adds the sum of their absolute differences.
+ *
+ * <p>A space that skips gaps leaves out dates, and counts no missing label or class. A difference
+ * from a missing or infinite cell is the column's typical one, whatever the other row holds. Were
+ * it 0, a row with many gaps would be the nearest to all others.
  */
 final class Space {
   final double[][] rows;
@@ -21,11 +25,21 @@ final class Space {
   /** The coordinates that come from numeric columns. */
   final int[] axes;
 
+  final boolean skipsGaps;
+  /** By coordinate, the difference that stands for an unknown one. Null if none is needed. */
+  final double[] typical;
+  /** Whether each column is numeric, and has no gap to skip. */
+  private final boolean[] plain;
+  private final boolean[] gapped;
+
   /** Label frequencies are counted over all of {@code data}; {@code members} become the points. */
-  Space(Instances data, List<Instance> members) {
+  Space(Instances data, List<Instance> members, boolean skipsGaps) {
+    this.skipsGaps = skipsGaps;
     classes = data.numClasses();
     int[] columns =
-        IntStream.range(0, data.numAttributes()).filter(c -> c != data.classIndex()).toArray();
+        IntStream.range(0, data.numAttributes())
+            .filter(c -> c != data.classIndex() && !(skipsGaps && data.attribute(c).isDate()))
+            .toArray();
     numeric = new boolean[columns.length];
     double[][][] shares = new double[columns.length][][];
     IntStream.Builder numericAxes = IntStream.builder();
@@ -42,24 +56,43 @@ final class Space {
     axes = numericAxes.build().toArray();
     rows = members.stream().map(Instance::toDoubleArray).toArray(double[][]::new);
     points = new double[rows.length][width];
+    plain = numeric.clone();
+    gapped = new boolean[columns.length];
+    boolean hasGaps = false;
     for (int row = 0; row < rows.length; row++) {
-      for (int i = 0, at = 0; i < columns.length; i++) {
+      for (int i = 0, at = 0; i < columns.length; at += numeric[i++] ? 1 : classes) {
         double value = rows[row][columns[i]];
-        if (numeric[i]) {
-          points[row][at++] = value;
+        if (skipsGaps && !Double.isFinite(value)) {
+          Arrays.fill(points[row], at, at + (numeric[i] ? 1 : classes), Double.NaN);
+          plain[i] = false;
+          gapped[i] = true;
+          hasGaps = true;
+        } else if (numeric[i]) {
+          points[row][at] = value;
         } else {
           System.arraycopy(shares[i][(int) value], 0, points[row], at, classes);
-          at += classes;
         }
       }
     }
+    typical =
+        hasGaps ? IntStream.range(0, width).mapToDouble(this::typicalDifference).toArray() : null;
+  }
+
+  /** The root of the mean squared difference between two known values. */
+  private double typicalDifference(int axis) {
+    double[] known =
+        Arrays.stream(points).mapToDouble(point -> point[axis]).filter(Double::isFinite).toArray();
+    double mean = Arrays.stream(known).average().orElse(0);
+    return Math.sqrt(2 * Arrays.stream(known).map(x -> (x - mean) * (x - mean)).average().orElse(0));
   }
 
   /** P(class | label) for each label. Casts count a missing label or class as the first. */
   private double[][] classShares(Instances data, int column) {
     double[][] shares = new double[Math.max(1, data.attribute(column).numValues())][classes];
     for (Instance row : data) {
-      shares[(int) row.value(column)][(int) row.classValue()]++;
+      if (!(skipsGaps && (row.isMissing(column) || row.classIsMissing()))) {
+        shares[(int) row.value(column)][(int) row.classValue()]++;
+      }
     }
     for (double[] counts : shares) {
       double total = Arrays.stream(counts).sum();
@@ -88,10 +121,15 @@ final class Space {
     int axis = 0;
     for (int column = 0; column < numeric.length; ) {
       if (column + 3 < numeric.length
-          && numeric[column] && numeric[column + 1] && numeric[column + 2] && numeric[column + 3]) {
+          && plain[column] && plain[column + 1] && plain[column + 2] && plain[column + 3]) {
         addFourSquares(point, block, axis, size, sums);
         column += 4;
         axis += 4;
+      } else if (gapped[column]) {
+        boolean isNumeric = numeric[column++];
+        for (int end = axis + (isNumeric ? 1 : classes); axis < end; axis++) {
+          addAcrossGaps(point[axis], block[axis], typical[axis], isNumeric, size, sums);
+        }
       } else if (numeric[column++]) {
         addSquare(point[axis], block[axis], size, sums);
         axis++;
@@ -116,6 +154,15 @@ final class Space {
     for (int i = 0; i < size; i++) {
       double difference = own - others[i];
       sums[i] += difference * difference;
+    }
+  }
+
+  private static void addAcrossGaps(
+      double own, double[] others, double typical, boolean squares, int size, double[] sums) {
+    for (int i = 0; i < size; i++) {
+      double known = Math.abs(own - others[i]);
+      double difference = Double.isNaN(known) ? typical : known;
+      sums[i] += squares ? difference * difference : difference;
     }
   }
 

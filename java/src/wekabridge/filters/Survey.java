@@ -5,13 +5,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
 
 /**
  * The rows that have a class, as points under SMOTE's distance, by their positions among those rows.
- * A missing or infinite cell is measured as its column's mean, or its most frequent label.
+ * Gaps and dates are skipped.
  */
 final class Survey {
   final List<Instance> rows = new ArrayList<>();
@@ -23,21 +22,7 @@ final class Survey {
     data.stream().filter(row -> !row.classIsMissing()).forEach(rows::add);
     classes = rows.stream().mapToInt(row -> (int) row.classValue()).toArray();
     counts = FirstBatchFilter.classCounts(data);
-    double[] typical = new double[data.numAttributes()];
-    Arrays.setAll(typical, column -> typicalValue(data, column));
-    Instances filled = new Instances(data, rows.size());
-    for (Instance row : rows) {
-      double[] cells = row.toDoubleArray();
-      Arrays.setAll(cells, at -> Double.isFinite(cells[at]) ? cells[at] : typical[at]);
-      filled.add(new DenseInstance(row.weight(), cells));
-    }
-    space = new Space(filled, filled);
-  }
-
-  private double typicalValue(Instances data, int column) {
-    return data.attribute(column).isNominal()
-        ? data.meanOrMode(column)
-        : rows.stream().mapToDouble(r -> r.value(column)).filter(Double::isFinite).average().orElse(0);
+    space = new Space(data, rows, true);
   }
 
   int[] where(IntPredicate isWanted) {
