@@ -26,10 +26,7 @@ def weights_differ(why):
         (wb.Vote(), weights_differ("IBk smooths its vote by the number of rows")),
         (wb.FilteredClassifier("J48", [wb.ClassBalancer()]), {}),
         (wb.PositiveOnlyClassifier(IsolationForest(n_estimators=25, random_state=1)), {}),
-        (
-            wb.ThresholdClassifier("NaiveBayes", threshold=0.4),
-            {"check_classifiers_train": "A threshold overrules the highest score."},
-        ),
+        (wb.ThresholdClassifier("NaiveBayes", threshold=0.4), {}),
         (wb.Remedy("CostSensitive"), {}),
         (wb.SMOTEBoost(n_estimators=3), {}),
         *(

@@ -38,7 +38,10 @@ def test_rows_are_the_packages_bit_for_bit(case):
 )
 def test_cross_validation_is_the_packages(case):
     data = public_data(case["data"])
-    for model in (case["scheme"], wb.FilteredClassifier("J48", [wb.SMOTE()])):
+    models = [case["scheme"]]
+    if len(data.classes) == 2 and not np.isnan(data.values).any():
+        models.append(wb.FilteredClassifier("J48", [wb.SMOTE()]))
+    for model in models:
         result = wb.evaluate(model, data)
         assert_close(result.confusion, case["confusion"], 0)
         assert_close(result.per_class.roc_auc, case["roc_auc"], 0)

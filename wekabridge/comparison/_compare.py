@@ -9,8 +9,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from wekabridge._errors import InputError, WekaBridgeError, WekaBridgeWarning, listed, warn
 from wekabridge._files import PathLike
 from wekabridge._types import (
@@ -53,7 +51,7 @@ from wekabridge.evaluation import (
 from wekabridge.io import data_sources, display_name, holds_data_sets
 from wekabridge.jvm import build
 from wekabridge.metrics import check_fits_class
-from wekabridge.schemes import REMEDIES, Inapplicable, effort_of
+from wekabridge.schemes import Inapplicable, effort_of
 from wekabridge.splits import DesignRequest
 
 if TYPE_CHECKING:
@@ -289,11 +287,6 @@ def named_datasets(data: Any, loader: Callable[[Any], Dataset]) -> dict[str, Dat
 def _cells(
     dataset: str, task: Task, schemes: Mapping[str, Any], *, is_only_data: bool
 ) -> list[Cell]:
-    weights = task.design.training.weights
-    remedies = (each.remedy for each in schemes.values() if isinstance(each, Pairing))
-    bootstraps = any(isinstance(r, str) and REMEDIES[r].bootstraps_weights for r in remedies)
-    if bootstraps and len(np.unique(weights[weights > 0])) > 1:
-        warn("SMOTE cannot use row weights, so Weka gives it a bootstrap that is drawn by them.")
     cells = []
     for name, model in schemes.items():
         learner = model.learner(task) if isinstance(model, Pairing) else learner_for(task, model)

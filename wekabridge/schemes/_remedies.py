@@ -65,8 +65,6 @@ class RemedyRow(NamedTuple):
     filters: Filters | None = None
     #: Its names in imbalanced-learn, where they differ.
     aliases: tuple[str, ...] = ()
-    #: Whether its SMOTE is given a bootstrap in place of unequal weights.
-    bootstraps_weights: bool = False
     uses_costs: bool = False
 
 
@@ -186,10 +184,6 @@ def _sampling(filters: Filters, about: str, *aliases: str) -> RemedyRow:
     return RemedyRow(partial(_sampled, filters), about, filters, aliases)
 
 
-def _with_smote(filters: Filters, about: str, *aliases: str) -> RemedyRow:
-    return _sampling(filters, about, *aliases)._replace(bootstraps_weights=True)
-
-
 #: The remedies that compare runs unless it is told otherwise.
 STANDARD_REMEDIES = {
     BASELINE: RemedyRow(_unaided, "The base alone."),
@@ -198,8 +192,8 @@ STANDARD_REMEDIES = {
         _reweighted, "Reweights the rows by the costs, or by the class sizes.", uses_costs=True
     ),
     "Vote": RemedyRow(_voted, "The mean score of the base, NaiveBayes and IBk."),
-    "SMOTE": _with_smote(_raised, "Adds positive rows until the classes are equal, or up to 500%."),
-    "SMOTE + under-sampling": _with_smote(
+    "SMOTE": _sampling(_raised, "Adds positive rows until the classes are equal, or up to 500%."),
+    "SMOTE + under-sampling": _sampling(
         _raised_and_cut, "Doubles the positive rows, and cuts the majority to as many."
     ),
 }
@@ -235,12 +229,12 @@ REMEDIES = {
         for name, sampler in SAMPLERS.items()
         if sampler.remedy
     },
-    "SMOTE + Tomek links": _with_smote(
+    "SMOTE + Tomek links": _sampling(
         partial(_raised_and_cleaned, "TomekLinks"),
         "Makes the classes equal, and drops both rows of each Tomek link.",
         "SMOTETomek",
     ),
-    "SMOTE + edited neighbours": _with_smote(
+    "SMOTE + edited neighbours": _sampling(
         partial(_raised_and_cleaned, "EditedNeighbours"),
         "Makes the classes equal, and drops rows that lie near another class.",
         "SMOTEENN",

@@ -48,6 +48,11 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
 
   abstract String purpose();
 
+  /** Whether its samples are sized by the weight of the classes, and not by their rows. */
+  boolean makesUpWeight() {
+    return false;
+  }
+
   /** What a member adds to each class, before its say is counted. */
   double[] opinion(Classifier member, Instance row) throws Exception {
     return member.distributionForInstance(row);
@@ -74,7 +79,9 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
     says = new double[m_NumIterations];
     sampledCounts = new double[rows.numClasses()];
     Strata strata = new Strata(rows, FirstBatchFilter.minorityClass(getPositive(), rows));
-    strata.balanceWeights(ratio);
+    if (!makesUpWeight()) {
+      strata.balanceWeights(ratio);
+    }
     train(strata, new Random(getSeed()));
   }
 

@@ -27,10 +27,16 @@ public class SMOTEBoost extends Boosting {
     Instances sample = new Instances(strata.rows);
     double weight = sample.sumOfWeights() / sample.size();
     for (int label = 0; label < sample.numClasses(); label++) {
-      int added = strata.grownSize(label, getRatio()) - strata.members[label].length;
-      strata.addSynthetic(sample, label, added, weight, neighbours, random);
+      double gap = strata.shortfall(label, getRatio());
+      int added = (int) Math.rint(gap);
+      strata.addSynthetic(sample, label, added, weight * (gap / added), neighbours, random);
     }
     return sample;
+  }
+
+  @Override
+  boolean makesUpWeight() {
+    return true;
   }
 
   @Override

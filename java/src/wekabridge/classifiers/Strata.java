@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
 import weka.core.Instances;
+import weka.core.Utils;
 import wekabridge.filters.Interpolator;
 
 /** The training rows by class, and the samples that are drawn from them. */
@@ -13,6 +14,12 @@ final class Strata {
   /** The number of rows in the minority class. */
   final int minority;
   final int largest;
+
+  /** The weight of each class as it was given, in rows of average weight. */
+  private final double[] masses;
+  /** The least of those, among the minority and the larger classes. */
+  private final double lightest;
+  private final boolean areEqual;
 
   private Interpolator[] interpolators;
 
@@ -24,6 +31,16 @@ final class Strata {
         label -> IntStream.range(0, rows.size()).filter(row -> labelOf(row) == label).toArray());
     minority = members[positive].length;
     largest = Arrays.stream(members).mapToInt(own -> own.length).max().orElse(0);
+    areEqual = rows.allInstanceWeightsIdentical();
+    double mean = rows.sumOfWeights() / rows.size();
+    masses = new double[members.length];
+    rows.forEach(row -> masses[(int) row.classValue()] += areEqual ? 1 : row.weight() / mean);
+    lightest =
+        IntStream.range(0, members.length)
+            .filter(label -> members[label].length >= minority)
+            .mapToDouble(label -> masses[label])
+            .min()
+            .orElseThrow();
   }
 
   /**
@@ -31,20 +48,12 @@ final class Strata {
    * too. Within a class, the weights keep their proportions.
    */
   void balanceWeights(double ratio) {
-    if (rows.allInstanceWeightsIdentical()) {
+    if (areEqual) {
       return;
     }
-    double[] totals = new double[members.length];
-    rows.forEach(row -> totals[(int) row.classValue()] += row.weight());
-    double lightest = Double.POSITIVE_INFINITY;
-    for (int label = 0; label < totals.length; label++) {
-      if (members[label].length >= minority) {
-        lightest = Math.min(lightest, totals[label]);
-      }
-    }
-    for (int label = 0; label < totals.length; label++) {
-      double mean = Math.min(totals[label], lightest / ratio) / cutSize(label, ratio);
-      double factor = mean * members[label].length / totals[label];
+    for (int label = 0; label < masses.length; label++) {
+      double mean = Math.min(masses[label], lightest / ratio) / cutSize(label, ratio);
+      double factor = mean * members[label].length / masses[label];
       for (int row : members[label]) {
         rows.get(row).setWeight(rows.get(row).weight() * factor);
       }
@@ -64,13 +73,20 @@ final class Strata {
     return (int) Math.min(members[label].length, Math.rint(minority / ratio));
   }
 
-  /**
-   * How many rows a class has once it has grown to {@code ratio} of the largest.
-   * A class below the minority grows only by the minority's factor.
-   */
+  /** How many rows a class has once it has grown to {@code ratio} of the largest. */
   int grownSize(int label, double ratio) {
-    int size = members[label].length;
-    return (int) Math.max(size, Math.rint(largest * ratio * Math.min(1, size / (double) minority)));
+    return (int) Math.rint(grown(members[label].length, minority, largest * ratio));
+  }
+
+  /** How many rows of average weight bring a class to {@code ratio} of the heaviest. */
+  double shortfall(int label, double ratio) {
+    double gap = grown(masses[label], lightest, masses[Utils.maxIndex(masses)] * ratio) - masses[label];
+    return areEqual ? Math.rint(masses[label] + gap) - masses[label] : gap;
+  }
+
+  /** A class below the minority grows only by the minority's factor. */
+  private static double grown(double size, double minority, double goal) {
+    return Math.max(size, goal * Math.min(1, size / minority));
   }
 
   /** The minority, and a random part of each other one, without replacement. */
@@ -94,11 +110,15 @@ final class Strata {
     }
   }
 
-  /** Adds SMOTE's rows of a class that is not the largest, all with one weight. */
+  private boolean mayGrow(int label) {
+    return grownSize(label, 1) > members[label].length || shortfall(label, 1) > 0;
+  }
+
+  /** Adds SMOTE's rows of a class, all with one weight. */
   void addSynthetic(Instances sample, int label, int count, double weight, int k, Random random)
       throws InterruptedException {
     if (interpolators == null && count > 0) {
-      interpolators = Interpolator.ofSmallerClasses(rows, k);
+      interpolators = Interpolator.ofClasses(rows, k, this::mayGrow);
     }
     for (int made = 0; made < count; made++) {
       sample.add(interpolators[label].draw(random));

@@ -1,10 +1,10 @@
 package wekabridge.filters;
 
 import java.util.Random;
+import java.util.function.IntPredicate;
 import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
-import weka.core.Utils;
 
 /** Makes new rows of a class as SMOTE does. The neighbours are found once, for any number of rows. */
 public final class Interpolator {
@@ -20,13 +20,13 @@ public final class Interpolator {
     neighbours = survey.nearest(members, members, k);
   }
 
-  /** One for each class, or null for a class that is empty or as large as any. */
-  public static Interpolator[] ofSmallerClasses(Instances data, int k) throws InterruptedException {
+  /** One for each class that is wanted, and null for the others. */
+  public static Interpolator[] ofClasses(Instances data, int k, IntPredicate isWanted)
+      throws InterruptedException {
     Survey survey = new Survey(data);
     Interpolator[] each = new Interpolator[data.numClasses()];
     for (int label = 0; label < each.length; label++) {
-      int size = survey.counts[label];
-      if (size > 0 && size < survey.counts[Utils.maxIndex(survey.counts)]) {
+      if (isWanted.test(label)) {
         each[label] = new Interpolator(data, survey, label, k);
       }
     }
