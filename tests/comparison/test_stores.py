@@ -180,13 +180,10 @@ STORED = {
 def test_a_store_of_each_format_opens_whole_and_is_left_as_it_is(name, tmp_path):
     store, (models, options) = shutil.copy(FIXTURES / name, tmp_path), STORED[name]
     found, expected = wb.open_store(store), wb.compare("screening", models, **options)
-    assert set(found.schemes) - {"gauss"} == set(expected.schemes)
-    # At revision 1, SMOTE did not skip the gaps in this table.
-    others = ["gauss"] if name == LATEST else ["gauss", "SMOTE", "SMOTE + under-sampling"]
-    folds = (r.per_fold[~r.per_fold.scheme.isin(others)] for r in (found, expected))
-    pd.testing.assert_frame_equal(*(table.reset_index(drop=True) for table in folds))
-    if name == LATEST or "SMOTE" not in found.schemes:
-        pd.testing.assert_frame_equal(found.significance(), expected.significance())
+    folds = found.per_fold.query("scheme != 'gauss'").reset_index(drop=True)
+    pd.testing.assert_frame_equal(folds, expected.per_fold)
+    tests = found.significance().drop(index="gauss", level="scheme", errors="ignore")
+    pd.testing.assert_frame_equal(tests, expected.significance())
     assert Path(store).read_bytes() == (FIXTURES / name).read_bytes()
 
 
