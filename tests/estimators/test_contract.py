@@ -7,7 +7,9 @@ from support import lenient
 
 NOT_REPEATED_ROWS = "Weka does not treat a weight as repeated rows: {}."
 WEIGHT_CHECKS = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
-DRAWING = "RUSBoost AdaC2 UnderBagging SMOTEBagging EasyEnsemble BalancedRandomForest".split()
+DRAWING = (
+    "RUSBoost SMOTEBoost AdaC2 UnderBagging SMOTEBagging EasyEnsemble BalancedRandomForest".split()
+)
 
 
 def weights_differ(why):
@@ -28,7 +30,6 @@ def weights_differ(why):
         (wb.PositiveOnlyClassifier(IsolationForest(n_estimators=25, random_state=1)), {}),
         (wb.ThresholdClassifier("NaiveBayes", threshold=0.4), {}),
         (wb.Remedy("CostSensitive"), {}),
-        (wb.SMOTEBoost(n_estimators=3), {}),
         *(
             (getattr(wb, name)(n_estimators=3), weights_differ("the members draw rows"))
             for name in DRAWING

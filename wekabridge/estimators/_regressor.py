@@ -23,7 +23,7 @@ from wekabridge.data import (
 from wekabridge.estimators._inputs import new_features, training_features
 from wekabridge.estimators._predictor import WekaPredictor
 from wekabridge.jvm import Scheme, parse
-from wekabridge.schemes import TrainingRows, train_model
+from wekabridge.schemes import TrainingRows, are_shares, train_model, with_mean_weight_1
 
 
 class WekaRegressor(RegressorMixin, WekaPredictor):
@@ -88,7 +88,9 @@ class WekaRegressor(RegressorMixin, WekaPredictor):
         data = with_class_column(
             features, Attribute("class" if name is None else str(name)), numbers
         )
-        model = train_model(self._scheme, TrainingRows(with_weights(data, sample_weight)))
+        data = with_weights(data, sample_weight)
+        data = with_mean_weight_1(data) if are_shares(data.weights) else data
+        model = train_model(self._scheme, TrainingRows(data))
         model.has_column_names = hasattr(self, "feature_names_in_")
         self._model, self._command_line = model, model.scheme
         return self
