@@ -158,7 +158,7 @@ def test_a_store_of_format_3_opens():
         remedies=["Baseline"],
         base=["J48", "NaiveBayes"],
         folds=2,
-        costs={"positive": "age"},
+        costs={"positive": "age", "negative": 1},
     )
     pd.testing.assert_frame_equal(result.cost_table, fresh.cost_table)
     pd.testing.assert_frame_equal(result.remedies_by_base(), fresh.remedies_by_base())

@@ -153,7 +153,7 @@ def test_a_gain_from_the_amounts_alone_is_not_credited_to_a_model():
     random = np.random.default_rng(0)
     amount, is_fraud = random.lognormal(2, 1.5, 2000), random.random(2000) < 0.05
     frame = pd.DataFrame({"amount": amount, "fraud": np.where(is_fraud, "yes", "no")})
-    choice = wb.choose(frame, costs={"yes": "amount"}, base="NaiveBayes", folds=3)
+    choice = wb.choose(frame, costs={"yes": "amount", "no": 1}, base="NaiveBayes", folds=3)
     is_flagged = amount * is_fraud.mean() > 1 - is_fraud.mean()
     by_amount = amount[is_fraud & ~is_flagged].sum() + (is_flagged & ~is_fraud).sum()
     assert by_amount < min(amount[is_fraud].sum(), (~is_fraud).sum())

@@ -81,7 +81,7 @@ expressions = st.recursive(
 def test_weka_computes_any_accepted_expression_alike(expression):
     data = wb.Dataset.from_arrays([[1.5, 2.0], [2.5, 0.25], [4.0, 4.0], [3.0, 7.0]], list("abab"))
     try:
-        result = wb.evaluate("ZeroR", data, "training", costs={"b": f"1+abs({expression})"})
+        result = wb.evaluate("ZeroR", data, "training", costs={"a": 1, "b": f"1+abs({expression})"})
     except wb.InputError as error:
         assert "no finite cost" in str(error)  # noqa: PT017
     else:
@@ -93,7 +93,7 @@ def test_a_wrong_native_cost_is_caught_by_weka(credit, monkeypatch):
         wb.metrics._expressions._OPERATORS, wb.metrics._expressions.ast.Mult, np.add
     )
     with pytest.warns(wb.WekaBridgeWarning, match="DISAGREE, among them total_cost"):
-        wb.evaluate("ZeroR", credit, 2, costs={"bad": "2*a5"})
+        wb.evaluate("ZeroR", credit, 2, costs={"bad": "2*a5", "good": 1})
 
 
 def test_a_column_is_found_by_name_or_by_its_place_in_the_file(credit, tmp_path):
@@ -101,16 +101,16 @@ def test_a_column_is_found_by_name_or_by_its_place_in_the_file(credit, tmp_path)
     frame.insert(0, "branch", np.arange(1000) % 4)
     missed = frame["Amount (DM)"][frame["class"] == "bad"].sum()
     for cost in ("amount (dm)", "a6"):  # the fold column goes, and must not shift a6
-        result = wb.evaluate("ZeroR", frame, folds="branch", costs=f"bad={cost}")
+        result = wb.evaluate("ZeroR", frame, folds="branch", costs=f"good=1,bad={cost}")
         assert (result.total_cost, wb.crosscheck(result, rerun=True).ok) == (missed, True)
     assert result.costs.loc["bad", "good"] == "Amount (DM)"
     assert pickle.loads(pickle.dumps(result)).total_cost == missed
     store = tmp_path / "a.sqlite"
-    for costs in ({"bad": 5}, {"bad": "Amount (DM)"}):
+    for costs in ({"bad": 5}, {"bad": "Amount (DM)", "good": 1}):
         wb.compare(frame, ["ZeroR"], folds=2, costs=costs, store=store)
     assert wb.open_store(store).cost_table.total_cost.ZeroR == missed
     plain = wb.evaluate("ZeroR", frame, 2)
-    total = wb.crosscheck(plain, costs="bad=a6").table.set_index("metric").loc["total_cost"]
+    total = wb.crosscheck(plain, costs="good=1,bad=a6").table.set_index("metric").loc["total_cost"]
     assert_close([total.weka, total.native], [missed, missed])
 
 
@@ -118,10 +118,10 @@ def test_costs_that_weka_would_get_wrong_without_a_word_are_refused(credit):
     values = credit.values.copy()
     values[6, 4] = np.nan
     gappy = replace(credit, values=values)
-    by_amount = wb.CostSensitiveClassifier("J48", {"bad": "credit_amount"})
+    by_amount = wb.CostSensitiveClassifier("J48", {"bad": "credit_amount", "good": 1})
     typed = 'CostSensitiveClassifier -cost-matrix "[0 1; {} 0]" -W J48'.format
     for model, data, costs, message in [
-        ("J48", gappy, "bad=a5", "the first being row 7"),
+        ("J48", gappy, "good=1,bad=a5", "the first being row 7"),
         (typed("a5"), gappy, None, "the first being row 7"),
         (typed("-a5"), credit, None, "costs of 0 or more"),
         (typed("a99"), credit, None, "nor one of the 21 columns"),
@@ -154,14 +154,14 @@ def test_a_position_counts_the_columns_as_loaded_in_a_models_own_costs_too(group
     for wrap in (wb.ThresholdClassifier, wb.CostSensitiveClassifier):
         by_position, by_name = (
             wb.evaluate(wrap("NaiveBayes", costs=costs), data, 2, groups="g").predictions.predicted
-            for costs in ("c1=a2", "c1=amount")
+            for costs in ("c0=1,c1=a2", "c0=1,c1=amount")
         )
         assert by_position.tolist() == by_name.tolist()
     with pytest.raises(wb.InputError, match="a2 counts columns"):
         wb.evaluate('CostSensitiveClassifier -cost-matrix "[0 1; a2 0]"', data, 2, groups="g")
     data.save("a.csv")
-    run = cli(*"compare a.csv --groups g --costs c1=a2 --scheme NaiveBayes --folds 2".split())
-    assert "--costs c1=a2" in run.out
+    run = cli(*"compare a.csv --groups g --costs c0=1,c1=a2 --scheme NaiveBayes --folds 2".split())
+    assert "--costs c0=1,c1=a2" in run.out
 
 
 def test_a_mistake_may_be_cheaper_than_a_check_but_is_never_rewarded(grouped):
@@ -169,7 +169,7 @@ def test_a_mistake_may_be_cheaper_than_a_check_but_is_never_rewarded(grouped):
     assert checks.table.total_cost.iloc[0] == pytest.approx(grouped.amount[grouped.y == "c1"].sum())
     grouped.loc[6, "amount"] = -5
     with pytest.raises(wb.InputError, match=r"rewarded on 1 row\(s\), the first being row 7"):
-        wb.choose(wb.Dataset.from_frame(grouped), costs="c1=amount")
+        wb.choose(wb.Dataset.from_frame(grouped), costs="c0=1,c1=amount")
 
 
 def test_each_of_several_data_sets_is_set_against_its_trivial_policy():

@@ -23,6 +23,7 @@ START = """
     [
         ({"JAVA_TOOL_OPTIONS": "-XX:+UseG1GC -Xmx300m"}, "300 MiB en_US"),
         ({"_JAVA_OPTIONS": "-XX:+UseSerialGC -Duser.language=tr"}, "en_US"),
+        ({"JAVA_TOOL_OPTIONS": "-XX:MaxMetaspaceSize=4m"}, "en_US"),
         ({"JDK_JAVA_OPTIONS": "-XX:+NoSuchThing", "WEKABRIDGE_HEAP": "200m"}, "en_US"),
         ({"_JAVA_OPTIONS": "-XX:+NoSuchThing"}, "Check _JAVA_OPTIONS"),
         ({"JAVA_TOOL_OPTIONS": "-XX:+PrintFlagsInitial"}, "Check JAVA_TOOL_OPTIONS"),

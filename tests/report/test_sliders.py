@@ -158,7 +158,7 @@ def test_mistakes_are_listed_and_labels_stay_text(opened, tmp_path):
 def test_costs_by_row_start_from_their_mean(opened, tmp_path):
     X, y = blobs()
     frame = pd.DataFrame({"x": X[:, 0], "amount": np.arange(75.0) % 7, "y": y})
-    result = wb.evaluate("NaiveBayes", frame, 2, costs={"c1": "amount"})
+    result = wb.evaluate("NaiveBayes", frame, 2, costs={"c0": 1, "c1": "amount"})
     page = opened(page_of({"m": result}, tmp_path))
     assert_close(shown_on(page)[0]["miss"], frame.amount[y == "c1"].mean())
     assert "the sliders start from the mean costs" in page.inner_text("body")

@@ -75,7 +75,7 @@ def evaluate(
         column for each label. The other two insist on one form.
     costs : dict, str or matrix, optional
         For ``total_cost``, in any form that :class:`CostSensitiveClassifier` takes. A cost may
-        name a column, as in ``{"fraud": "amount"}``, or be one of Weka's expressions. A
+        name a column, as in ``{"fraud": "amount", "ok": 8}``, or be one of Weka's expressions. A
         CostSensitiveClassifier in a written scheme uses them too if it has none of its own.
     positive : label, optional
         The class that the metrics are for, and that remedies and thresholds help. By default it is

@@ -25,6 +25,8 @@ from wekabridge.jvm._environment import check_java_starts, collector_flags, envi
 _FLAGS = [
     "-Xrs",  # leaves signals to Python
     "-Xss16m",  # Java cuts Python's own stack to this, and NumPy's LAPACK overflows the default
+    # With other values in the environment, a lack of memory would end Python.
+    "-XX:MaxMetaspaceSize=4g",
     "-XX:-ExitOnOutOfMemoryError",
     "-XX:-CrashOnOutOfMemoryError",
     "-XX:-UsePerfData",
