@@ -26,6 +26,7 @@ from ._class_column import (
     choose_class as choose_class,
     with_chosen_class as with_chosen_class,
     with_class_as_labels as with_class_as_labels,
+    with_class_as_quantity as with_class_as_quantity,
 )
 from ._containers import as_pandas as as_pandas, like as like
 from ._dataset import (
@@ -86,15 +87,12 @@ from ._memory import (
     with_memory as with_memory,
 )
 from ._notes import (
-    Unsettled as Unsettled,
     advice_on_infinities as advice_on_infinities,
     column_notes as column_notes,
     infinite_columns as infinite_columns,
     mentioning_infinities as mentioning_infinities,
     refuse as refuse,
     sentences_of as sentences_of,
-    target_flag as target_flag,
-    type_flag as type_flag,
     without_notes as without_notes,
 )
 from ._one_hot import one_hot as one_hot
@@ -123,3 +121,4 @@ from ._subsets import (
 )
 from ._summary_rows import data_rows as data_rows
 from ._texts import NUMBER_GAPS as NUMBER_GAPS, TextColumn as TextColumn, is_number as is_number
+from ._unsettled import Unsettled as Unsettled, target_flag as target_flag, type_flag as type_flag

@@ -16,12 +16,18 @@ from wekabridge.data._dataset import (
     class_index,
     column_cells,
     column_names,
+    has_numeric_class,
     origin_of,
     with_origin,
 )
-from wekabridge.data._kinds import has_numbered_labels, looks_like_prose, with_nominal_class
-from wekabridge.data._notes import target_flag, type_flag
+from wekabridge.data._kinds import (
+    has_numbered_labels,
+    looks_like_prose,
+    with_nominal_class,
+    with_numeric_class,
+)
 from wekabridge.data._origin import ColumnNote
+from wekabridge.data._unsettled import target_flag, type_flag
 
 _STRONG = frozenset(
     "target targets label labels churn churned fraud attrition survived exited".split()
@@ -166,7 +172,7 @@ def _could_be_class(data: Dataset, column: int) -> bool:
     return not _flaw_as_class(data, column) and _distinct_values(data, column) > 1
 
 
-def _flaw_as_class(data: Dataset, column: int) -> str:
+def _flaw_as_class(data: Dataset, column: int, *, may_be_quantity: bool = False) -> str:
     """What makes a column unlike a class. A single value is left for the task to refuse."""
     attribute, cells = data.attributes[column], column_cells(data, column)
     known = cells[~np.isnan(cells)]
@@ -182,6 +188,8 @@ def _flaw_as_class(data: Dataset, column: int) -> str:
     if len(data) >= _FEWEST_ROWS and 0 < len(known) < len(data) / 2:
         return f"it is missing in {len(data) - len(known):,} of {len(data):,} rows"
     if attribute.kind == "numeric":
+        if may_be_quantity:
+            return ""
         if (distinct != np.round(distinct)).any():
             return "it is numeric"
         most = MOST_CLASSES if _is_count(data, column) else _MOST_NUMBERS
@@ -205,6 +213,16 @@ def with_class_as_labels(data: Dataset) -> Dataset:
         return data
     count = note_on_count(data)
     return with_nominal_class(data) if count is None else with_origin(data, class_note=count)
+
+
+def with_class_as_quantity(data: Dataset) -> Dataset:
+    """For a model that only predicts numbers, which settles what a column of numbers means."""
+    data = with_numeric_class(data)
+    doubt = origin_of(data).class_note
+    if doubt is None or not doubt.flag or not has_numeric_class(data):
+        return data
+    flaw = _flaw_as_class(data, class_index(data), may_be_quantity=True)
+    return data if flaw else with_origin(data, class_note=None)
 
 
 def note_on_count(data: Dataset) -> ColumnNote | None:

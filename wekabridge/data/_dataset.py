@@ -19,6 +19,7 @@ from wekabridge._pickling import pickled
 from wekabridge._types import Features, Frame, Wrapped
 from wekabridge.data._attribute import MOST_CLASSES, Attribute
 from wekabridge.data._origin import Origin
+from wekabridge.data._unsettled import no_classes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -140,9 +141,7 @@ class Dataset:
         target = class_attribute(self)
         if target.kind == "nominal" and len(target.labels) <= MOST_CLASSES:
             return list(target.choices)
-        from wekabridge.data._notes import no_classes
-
-        raise no_classes(self)
+        raise no_classes(class_attribute(self), origin_of(self).class_note)
 
     @property
     def X(self) -> pd.DataFrame:

@@ -16,9 +16,9 @@ from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, Malformed
 from wekabridge._shell import typed
 from wekabridge.data._date_patterns import DatePattern
-from wekabridge.data._notes import type_flag
 from wekabridge.data._read_options import ReadOptions
 from wekabridge.data._texts import MOST_STRAYS, TextColumn, missing_flags
+from wekabridge.data._unsettled import type_flag
 
 _ISO = "ISO 8601"
 _DATE_LIKE = re.compile(

@@ -17,9 +17,9 @@ from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import listed, shown
 from wekabridge.data._attribute import Attribute, case_may_matter, label_key
 from wekabridge.data._kinds import looks_like_prose, recoded
-from wekabridge.data._notes import type_flag
 from wekabridge.data._read_options import ReadOptions
 from wekabridge.data._texts import TextColumn, is_number, label_gaps, missing_flags
+from wekabridge.data._unsettled import type_flag
 
 _REGION = re.compile(r"(?i)EU|EMEA|APAC|APJ|LATAM|ANZ|MENA|Europe|Asia|Africa|Oceania")
 _CODE = re.compile(r"(?!(?:YES|NO|TRUE|FALSE|MALE|LOW|HIGH|GOOD|BAD|POS|NEG)$)[A-Z]{2,5}")

@@ -14,9 +14,9 @@ from wekabridge._arrays import Bools, Floats
 from wekabridge._errors import listed, shown
 from wekabridge._shell import typed
 from wekabridge.data._attribute import LARGEST_EXACT_INTEGER
-from wekabridge.data._notes import type_flag
 from wekabridge.data._read_options import ReadOptions
 from wekabridge.data._texts import MOST_STRAYS, TextColumn, is_number, missing_flags, read_numbers
+from wekabridge.data._unsettled import type_flag
 
 #: More different numbers than this are measurements. Fewer may be a scale, bands or codes.
 FEW_NUMBERS = 25

@@ -24,7 +24,7 @@ from wekabridge.data import (
     sentences_of,
     take_rows,
     type_flag,
-    with_numeric_class,
+    with_class_as_quantity,
     with_target,
     without_infinities,
 )
@@ -135,7 +135,7 @@ class Task:
         if encoding not in ENCODINGS:
             raise unknown("encoding of columns", encoding, ENCODINGS)
         loaded = without_infinities(request.load(source, as_is=as_is))
-        loaded = with_numeric_class(loaded) if for_regressor else loaded
+        loaded = with_class_as_quantity(loaded) if for_regressor else loaded
         origin, total = origin_of(loaded), loaded.weights.sum()
         obeys = as_is or origin.is_declared or origin.stated.as_is
         if scales := not obeys and are_shares(loaded.weights):
