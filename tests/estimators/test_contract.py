@@ -34,6 +34,7 @@ def weights_differ(why):
             (getattr(wb, name)(n_estimators=3), weights_differ("the members draw rows"))
             for name in DRAWING
         ),
+        (wb.WekaRegressor(), {}),
         (wb.WekaFilter("Standardize"), {}),
         (
             wb.WekaFilter("PrincipalComponents"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 from sklearn.utils import check_array, column_or_1d
@@ -14,7 +15,9 @@ from wekabridge._errors import InputError
 from wekabridge._types import Features
 from wekabridge.data import (
     Attribute,
+    Dataset,
     as_pandas,
+    take_rows,
     with_class_column,
     with_measurements,
     with_weights,
@@ -23,7 +26,15 @@ from wekabridge.data import (
 from wekabridge.estimators._inputs import new_features, training_features
 from wekabridge.estimators._predictor import WekaPredictor
 from wekabridge.jvm import Scheme, parse
-from wekabridge.schemes import TrainingRows, are_shares, train_model, with_mean_weight_1
+from wekabridge.schemes import (
+    TrainingRows,
+    are_shares,
+    takes_weights,
+    train_model,
+    with_mean_weight_1,
+)
+
+_MOST_REPEATS = 100
 
 
 class WekaRegressor(RegressorMixin, WekaPredictor):
@@ -70,7 +81,9 @@ class WekaRegressor(RegressorMixin, WekaPredictor):
         y : array-like of shape (n_samples,)
             The number to predict for each row.
         sample_weight : array-like of shape (n_samples,), optional
-            The weight of each row. A scheme that cannot use weights refuses them.
+            A weight counts as that many rows. Weights that add up to 1, or whose mean is below
+            0.1, are scaled to a mean of 1. A scheme that cannot use weights, such as M5P, is given
+            each row that many times, and refuses fractions and a mean above 100.
 
         Returns
         -------
@@ -90,6 +103,8 @@ class WekaRegressor(RegressorMixin, WekaPredictor):
         )
         data = with_weights(data, sample_weight)
         data = with_mean_weight_1(data) if are_shares(data.weights) else data
+        if not takes_weights(self._scheme(TrainingRows(data))):
+            data = _with_repeated_rows(data)
         model = train_model(self._scheme, TrainingRows(data))
         model.has_column_names = hasattr(self, "feature_names_in_")
         self._model, self._command_line = model, model.scheme
@@ -111,3 +126,12 @@ class WekaRegressor(RegressorMixin, WekaPredictor):
         """
         check_is_fitted(self)
         return self._model.scores(new_features(self, X, self._model.header))[:, 0]
+
+
+def _with_repeated_rows(data: Dataset) -> Dataset:
+    """With copies of the rows in place of their weights, where those are counts."""
+    weights = data.weights
+    if (weights == 1).all() or (weights % 1).any() or not 0 < weights.mean() <= _MOST_REPEATS:
+        return data
+    rows = np.repeat(np.arange(len(data)), weights.astype(int))
+    return with_weights(take_rows(data, rows), np.ones(len(rows)))

@@ -7,6 +7,7 @@ from ._combining import (
     effort_of as effort_of,
     ensemble as ensemble,
     filtered as filtered,
+    takes_weights as takes_weights,
     voting as voting,
 )
 from ._costs import (

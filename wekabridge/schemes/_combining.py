@@ -24,8 +24,8 @@ def filter_steps(filters: Sequence[Scheme]) -> Iterator[Scheme]:
         yield from filter_steps(filter.members) if filter.name == MULTI_FILTER else [filter]
 
 
-def takes_weights(filter: Scheme) -> bool:
-    return is_a(filter.name, "weka.core.WeightedInstancesHandler")
+def takes_weights(scheme: Scheme) -> bool:
+    return is_a(scheme.name, "weka.core.WeightedInstancesHandler")
 
 
 def filtered(base: Scheme, *filters: Scheme, weighted: bool = False) -> Scheme:
