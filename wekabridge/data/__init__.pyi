@@ -119,6 +119,12 @@ from ._subsets import (
     with_class_column as with_class_column,
     without_columns as without_columns,
 )
+from ._summaries import (
+    ColumnSummary as ColumnSummary,
+    sample_of as sample_of,
+    summaries_of as summaries_of,
+    typical_row as typical_row,
+)
 from ._summary_rows import data_rows as data_rows
 from ._texts import NUMBER_GAPS as NUMBER_GAPS, TextColumn as TextColumn, is_number as is_number
 from ._unsettled import Unsettled as Unsettled, target_flag as target_flag, type_flag as type_flag

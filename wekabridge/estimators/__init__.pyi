@@ -25,6 +25,7 @@ from ._in_folds import (
     score_only_once as score_only_once,
     weka_classifier_in as weka_classifier_in,
 )
+from ._in_use import in_fold as in_fold
 from ._meta import (
     AdaBoostM1 as AdaBoostM1,
     CostSensitiveClassifier as CostSensitiveClassifier,

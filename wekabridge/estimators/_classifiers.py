@@ -16,6 +16,7 @@ from wekabridge._errors import warn
 from wekabridge._types import Features, Label
 from wekabridge.data import with_class_column, with_measurements, with_weights, without_infinities
 from wekabridge.estimators._base import FROM_TEXT, checked_against
+from wekabridge.estimators._in_use import record_training
 from wekabridge.estimators._inputs import labels_like, new_features, read_target, training_features
 from wekabridge.estimators._parts import named_positive
 from wekabridge.estimators._predictor import WekaPredictor
@@ -61,6 +62,7 @@ class BaseWekaClassifier(ClassifierMixin, WekaPredictor):
         rows = target.rows_to_classify(data)
         rows = replace(rows, positive=rows.class_to_help(named_positive(self)))
         model = train_model(in_weka._scheme, rows)
+        record_training(model, data)
         model.has_column_names = hasattr(self, "feature_names_in_")
         self._adopt(model, target.values, target.positions)
         return self

@@ -23,6 +23,7 @@ from wekabridge.data import (
     with_weights,
     without_infinities,
 )
+from wekabridge.estimators._in_use import record_training
 from wekabridge.estimators._inputs import new_features, training_features
 from wekabridge.estimators._predictor import WekaPredictor
 from wekabridge.jvm import Scheme, parse
@@ -106,6 +107,7 @@ class WekaRegressor(RegressorMixin, WekaPredictor):
         if not takes_weights(self._scheme(TrainingRows(data))):
             data = _with_repeated_rows(data)
         model = train_model(self._scheme, TrainingRows(data))
+        record_training(model, data)
         model.has_column_names = hasattr(self, "feature_names_in_")
         self._model, self._command_line = model, model.scheme
         return self

@@ -10,7 +10,7 @@ from wekabridge._errors import InputError, listed, shown
 from wekabridge.data import Unsettled, column_names, memory_of, type_flag, with_memory
 from wekabridge.evaluation._learners import Learner, WekaLearner, name_of
 from wekabridge.evaluation._task import Task
-from wekabridge.jvm import Model, Scheme, as_text, check_suits_class, is_regressor, parse
+from wekabridge.jvm import History, Model, Scheme, as_text, check_suits_class, is_regressor, parse
 from wekabridge.metrics import column_numbers
 from wekabridge.schemes import WrittenScheme, last_counted_column, remedy_recipe
 
@@ -58,7 +58,7 @@ def train(model: Any, task: Task) -> Model:
     if trained is None:
         raise InputError(f"{name_of(model)} is trained in Python, so it is no Weka model.")
     trained.header = with_memory(trained.header, memory_of(task.data))
-    trained.trained_for = task.trained_for
+    trained.trained_for, trained.history = task.trained_for, History.of(task.design.training)
     return trained
 
 

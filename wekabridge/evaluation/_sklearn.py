@@ -21,6 +21,7 @@ from wekabridge.data import Dataset, class_codes, class_index, column_cells, is_
 from wekabridge.estimators import (
     copy_for_fold,
     gives_columns_to_weka,
+    in_fold,
     is_rebalanced,
     keep_class_to_grow,
     model_in,
@@ -172,7 +173,7 @@ class SklearnLearner:
             parameter, is_routed = weight_route(model)
             weights[parameter] = data.weights[rows]
         try:
-            with config_context(enable_metadata_routing=is_routed):
+            with config_context(enable_metadata_routing=is_routed), in_fold():
                 model.fit(rows_of(X, rows), y, **weights)
         except WekaBridgeError:
             raise

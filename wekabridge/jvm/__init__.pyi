@@ -33,6 +33,7 @@ from ._folds import (
     splits_digest as splits_digest,
     weka_shuffle as weka_shuffle,
 )
+from ._history import History as History
 from ._loaders import run_loader as run_loader
 from ._model import Model as Model
 from ._model_files import (

@@ -27,6 +27,7 @@ from wekabridge.data import (
 from wekabridge.jvm._accelerators import Accelerators
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._folds import FitRecord, record_of
+from wekabridge.jvm._history import History
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme, build, check_suits_class, command_line
 from wekabridge.jvm._storage import Fitted
@@ -45,6 +46,8 @@ class Model(Fitted):
     rule: Rule | None = None
     #: None for a model from Weka, which does not say.
     trained_for: TrainedFor | None = None
+    #: None for the model of a fold, one from Weka, and one from a file of format 3 or earlier.
+    history: History | None = None
     #: The smallest hashes of its training rows, sorted. They show whether new data has those rows.
     training_hashes: list[int] | None = None
     #: The rows of each class that it was given. A model that was stored and loaded has none.
@@ -68,6 +71,7 @@ class Model(Fitted):
             "witnesses": self.training_hashes,
             "rule": self.rule and self.rule.as_json(),
             "task": self.trained_for and self.trained_for.as_json(),
+            "card": self.history and self.history.as_json(),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -78,6 +82,7 @@ class Model(Fitted):
         self.training_hashes = state["witnesses"]
         self.rule = state["rule"] and Rule.from_json(state["rule"])
         self.trained_for = state["task"] and TrainedFor.from_json(state["task"])
+        self.history = History.from_json(state["card"]) if state.get("card") else None
 
     def with_rule(self, rule: Rule | None) -> Model:
         """The same Java model with another decision rule."""
