@@ -163,6 +163,7 @@ def estimators():
             estimator.fit_resample(X, y)
         yield name, estimator
     yield "loaded model", wb.load_model(FIXTURES / "model-3-csv.wbm")
+    yield "card", wb.ThresholdClassifier("NaiveBayes", costs=COSTS).fit(X, y).card
     yield "WekaKFold", wb.WekaKFold(3, 7)
     yield "ForwardInTime", wb.ForwardInTime(3)
 
@@ -226,6 +227,8 @@ def results(folder):
     yield "split", bayes(split=66, seed=2)
     yield "split in order", bayes(split=66, shuffle=False)
     yield "test set", bayes(test=others)
+    yield "subgroups", bayes(2, by="smoker")
+    yield "assessment", wb.assess(wb.WekaClassifier().fit(data.X, data.y), others)
     yield "groups", bayes(2, groups=rows // 4)
     yield "time", bayes(2, time=rows)
     yield "given folds", bayes(rows % 2)

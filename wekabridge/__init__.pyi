@@ -24,6 +24,7 @@ from .data import Dataset as Dataset
 from .decisions import (
     Choice as Choice,
     Explanation as Explanation,
+    assess as assess,
     choose as choose,
     explain as explain,
 )
@@ -34,6 +35,7 @@ from .estimators import (
     AdaC2 as AdaC2,
     BalancedRandomForest as BalancedRandomForest,
     BorderlineSMOTE as BorderlineSMOTE,
+    Card as Card,
     ClassBalancer as ClassBalancer,
     CostSensitiveClassifier as CostSensitiveClassifier,
     EasyEnsemble as EasyEnsemble,

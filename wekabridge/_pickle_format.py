@@ -71,6 +71,12 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     # These two have the keys and the number of a model file.
     "model": Kind("jvm._model.Model", ""),
     "fitted filter": Kind("jvm._filters.FittedFilter", ""),
+    "card": Kind(
+        "estimators._card.Card",
+        "trained source target scheme rows counts positive costs rule test_mode tested flagged",
+        classes="_classes",
+        columns="_columns",
+    ),
     "rule": Kind("metrics._rules.Rule", "positive threshold costs calibration"),
     "calibration": Kind("metrics._calibration.Calibration", "lines smoothing"),
     "row costs": Kind("metrics._row_costs.RowCosts", "cells columns"),
@@ -126,12 +132,16 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         "evaluation._evaluation.Evaluation",
         "schemes versions test_mode",
         run="_run",
+        subgroups="_subgroups",
+        expected="_expected",
         left_out="_task _learner",
     ),
     "regression evaluation": Kind(
         "evaluation._regression.RegressionEvaluation",
         "schemes versions test_mode",
         run="_run",
+        subgroups="_subgroups",
+        expected="_expected",
         left_out="_task _learner",
     ),
     "numeric predictions": Kind(

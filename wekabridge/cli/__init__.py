@@ -32,6 +32,8 @@ _COMMANDS = {
     "resample": "_data",
     "train": "_models",
     "predict": "_models",
+    "assess": "_in_use",
+    "card": "_in_use",
     "explain": "_decisions",
     "schemes": "_catalogue",
     "demo": "_demo",

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 @shared.modelling
 @shared.design
 @shared.costs
+@shared.by
 @click.option(
     "--predictions", type=OutputFile(), metavar="FILE.csv", help="Write each row's prediction."
 )
@@ -57,6 +58,7 @@ def evaluate(
     modelling: Modelling,
     design: DesignRequest,
     costs: str | None,
+    by: str | None,
     predictions: str | None,
     errors: str | None,
     keep: tuple[str, ...],
@@ -81,6 +83,7 @@ def evaluate(
         model,
         rows,
         **design.arguments(reading.options),
+        by=by,
         costs=costs,
         positive=reading.positive,
         n_jobs=jobs,

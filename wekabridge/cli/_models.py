@@ -13,12 +13,15 @@ from wekabridge.cli._modelling import Modelling, learns_from_costs, model_text
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_csv, print_json, tell
 from wekabridge.data import has_numeric_class
-from wekabridge.report import Code, Document, Paragraph, class_sentence
+from wekabridge.report import Code, Document, Paragraph, class_sentence, joined
 
 if TYPE_CHECKING:
+    from wekabridge._arrays import Ints
     from wekabridge.data import Dataset
     from wekabridge.jvm import Model
     from wekabridge.splits import DesignRequest
+
+_ROWS_TO_SCORE = 1000
 
 
 @shared.data_command
@@ -67,6 +70,7 @@ def train(
     if costs is not None and aim["costs"] is None:
         _check_costs_are_used(modelling)
     model = evaluation.train(modelling.model(costs, reading.positive), task)
+    _record_usual_share(model, task.design.training)
     save_model(model, out)  # first, so that no failure to show it loses the model
     text, about = model_text(model), [class_sentence(task.data.target).strip()]
     if modelling.remedy is not None or modelling.has_rule:
@@ -83,6 +87,14 @@ def train(
         lambda: values | ({"threshold": model.rule.cut} if model.rule else {}),
     )
     tell(f"Wrote {out}")
+
+
+def _record_usual_share(model: "Model", data: "Dataset") -> None:
+    from wekabridge.data import sample_of
+    from wekabridge.estimators import record_decisions
+
+    if not has_numeric_class(data):
+        record_decisions(model, model.answers(sample_of(data, most=_ROWS_TO_SCORE))[1])
 
 
 def _check_reading_is_kept(out: str, reading: Reading) -> None:
@@ -134,6 +146,9 @@ def predict(
     MODEL is from `train`, or a .model file from Weka. Columns are matched by name, and no class is
     needed. If the data has one, it is the column "actual". The data is read as the training file
     was. For a CSV file or a sheet, the column "line" says where each row stands in it.
+
+    It stops if a column has become empty, lies mostly outside its training range, or has no known
+    label. --as-is scores such rows anyway.
     """
     import numpy as np
     import pandas as pd
@@ -149,6 +164,7 @@ def predict(
     rows = load_like(data, fitted.header, reading.options)
     warn_of_idle_options(data, rows, reading.options)
     kept = columns_as_typed(data, keep, origin_of(rows).stated, len(rows)) if keep else None
+    notes = _check_drift(fitted, rows, as_is=bool(reading.options.as_is))
     scores, decisions = fitted.answers(rows)
     if has_numeric_class(fitted.header):
         frame = pd.DataFrame({"predicted": decisions})
@@ -170,9 +186,42 @@ def predict(
     elif out is None:
         print_csv(frame_as_csv(frame))
     tell(class_sentence(fitted.header.target).strip())
+    for line in filter(None, [_tally(fitted, decisions), *notes]):
+        tell(line)
     if out is not None:
         save_frame(frame, out)
         tell(f"Wrote {len(frame):,} predictions to {out}")
+
+
+def _check_drift(model: "Model", rows: "Dataset", *, as_is: bool) -> list[str]:
+    """Stop for broken input, or give the notes on it."""
+    from wekabridge.data import Unsettled, align
+
+    drift = model.drift(rows, align(rows, model.header, with_class=False))
+    if drift.broken and not as_is:
+        hint = "Check how the file was made. To score these rows all the same, add this:"
+        raise Unsettled(drift.broken, ["--as-is"], hint)
+    return [*drift.broken, drift.shift_note]
+
+
+def _tally(model: "Model", decisions: "Ints") -> str:
+    """How many rows were flagged, beside what is usual."""
+    history, task, size = model.history, model.trained_for, len(decisions)
+    if has_numeric_class(model.header) or not size:
+        return ""
+    classes = model.header.classes
+    if task is None:
+        counts = (f"{(decisions == code).sum():,} {label}" for code, label in enumerate(classes))
+        return f"Predicted {joined(list(counts))}."
+    count, label = (decisions == task.positive).sum(), classes[task.positive]
+    flagged = f"Flagged {count:,} of {size:,} rows as {label} ({count / size:.1%})"
+    if history is None:
+        return f"{flagged}."
+    if history.flagged is None:
+        share = history.counts[task.positive] / sum(history.counts)
+        return f"{flagged}; {share:.1%} of the training rows were {label}."
+    where = "in its test" if history.tested else "in training"
+    return f"{flagged}; the usual share, {where}, is {history.flagged:.1%}."
 
 
 def model_for(path: str, data: str, reading: Reading) -> "Model":

@@ -50,6 +50,9 @@ keep = click.option(
     metavar="COLUMN",
     help="Carry this column through to the written rows, as it was typed. Repeatable.",
 )
+by = click.option(
+    "--by", metavar="COLUMN", help="Also give the metrics for each value of this column."
+)
 jobs = click.option(
     "--jobs",
     default=-1,

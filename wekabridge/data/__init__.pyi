@@ -51,6 +51,7 @@ from ._dataset import (
     with_target as with_target,
 )
 from ._date_patterns import DatePattern as DatePattern
+from ._drift import Drift as Drift, drift_of as drift_of
 from ._frame_cells import (
     read_frame_cells as read_frame_cells,
     with_measurements as with_measurements,
@@ -121,6 +122,7 @@ from ._subsets import (
 )
 from ._summaries import (
     ColumnSummary as ColumnSummary,
+    cell_text as cell_text,
     sample_of as sample_of,
     summaries_of as summaries_of,
     typical_row as typical_row,

@@ -39,7 +39,7 @@ def align(data: Dataset, header: Dataset, *, with_class: bool) -> Dataset:
         if not with_class
         else header.attributes
     )
-    positions = _positions([attribute.name for attribute in wanted], column_names(data))
+    positions = column_positions([attribute.name for attribute in wanted], column_names(data))
     if positions != list(range(len(data.attributes))):
         data = select_columns(data, positions)
     changes, unseen, options = {}, [], None
@@ -75,14 +75,16 @@ def align(data: Dataset, header: Dataset, *, with_class: bool) -> Dataset:
 
 def check_columns(data: Dataset, header: Dataset) -> None:
     """Refuse rows that lack a column which was learned from."""
-    _positions([header.attributes[i].name for i in feature_columns(header)], column_names(data))
+    column_positions(
+        [header.attributes[i].name for i in feature_columns(header)], column_names(data)
+    )
 
 
 def _folded(name: str) -> str:
     return name.strip().casefold()
 
 
-def _positions(wanted: list[str], given: list[str]) -> list[int]:
+def column_positions(wanted: list[str], given: list[str]) -> list[int]:
     exact = {name: i for i, name in enumerate(given)}
     claimed = set(wanted)
     spare = {_folded(name): i for i, name in enumerate(given) if name not in claimed}

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ _NAME_OF_TIME = re.compile(
     r"(?<![a-z])(date|time|timestamp|year|yr|quarter|season|month|week|day|period)(?![a-z])"
 )
 _LABEL_OF_TIME = re.compile(
-    r"(?<!\d)(19|20)\d\d(?!\d)|\d+[-/.]\d+[-/.]\d|^q[1-4]$"
+    r"(?<!\d)(19|20)\d\d(?!\d)|\d+[-/.]\d+[-/.]\d|^(q[1-4]|spring|summer|autumn|fall|winter)$"
     r"|^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)([a-z]*(ary|ber)|ch|il|e|y|ust)?\b"
 )
 #: Years, months as 202407, days as 20240731, and seconds or milliseconds since 1970.
@@ -39,7 +40,7 @@ class ColumnSummary:
     shares: tuple[float, ...] = ()
     #: The median, or the commonest label. Text has none.
     typical: float | None = None
-    #: Of numbers and dates: the rounded percentiles 1, 25, 50, 75 and 99. There is a bin below
+    #: Of numbers and dates: the ends of the range and the quartiles, rounded. There is a bin below
     #: the first, between each two, and above the last.
     edges: tuple[float, ...] = ()
     #: The common labels. Each has a bin, and all others share the next.
@@ -84,10 +85,10 @@ class ColumnSummary:
         return cls(shares, values["typical"], edges, labels, values["moves_on"])
 
 
-def sample_of(data: Dataset, rows: Ints | None = None) -> Dataset:
+def sample_of(data: Dataset, rows: Ints | None = None, most: int = _MOST_ROWS) -> Dataset:
     """Enough of the rows to summarise, in their order. They are the same in every run."""
     rows = np.arange(len(data)) if rows is None else rows
-    most = min(_MOST_ROWS, max(_MOST_CELLS // len(data.attributes), 1))
+    most = min(most, max(_MOST_CELLS // len(data.attributes), 1))
     if len(rows) > most:
         rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
     return data if len(rows) == len(data) else take_rows(data, rows)
@@ -105,24 +106,35 @@ def typical_row(summaries: Sequence[ColumnSummary]) -> Floats:
     return np.array([summary.typical for summary in summaries], dtype=float)
 
 
-def rounded_percentiles(ordered: Floats) -> tuple[float, ...]:
-    """The edges of a summary. The two smallest and the two largest values are never used."""
+def cell_text(attribute: Attribute, cell: float) -> str:
+    if attribute.labels:
+        return attribute.labels[int(cell)]
+    if attribute.kind == "date" and math.isfinite(cell):
+        return str(np.datetime64(int(cell), "ms").astype("datetime64[D]"))
+    return f"{cell:.10g}"
+
+
+def _edges(ordered: Floats) -> tuple[float, ...]:
+    """A thousandth of the values at each end, and at least two, play no part."""
     last = len(ordered) - 1
-    cut = min(max(2, last // 100), last // 2)
+    cut = max(2, last // 1000)
     places = np.clip([0, last // 4, last // 2, 3 * last // 4, last], cut, last - cut)
     low, *inner, high = ordered[places].tolist()
-    if not 1e-300 < (spread := high - low or abs(high)) < 1e300:
-        return (low, *inner, high)
-    digits = 1 - math.floor(math.log10(spread))
-    step = 10.0**-digits
-    first, final = round(low, digits), round(high, digits)
-    first, final = first - step * (first > low), final + step * (final < high)
-    return tuple(round(edge, digits) for edge in (first, *inner, final))
+
+    def rounded(value: float, mode: str) -> float:
+        """To two digits of the value, or of the spread if that is smaller."""
+        if not 0 < (scale := min(abs(value), high - low)) < math.inf:
+            return value
+        step = Decimal(10) ** (math.floor(math.log10(scale)) - 1)
+        return float((Decimal(repr(value)) / step).to_integral_value(mode) * step)
+
+    quartiles = (rounded(value, ROUND_HALF_UP) for value in inner)
+    return tuple(sorted([rounded(low, ROUND_FLOOR), *quartiles, rounded(high, ROUND_CEILING)]))
 
 
 def _of_numbers(attribute: Attribute, known: Floats) -> ColumnSummary:
     ordered = np.sort(known)
-    edges, last = rounded_percentiles(ordered), len(known) - 1
+    edges, last = _edges(ordered), len(known) - 1
     moves_on = (
         attribute.kind == "date"
         or _is_named_for_time(attribute)
@@ -137,10 +149,11 @@ def _of_labels(attribute: Attribute, known: Floats) -> ColumnSummary:
     counts = np.bincount(known.astype(int))
     ranked = np.argsort(-counts, kind="stable")[:_MOST_LABELS]
     common = ranked[counts[ranked] >= _FEWEST_ROWS].tolist()
+    texts = [attribute.labels[code].lower() for code in ranked]
     moves_on = (
-        _is_named_for_time(attribute)
+        all(map(_LABEL_OF_TIME.search, texts))
+        or (_is_named_for_time(attribute) and all(re.search(r"\d", text) for text in texts))
         or np.count_nonzero(counts == 1) > len(known) / 2  # as in a column of identifiers
-        or all(_LABEL_OF_TIME.search(attribute.labels[code].lower()) for code in ranked)
     )
     typical = float(common[0]) if common else None
     return ColumnSummary(typical=typical, labels=tuple(common), moves_on=bool(moves_on))

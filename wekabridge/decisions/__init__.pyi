@@ -1,3 +1,4 @@
+from ._assess import assess as assess
 from ._choice import Choice as Choice
 from ._choose import choose as choose
 from ._explain import explain as explain

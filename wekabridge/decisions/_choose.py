@@ -36,6 +36,7 @@ from wekabridge.evaluation import (
     SharedTables,
     Task,
     WekaLearner,
+    record_test,
     thread_count,
     train,
     warn_of,
@@ -145,6 +146,7 @@ def choose(
     warn_of(run)
     estimate = Evaluation(run, task)
     model = train(WekaLearner(recipes[final.winner]), task)
+    record_test(model, run)
     fitted = estimator_of(model.with_rule(final.finished[final.winner].rule))
     table = _table(final, contests, goal, list(recipes), absent)
     notes = account_of_columns(design.data)

@@ -1,4 +1,5 @@
 from ._base import WekaEstimator as WekaEstimator, written_schemes as written_schemes
+from ._card import Card as Card
 from ._classifiers import WekaClassifier as WekaClassifier, declared_scores as declared_scores
 from ._directed import (
     ADASYN as ADASYN,
@@ -25,7 +26,7 @@ from ._in_folds import (
     score_only_once as score_only_once,
     weka_classifier_in as weka_classifier_in,
 )
-from ._in_use import in_fold as in_fold
+from ._in_use import in_fold as in_fold, record_decisions as record_decisions
 from ._meta import (
     AdaBoostM1 as AdaBoostM1,
     CostSensitiveClassifier as CostSensitiveClassifier,
@@ -60,6 +61,12 @@ from ._smote import (
     with_smote_percentage as with_smote_percentage,
 )
 from ._splitter import ForwardInTime as ForwardInTime, WekaKFold as WekaKFold
-from ._stored import estimator_of as estimator_of, load_model as load_model, model_in as model_in
+from ._stored import (
+    decided_classes as decided_classes,
+    estimator_of as estimator_of,
+    is_fitted as is_fitted,
+    load_model as load_model,
+    model_in as model_in,
+)
 from ._threshold import InnerFolds as InnerFolds, ThresholdClassifier as ThresholdClassifier
 from ._transformers import InfoGainSelector as InfoGainSelector, WekaFilter as WekaFilter

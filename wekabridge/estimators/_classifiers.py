@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,17 +16,20 @@ from wekabridge._errors import warn
 from wekabridge._types import Features, Label
 from wekabridge.data import with_class_column, with_measurements, with_weights, without_infinities
 from wekabridge.estimators._base import FROM_TEXT, checked_against
-from wekabridge.estimators._in_use import record_training
+from wekabridge.estimators._in_use import checked_scores, record_training
 from wekabridge.estimators._inputs import labels_like, new_features, read_target, training_features
 from wekabridge.estimators._parts import named_positive
 from wekabridge.estimators._predictor import WekaPredictor
 from wekabridge.estimators._python_samplers import resampled_in_python
-from wekabridge.jvm import Model, Scheme, parse
-from wekabridge.metrics import decide
+from wekabridge.jvm import Model, Scheme, TrainedFor, parse
+from wekabridge.metrics import cost_matrix, decide
 from wekabridge.schemes import TrainingRows, are_shares, train_model, with_mean_weight_1
 
 
 class BaseWekaClassifier(ClassifierMixin, WekaPredictor):
+    #: Whether its parameter ``costs`` says what mistakes cost.
+    _has_costs: ClassVar[bool] = False
+
     def fit(self, X: Features, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Train the classifier in Weka.
 
@@ -63,6 +66,9 @@ class BaseWekaClassifier(ClassifierMixin, WekaPredictor):
         rows = replace(rows, positive=rows.class_to_help(named_positive(self)))
         model = train_model(in_weka._scheme, rows)
         record_training(model, data)
+        if (stated := self._stated_costs()) is not None:
+            costs = cost_matrix(stated, rows.classes, rows.sizes, data)
+            model.trained_for = TrainedFor(rows.class_to_help(), costs)
         model.has_column_names = hasattr(self, "feature_names_in_")
         self._adopt(model, target.values, target.positions)
         return self
@@ -70,6 +76,11 @@ class BaseWekaClassifier(ClassifierMixin, WekaPredictor):
     def _python_samplers_and_rest(self) -> tuple[list[Any], BaseWekaClassifier]:
         """The samplers that run before Weka, and the classifier that Weka then trains."""
         return [], self
+
+    def _stated_costs(self) -> Any:
+        """Those of its parameter, unless they only balance the classes."""
+        costs = getattr(self, "costs", None) if self._has_costs else None
+        return None if isinstance(costs, str) and costs == "balanced" else costs
 
     def _scales_weights(self) -> bool:
         return any(getattr(part, "scale_weights", False) for part in self._parts())
@@ -80,7 +91,7 @@ class BaseWekaClassifier(ClassifierMixin, WekaPredictor):
 
     def _declared_scores(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return self._model.scores(new_features(self, X, self._model.header))
+        return checked_scores(self._model, new_features(self, X, self._model.header))
 
     def predict_proba(self, X: Features) -> Floats:
         """Give Weka's score for each class.

@@ -146,6 +146,7 @@ class CostSensitiveClassifier(BaseWekaClassifier):
     658.0
     """
 
+    _has_costs = True
     _member: ClassVar[dict[str, SchemeKind]] = {"estimator": "classifier"}
 
     def __init__(

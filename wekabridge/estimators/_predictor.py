@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from wekabridge._files import PathLike
 from wekabridge._types import Wrapped
 from wekabridge.estimators._base import WekaEstimator
+from wekabridge.estimators._card import Card
 from wekabridge.jvm import Model, SchemeKind, save_model, wrapper_module
 
 
@@ -20,6 +21,12 @@ class WekaPredictor(WekaEstimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
+
+    @property
+    def card(self) -> Card:
+        """What the fitted model learned from, when, how it decides, and how well it tested."""
+        check_is_fitted(self)
+        return Card(self._model)
 
     def describe(self) -> str:
         """Describe the fitted model.

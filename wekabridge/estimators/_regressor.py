@@ -23,7 +23,7 @@ from wekabridge.data import (
     with_weights,
     without_infinities,
 )
-from wekabridge.estimators._in_use import record_training
+from wekabridge.estimators._in_use import checked_scores, record_training
 from wekabridge.estimators._inputs import new_features, training_features
 from wekabridge.estimators._predictor import WekaPredictor
 from wekabridge.jvm import Scheme, parse
@@ -127,7 +127,7 @@ class WekaRegressor(RegressorMixin, WekaPredictor):
             The numbers. NaN is a row for which the model has no answer.
         """
         check_is_fitted(self)
-        return self._model.scores(new_features(self, X, self._model.header))[:, 0]
+        return checked_scores(self._model, new_features(self, X, self._model.header))[:, 0]
 
 
 def _with_repeated_rows(data: Dataset) -> Dataset:

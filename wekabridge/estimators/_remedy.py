@@ -51,6 +51,7 @@ class Remedy(BaseWekaClassifier):
     658.0
     """
 
+    _has_costs = True
     _member: ClassVar[dict[str, SchemeKind]] = {"estimator": "classifier"}
 
     _class_parameter: ClassVar[str | None] = "positive"

@@ -6,6 +6,8 @@ from typing import Any, cast
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import check_is_fitted
 
 from wekabridge._files import PathLike
 from wekabridge._types import DataLike
@@ -15,7 +17,7 @@ from wekabridge.estimators._predictor import WekaPredictor
 from wekabridge.estimators._regressor import WekaRegressor
 from wekabridge.estimators._threshold import ThresholdClassifier
 from wekabridge.io import load
-from wekabridge.jvm import Model, read_model
+from wekabridge.jvm import Model, TrainedFor, read_model
 from wekabridge.metrics import RowCosts
 
 
@@ -85,6 +87,22 @@ def model_in(estimator: Any) -> Model | None:
         inner = model_in(estimator.estimator_)
         return inner and inner.with_rule(estimator._rule)
     return getattr(estimator, "_model", None) if isinstance(estimator, WekaPredictor) else None
+
+
+def is_fitted(estimator: Any) -> bool:
+    try:
+        check_is_fitted(estimator)
+    except (NotFittedError, TypeError, AttributeError):  # the last two are for no estimator
+        return False
+    return True
+
+
+def decided_classes(estimator: Any) -> tuple[list[Any], TrainedFor | None]:
+    """The classes of a fitted model that runs in Python, and what any rule of it is for."""
+    if isinstance(estimator, ThresholdClassifier):
+        rule = estimator._rule
+        return list(estimator._attribute.choices), TrainedFor(rule.positive, rule.costs)
+    return list(getattr(estimator, "classes_", ())), None
 
 
 def _classifier_of(model: Model) -> Any:

@@ -21,12 +21,14 @@ from wekabridge._files import PathLike
 from wekabridge._pickling import pickled
 from wekabridge._types import CostsLike, Features, Label, MetricLike, ModelLike, Splitter
 from wekabridge.data import Dataset, as_pandas, with_class_column, with_weights
+from wekabridge.estimators._card import Card
 from wekabridge.estimators._classifiers import (
     BaseWekaClassifier,
     WekaClassifier,
     declared_scores,
     scores_of_seen_classes,
 )
+from wekabridge.estimators._in_use import in_fold, record_decisions
 from wekabridge.estimators._inputs import labels_like, read_target, training_features
 from wekabridge.estimators._parts import KnowsClasses, keep_class_to_grow, weight_route
 from wekabridge.estimators._rebalancing import is_rebalanced
@@ -213,16 +215,19 @@ class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
         aim = replace(aim, calibrate=self._calibrates(final))
         if aim.needs_held_out_rows:
             splits = self._inner_splits(X, y, target.cells, groups, time)
-            scores = [
-                self._scores_of(fitted(s.train), _safe_indexing(*indexable(X), s.test))
-                for s in splits
-            ]
+            with in_fold():
+                scores = [
+                    self._scores_of(fitted(s.train), _safe_indexing(*indexable(X), s.test))
+                    for s in splits
+                ]
             held_out = predictions_on(
                 data, [s.test for s in splits], np.concatenate(scores), cost_columns(aim.costs)
             )
         self._adopt(final, aim.rule(held_out))
         if is_wekas:
             self.estimator_._model.trained_for = TrainedFor(aim.positive, aim.costs)
+            if held_out is not None:
+                record_decisions(final._model, self._rule.applied_to(held_out).predicted)
         return self
 
     def _cost_table(self, X: Any, size: int) -> Dataset:
@@ -301,6 +306,16 @@ class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
         decisions = self._rule.decide(scores, values)
         decisions[decisions < 0] = self._positions.min()
         return labels_like(self.classes_, self._positions, list(self._attribute.choices), decisions)
+
+    @property
+    def card(self) -> Card:
+        """What the fitted model learned from, when, how it decides, and how well it tested."""
+        check_is_fitted(self)
+        if not isinstance(self.estimator_, BaseWekaClassifier):
+            raise AttributeError(
+                f"{type(self.estimator_).__name__} is no Weka model, so has no card."
+            )
+        return Card(self.estimator_._model.with_rule(self._rule))
 
     def describe(self) -> str:
         """Describe the fitted model, and how it decides.

@@ -12,6 +12,8 @@ from ._base import (
     learner_of as learner_of,
     run_of as run_of,
     task_of as task_of,
+    with_expected as with_expected,
+    with_subgroups as with_subgroups,
 )
 from ._evaluate import evaluate as evaluate, evaluate_each as evaluate_each, warn_of as warn_of
 from ._evaluation import Evaluation as Evaluation, rescored as rescored
@@ -32,6 +34,7 @@ from ._models import (
     learner_for as learner_for,
     only_regresses as only_regresses,
     own_positive as own_positive,
+    record_test as record_test,
     remedy_learner as remedy_learner,
     train as train,
 )
@@ -70,6 +73,8 @@ from ._sklearn import (
     SklearnLearner as SklearnLearner,
     versions_of as versions_of,
 )
+from ._sklearn_outputs import answers_as_it_is as answers_as_it_is
+from ._subgroups import subgroups_in as subgroups_in
 from ._summary import CLASS_COLUMNS as CLASS_COLUMNS, rounded_as_weka as rounded_as_weka
 from ._sweep import Sweep as Sweep
 from ._sweeping import sweep as sweep

@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from wekabridge.evaluation._learners import Learner
 from wekabridge.evaluation._notes import notes_of
 from wekabridge.evaluation._run import Run, fits_table
+from wekabridge.evaluation._subgroups import subgroup_metrics, subgroup_table
 from wekabridge.evaluation._task import Task
-from wekabridge.report import Reportable
+from wekabridge.metrics import METRICS, comparable_among
+from wekabridge.report import Block, Paragraph, Reportable, Table, metric_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
+_Result = TypeVar("_Result", bound="BaseEvaluation")
+
+
 class BaseEvaluation(Reportable):
+    _subgroups: pd.DataFrame | None = None
+    _expected: dict[str, float] | None = None
+
     def __init__(self, run: Run, task: Task | None = None, learner: Learner | None = None) -> None:
         """The task has the rows, and with the learner it can be run again. Neither is stored."""
         self._run, self._task, self._learner = run, task, learner
@@ -74,6 +83,46 @@ class BaseEvaluation(Reportable):
         rules, the ``class_counts`` after any sampling, and the parameters that were ``tuned``.
         """
         return fits_table(self._run.fits, self._run.task.classes)
+
+    @property
+    def subgroups(self) -> pd.DataFrame | None:
+        """With ``by``, one row per subgroup: its ``rows``, its ``positives`` and its metrics."""
+        return self._subgroups
+
+    @property
+    def expected(self) -> dict[str, float] | None:
+        """From ``assess``: each metric as the model's card has it. It is empty if untested."""
+        return self._expected
+
+    def _further_values(self) -> dict[str, Any]:
+        values = {"expected": self._expected, "subgroups": self._subgroups}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def _further_blocks(self) -> Iterator[Block]:
+        if self._expected:
+            now = self._run.measures.for_positive()
+            rows = [
+                [METRICS[n].title, *(metric_text(n, v[n]) for v in (now, self._expected))]
+                for n in comparable_among(self._expected)
+            ]
+            caption = "Expected is the value on the model's card, from its test before use."
+            yield Table(["Metric", "Now", "Expected"], rows, caption)
+        elif self._expected is not None:
+            yield Paragraph("The model's card has no test to set these values beside.")
+        if self._subgroups is not None:
+            yield subgroup_table(self._subgroups)
+
+
+def with_subgroups(result: _Result, subgroups: pd.Series | None) -> _Result:
+    """``subgroups`` has the subgroup of each row of the test table."""
+    if subgroups is not None:
+        result._subgroups = subgroup_metrics(result._run, cast(Task, result._task), subgroups)
+    return result
+
+
+def with_expected(result: _Result, expected: dict[str, float]) -> _Result:
+    result._expected = expected
+    return result
 
 
 def run_of(result: BaseEvaluation) -> Run:

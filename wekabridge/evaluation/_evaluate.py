@@ -2,23 +2,33 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from wekabridge._errors import warn
+from wekabridge._errors import InputError, warn
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label, ModelLike
+from wekabridge.data import Dataset
+from wekabridge.evaluation._base import with_subgroups
 from wekabridge.evaluation._evaluation import Evaluation
 from wekabridge.evaluation._learners import SharedTables, name_of, run_task, thread_count
 from wekabridge.evaluation._models import learner_for, only_regresses, own_positive
 from wekabridge.evaluation._progress import Progress, ProgressItem, row_of
 from wekabridge.evaluation._regression import evaluation_of
 from wekabridge.evaluation._run import Run
+from wekabridge.evaluation._subgroups import subgroups_in
 from wekabridge.evaluation._task import Task
 from wekabridge.jvm import ThreadPool
 from wekabridge.splits import DesignRequest
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
+
+_RETRAINED = (
+    "The model was already fitted, but evaluate retrained copies of it, so these are not the "
+    "results of that fit. To test it as it is, use assess."
+)
 
 
 def evaluate(
@@ -33,6 +43,7 @@ def evaluate(
     test: DataLike | None = None,
     groups: ColumnLike | None = None,
     time: ColumnLike | None = None,
+    by: ColumnLike | None = None,
     encoding: str = "auto",
     costs: CostsLike | None = None,
     positive: Label | None = None,
@@ -46,6 +57,7 @@ def evaluate(
     ----------
     model : str or estimator
         A Weka scheme as text, one of our estimators, or any scikit-learn model or pipeline.
+        Copies of it are trained. To test a fitted model as it is, use :func:`assess`.
     data : Dataset, or anything that :func:`load` takes
         The rows to train and test on.
     folds : int, str, splitter, pairs or array-like, optional
@@ -70,6 +82,9 @@ def evaluate(
     time : str or array-like, optional
         Each row's time. The folds or the split train on the past and test on what follows, and
         never part equal times. A column that is named here is not learned from.
+    by : str or array-like, optional
+        A column, or a value for each test row. The result's ``subgroups`` then has the metrics for
+        each value, or for each quarter of many numbers. It changes nothing that is learned.
     encoding : {"auto", "declared", "one-hot"}, default="auto"
         With "auto", a model gets the columns as they are if it can use them, and otherwise a 0/1
         column for each label. The other two insist on one form.
@@ -102,12 +117,40 @@ def evaluate(
     (0.705, 1027.0)
     """
     request = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
+    is_trained = _is_trained(model)
+    data = data if by is None else request.load(data, as_is=as_is)
     positive = own_positive(model) if positive is None else positive
     task = Task.of(
         data, request, costs, positive, encoding, as_is=as_is, for_regressor=only_regresses(model)
     )
+    subgroups = None if by is None else subgroups_in(_tested_table(data, request, task), by)
+    if is_trained:
+        warn(_RETRAINED)
+        task = replace(task, notes=(_RETRAINED, *task.notes))
     (result,) = evaluate_each(task, [(name_of(model), model)], n_jobs, progress)
-    return result
+    return with_subgroups(result, subgroups)
+
+
+def _is_trained(model: Any) -> bool:
+    """Whether the user may think that a fit of their own is being tested."""
+    if isinstance(model, str | os.PathLike):
+        if str(model).lower().endswith(".wbm"):
+            raise InputError(f"{model} is a trained model. To test it as it is, use assess.")
+        return False
+    if not hasattr(model, "fit"):
+        return False
+    from sklearn.base import clone
+
+    from wekabridge.estimators import is_fitted
+
+    return is_fitted(model) and not is_fitted(clone(model))  # a frozen one stays fitted
+
+
+def _tested_table(loaded: Any, request: DesignRequest, task: Task) -> Dataset:
+    """The rows that the predictions number, with the columns that no model was given too."""
+    if request.test is not None:
+        return request.test_rows(task.data)
+    return loaded if len(loaded) == len(task.design.test) else task.design.test
 
 
 def evaluate_each(

@@ -231,6 +231,7 @@ class Evaluation(BaseEvaluation, Scores):
             "confusion": measures.confusion / measures.repeats,
             "costs": None if measures.costs is None else cost_cells(measures.costs),
             **members(self, "per_class weighted per_fold notes"),
+            **self._further_values(),
             "crosscheck": self._run.agreement.as_json(),
         }
 
@@ -247,6 +248,7 @@ class Evaluation(BaseEvaluation, Scores):
         elif page and self._task is None and self.target is not None:
             yield Paragraph(class_sentence(self.target).strip())
         yield from [Code(self.summary())] if medium == "text" else score_tables(self)
+        yield from self._further_blocks()
         yield from ranking_blocks(self)
         yield Plot(self.plot_roc, f"The ROC curve of {self.positive}.")
         yield Plot(self.plot_precision_recall, f"The precision-recall curve of {self.positive}.")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from wekabridge._errors import InputError, listed, shown
 from wekabridge.data import Unsettled, column_names, memory_of, type_flag, with_memory
 from wekabridge.evaluation._learners import Learner, WekaLearner, name_of
+from wekabridge.evaluation._run import Run
 from wekabridge.evaluation._task import Task
 from wekabridge.jvm import History, Model, Scheme, as_text, check_suits_class, is_regressor, parse
 from wekabridge.metrics import column_numbers
@@ -60,6 +62,15 @@ def train(model: Any, task: Task) -> Model:
     trained.header = with_memory(trained.header, memory_of(task.data))
     trained.trained_for, trained.history = task.trained_for, History.of(task.design.training)
     return trained
+
+
+def record_test(model: Model, run: Run) -> None:
+    """Put on a model's card how the procedure that made it did on held-out rows."""
+    rows = run.measures.rows
+    flagged = None if run.task.is_numeric else float((rows.predicted == run.task.positive).mean())
+    model.history = model.history and replace(
+        model.history, test_mode=run.test_mode, tested=run.measures.for_positive(), flagged=flagged
+    )
 
 
 def only_regresses(model: Any) -> bool:

@@ -152,6 +152,7 @@ class RegressionEvaluation(BaseEvaluation):
             **members(self, "ok scheme versions test_mode target as_is"),
             **self._run.measures.for_positive(),
             **members(self, "per_fold notes"),
+            **self._further_values(),
             "crosscheck": self._run.agreement.as_json(),
         }
 
@@ -174,6 +175,7 @@ class RegressionEvaluation(BaseEvaluation):
             row = [metric_text(*item) for item in values.items()]
             caption = "RAE and RRSE are the two errors relative to those of predicting the mean."
             yield Table(titles_of(values), [row], caption, text_columns=())
+        yield from self._further_blocks()
         yield from numeric_plots(self)
         yield from closing_blocks({"The model": self._run}, self.notes, self._task, page=page)
 

@@ -14,6 +14,7 @@ from wekabridge.data import class_attribute, has_numeric_class
 from wekabridge.estimators import (
     ThresholdClassifier,
     declared_scores,
+    in_fold,
     model_in,
     parts_of,
     score_only_once,
@@ -31,8 +32,14 @@ _FEWEST_ROWS_TO_JUDGE = 10
 
 
 def answers(model: Any, X: Any, classes: list[Any]) -> tuple[Floats, Ints]:
-    """For a numeric class, which has no ``classes``, both are the predicted number."""
+    """Those of a fold's model."""
     score_only_once(model)
+    with in_fold():
+        return answers_as_it_is(model, X, classes)
+
+
+def answers_as_it_is(model: Any, X: Any, classes: list[Any]) -> tuple[Floats, Ints]:
+    """For a numeric class, which has no ``classes``, both are the predicted number."""
     if not classes:
         numbers: Any = np.asarray(model.predict(X), dtype=float).reshape(-1, 1)
         return numbers, numbers[:, 0]

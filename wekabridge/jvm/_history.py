@@ -63,7 +63,7 @@ class History:
             "columns": [column.as_json() for column in self.columns],
             "sampled": self.sampled,
             "test_mode": self.test_mode,
-            "tested": dict(self.tested),
+            "tested": {name: v if np.isfinite(v) else None for name, v in self.tested.items()},
             "flagged": self.flagged,
         }
 
@@ -77,6 +77,6 @@ class History:
             tuple(map(ColumnSummary.from_json, values["columns"])),
             values["sampled"],
             values["test_mode"],
-            values["tested"],
+            {name: np.nan if v is None else v for name, v in values["tested"].items()},
             values["flagged"],
         )

@@ -12,10 +12,12 @@ from wekabridge._errors import warn
 from wekabridge._migrations.models import upgraded_model
 from wekabridge.data import (
     Dataset,
+    Drift,
     align,
     class_codes,
     class_count,
     content_digest,
+    drift_of,
     feature_columns,
     has_numeric_class,
     memory_of,
@@ -122,6 +124,22 @@ class Model(Fitted):
         # Only the smallest hashes are kept, so only rows below the last are known to be new.
         known_new = int(np.count_nonzero(hashes < self.training_hashes[-1]))
         return len(self.training_hashes) == _MOST_HASHES and known_new < _FEWEST_KNOWN_NEW
+
+    def share_seen(self, data: Dataset) -> float:
+        """An estimate of the share of these rows that equal a training row; 0 if it is unknown."""
+        hashes = _row_hashes(align(data, self.header, with_class=False))
+        if not self.training_hashes or hashes is None:
+            return 0.0
+        if len(self.training_hashes) == _MOST_HASHES:
+            hashes = hashes[hashes <= self.training_hashes[-1]]
+        is_enough = len(hashes) >= _FEWEST_KNOWN_NEW
+        return float(np.isin(hashes, self.training_hashes).mean()) if is_enough else 0.0
+
+    def drift(self, given: Dataset, features: Dataset) -> Drift:
+        """How the ``given`` rows differ from its training rows. ``features`` are those, aligned."""
+        if self.history is None:
+            return Drift()
+        return drift_of(given, features, self.history.columns, self.history.sampled)
 
     @calls_java
     def record(self, seconds: float) -> FitRecord:

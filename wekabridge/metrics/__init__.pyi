@@ -76,6 +76,7 @@ from ._table import (
     Metric as Metric,
     NumericMeasures as NumericMeasures,
     check_fits_class as check_fits_class,
+    comparable_among as comparable_among,
     find_metric as find_metric,
     headline_among as headline_among,
     metric_named as metric_named,

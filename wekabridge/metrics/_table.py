@@ -119,6 +119,11 @@ def headline_among(names: Collection[str]) -> list[str]:
     return [name for name in usual if name in names]
 
 
+def comparable_among(names: Collection[str]) -> list[str]:
+    """The headline metrics, with a cost that does not grow with the number of rows."""
+    return ["average_cost" if name == "total_cost" else name for name in headline_among(names)]
+
+
 def check_fits_class(metric: Metric, *, is_numeric: bool) -> None:
     if metric.kind == ("nominal" if is_numeric else "numeric"):
         other = "a class with labels" if is_numeric else "a numeric class"

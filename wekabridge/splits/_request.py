@@ -104,6 +104,11 @@ class DesignRequest:
         seed = 1 if self.seed is None else whole_number(self.seed, "seed")
         return self._design(data, seed).repeated(seed, self.repeats)
 
+    def test_rows(self, data: Dataset) -> Dataset:
+        """The supplied test set with all its columns, read as ``data`` was."""
+        source, options = self.test if isinstance(self.test, FileToTest) else (self.test, None)
+        return load_like(source, data, options)
+
     def for_training(self, data: Dataset) -> Design:
         """A design that holds no row out. Its groups or times are for inner folds."""
         rest, values = self._set_aside(data)
@@ -153,8 +158,7 @@ class DesignRequest:
 
     def _wekas_own(self, data: Dataset) -> Design:
         if self.test is not None:
-            source, options = self.test if isinstance(self.test, FileToTest) else (self.test, None)
-            rows = align(load_like(source, data, options), data, with_class=True)
+            rows = align(self.test_rows(data), data, with_class=True)
             rows = rows if origin_of(data).is_declared else without_infinities(rows)
             return supplied_test_set(data, rows)
         if self._word == "training":

@@ -1,0 +1,175 @@
+"""Card: what a model says of itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from wekabridge._pickling import pickled
+from wekabridge.data import Attribute, ColumnSummary, cell_text, feature_columns, has_numeric_class
+from wekabridge.jvm import Model
+from wekabridge.metrics import METRICS, Rule, comparable_among, cost_cells
+from wekabridge.report import (
+    Block,
+    Code,
+    Document,
+    Medium,
+    Paragraph,
+    Reportable,
+    Table,
+    amount,
+    joined,
+    members,
+    metric_text,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_UNRECORDED = (
+    "When it was trained, on how many rows, and how well it tested are unknown: Weka's .model "
+    "files and those of wekabridge 0.1 do not record that. New rows cannot be checked for drift."
+)
+
+
+@pickled
+class Card(Reportable):
+    """What a model learned from, when, how it decides, and how well it tested.
+
+    It holds no training row: no text, no rare label, and no column's most extreme values. What a
+    ``.model`` file or an older file does not record is None.
+
+    Attributes
+    ----------
+    trained : datetime or None
+        When it was trained, in UTC.
+    source : str
+        The name of the training table.
+    target, scheme : str
+        The name of the class column, and Weka's command line.
+    rows : int or None
+        The number of training rows that had a class.
+    counts : dict or None
+        How many of them each class had. It is empty for a numeric class.
+    positive : label or None
+        The class of interest.
+    costs : list of list, or None
+        The costs that it was trained for, with a row for each actual class.
+    rule : str
+        How it decides, in a sentence.
+    test_mode : str or None
+        How it was tested, if it was.
+    tested : dict
+        The value of each metric in that test. It is empty for an untested model.
+    flagged : float or None
+        The share of the rows that it usually calls positive.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.load("credit-g")
+    >>> card = wb.WekaClassifier("OneR").fit(data.X, data.y).card
+    >>> card.counts, card.positive, card.columns.typical["age"]
+    ({'good': 700, 'bad': 300}, 'bad', 33.0)
+    """
+
+    def __init__(self, model: Model) -> None:
+        header, history, task = model.header, model.history, model.trained_for
+        classes = [] if has_numeric_class(header) else header.classes
+        self.source, self.target, self.scheme = header.relation, header.target, model.scheme
+        self.trained = history and history.trained
+        self.rows = history and sum(history.counts)
+        self.counts = history and dict(zip(classes, history.counts, strict=False))
+        self.positive = classes[task.positive] if task and classes else None
+        self.costs = None if task is None or task.costs is None else cost_cells(task.costs)
+        self.rule = (model.rule or Rule()).describe(classes) if classes else "It predicts a number."
+        self.test_mode = history and history.test_mode
+        self.tested = dict(history.tested) if history else {}
+        self.flagged = history and history.flagged
+        self._classes = classes
+        features = [header.attributes[index] for index in feature_columns(header)]
+        summaries = (history and history.columns) or [ColumnSummary()] * len(features)
+        self._columns = [_described(*pair) for pair in zip(features, summaries, strict=True)]
+
+    def __repr__(self) -> str:
+        return f"<Card of a model of {self.target}, {'tested' if self.tested else 'untested'}>"
+
+    @property
+    def columns(self) -> pd.DataFrame:
+        """One row per column: its ``kind``, the share ``missing``, and its ``typical`` value.
+
+        That is the median or the commonest label. Numbers and dates have a rounded range from
+        ``low`` to ``high``.
+        """
+        import pandas as pd
+
+        return pd.DataFrame(self._columns).set_index("column")
+
+    def __json__(self) -> dict[str, Any]:
+        names = "trained source target scheme rows counts positive costs rule test_mode tested"
+        return members(self, f"{names} flagged") | {"columns": self._columns}
+
+    def __document__(self, medium: Medium) -> Document:
+        return Document(f"A model of {self.target}", list(self._blocks()))
+
+    def _blocks(self) -> Iterator[Block]:
+        yield Code(self.scheme)
+        about = f"It predicts {self.target}, and learned from the table {self.source}."
+        if self.trained is None or self.counts is None:
+            yield Paragraph(f"{about} {_UNRECORDED}")
+        else:
+            counts = [f"{count:,} {label}" for label, count in self.counts.items()]
+            yield Paragraph(
+                f"{about} It was trained on {self.trained:%Y-%m-%d at %H:%M} UTC, on {self.rows:,} "
+                f"rows{': ' + joined(counts) if counts else ''}."
+            )
+        if self._classes:
+            positive = "not recorded" if self.positive is None else self.positive
+            usual = "" if self.flagged is None else f" It usually flags {self.flagged:.1%} of rows."
+            yield Paragraph(f"The positive class is {positive}. {self.rule}{usual}")
+        if self.costs is not None:
+            rows = [
+                [str(label), *(cell if isinstance(cell, str) else amount(cell) for cell in row)]
+                for label, row in zip(self._classes, self.costs, strict=True)
+            ]
+            caption = "The costs. Columns are the predicted classes."
+            yield Table(["Actual", *map(str, self._classes)], rows, caption)
+        if self.tested:
+            names = comparable_among(self.tested)
+            values = [metric_text(name, self.tested[name]) for name in names]
+            titles = [METRICS[name].title for name in names]
+            yield Table(titles, [values], f"As tested by {self.test_mode}.", text_columns=())
+        elif self.trained is not None:
+            yield Paragraph("It is untested. `assess` tests it on rows that have their class.")
+        yield self._column_table()
+
+    def _column_table(self) -> Table:
+        def text(value: Any) -> str:
+            return "" if value is None else f"{value:.10g}" if isinstance(value, float) else value
+
+        rows = [
+            [
+                column["column"],
+                column["kind"],
+                "" if column["missing"] is None else f"{column['missing']:.1%}",
+                *(text(column[key]) for key in ("typical", "low", "high")),
+            ]
+            for column in self._columns
+        ]
+        caption = "Typical is the median or the commonest label. Ranges omit the few most extreme."
+        return Table(["Column", "Kind", "Missing", "Typical", "Low", "High"], rows, caption, (0, 1))
+
+
+def _described(attribute: Attribute, summary: ColumnSummary) -> dict[str, Any]:
+    def value(cell: float | None) -> float | str | None:
+        return cell if cell is None or attribute.kind == "numeric" else cell_text(attribute, cell)
+
+    edges = summary.edges or (None,)
+    return {
+        "column": attribute.name,
+        "kind": attribute.kind,
+        "missing": summary.shares[-1] if summary.shares else None,
+        "typical": value(summary.typical),
+        "low": value(edges[0]),
+        "high": value(edges[-1]),
+    }
