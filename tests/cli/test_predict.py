@@ -20,7 +20,8 @@ def answers(cli, tmp_path):
         write(tmp_path, "new.csv", rows)
         assert cli("train", "old.csv", "--out", "m.wbm", *flags.split()).code == 0
         run = cli("predict", "m.wbm", "new.csv", *later)
-        assert (run.code, run.err) == (0, "The class column is risk.\n")
+        assert run.code == 0
+        assert [line.split()[0] for line in run.err.splitlines()] == ["The", "Flagged"]
         return pd.read_csv(io.StringIO(run.out))
 
     return train_and_predict

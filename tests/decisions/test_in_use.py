@@ -271,6 +271,13 @@ def test_assess_takes_any_fitted_regressor():
     assert wb.assess(model, NEXT[["months", "fee"]]).mae == pytest.approx(error)
 
 
+def test_target_names_the_true_classes(choice, cli):
+    choice.model.save("m.wbm")
+    NEXT.assign(audited=NEXT.outcome, outcome="stayed").to_csv("rows.csv", index=False)
+    run = cli("assess", "m.wbm", "rows.csv", "--target", "audited", "--json")
+    assert run.json["total_cost"] == wb.assess(choice.model, NEXT).total_cost
+
+
 def test_assess_notices_training_rows(choice):
     assert any("100% of these rows" in note for note in wb.assess(choice.model, PAST).notes)
 
@@ -309,4 +316,8 @@ def test_subgroups_of_numbers_gaps_and_columns_that_were_not_learned(choice):
     rows = NEXT.assign(branch=["north", "south", None] * 100)
     by_branch = wb.assess(choice.model, rows, by="branch").subgroups
     assert by_branch.rows.to_dict() == {"north": 100, "south": 100, "(missing)": 100}
+    assert (
+        wb.assess(choice.model, rows, by=DAYS[:300]).subgroups.index[0]
+        == "2023-01-01 to 2023-03-16"
+    )
     assert wb.assess(choice.model, rows, by="fee").subgroups.rows.tolist() == [75] * 4

@@ -15,4 +15,4 @@ def upgraded_model(state: dict[str, Any]) -> dict[str, Any]:
         rule = state["rule"]
         known = rule and {"positive": rule["positive"], "costs": rule["costs"]}
         state = state | {"task": known and known | {"groups": None, "time": None}}
-    return state
+    return {"card": None} | state

@@ -26,13 +26,16 @@ def assess(
     Nothing is trained. The model decides by its own rule, and is measured for its own positive
     class and costs, beside the values that its card expected.
     """
-    from wekabridge.data import with_target
+    from wekabridge.data import column_names, with_target, without_columns
     from wekabridge.io import load_like, warn_of_idle_options
 
     fitted: Any = model_for(model, data, reading)
     rows = load_like(data, fitted.header, reading.options)
     warn_of_idle_options(data, rows, reading.options)
-    rows = rows if reading.target is None else with_target(rows, reading.target)
+    if reading.target is not None:
+        rows, own = with_target(rows, reading.target), fitted.header.target.casefold()
+        rivals = [n for n in column_names(rows) if n.casefold() == own and n != rows.target]
+        rows = without_columns(rows, rivals)
     result = wb.assess(fitted, rows, by=by, costs=costs, positive=reading.positive)
     showing.show(result, ok=result.ok)
 

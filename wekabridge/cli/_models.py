@@ -211,7 +211,7 @@ def _tally(model: "Model", decisions: "Ints") -> str:
         return ""
     classes = model.header.classes
     if task is None:
-        counts = (f"{(decisions == code).sum():,} {label}" for code, label in enumerate(classes))
+        counts = (f"{(decisions == code).sum():,} as {label}" for code, label in enumerate(classes))
         return f"Predicted {joined(list(counts))}."
     count, label = (decisions == task.positive).sum(), classes[task.positive]
     flagged = f"Flagged {count:,} of {size:,} rows as {label} ({count / size:.1%})"

@@ -20,6 +20,7 @@ MOST_SUMMARISED = 1000
 _MOST_ROWS, _MOST_CELLS, _MOST_LABELS = 10_000, 250_000, 20
 #: A label or a median that fewer rows stand behind could point at one of them.
 _FEWEST_ROWS = 5
+_DAY = Decimal(86_400_000)
 
 _NAME_OF_TIME = re.compile(
     r"(?<![a-z])(date|time|timestamp|year|yr|quarter|season|month|week|day|period)(?![a-z])"
@@ -114,7 +115,7 @@ def cell_text(attribute: Attribute, cell: float) -> str:
     return f"{cell:.10g}"
 
 
-def _edges(ordered: Floats) -> tuple[float, ...]:
+def _edges(ordered: Floats, *, are_dates: bool) -> tuple[float, ...]:
     """A thousandth of the values at each end, and at least two, play no part."""
     last = len(ordered) - 1
     cut = max(2, last // 1000)
@@ -122,10 +123,10 @@ def _edges(ordered: Floats) -> tuple[float, ...]:
     low, *inner, high = ordered[places].tolist()
 
     def rounded(value: float, mode: str) -> float:
-        """To two digits of the value, or of the spread if that is smaller."""
+        """To a day, or to two digits of the value, or of the spread if that is smaller."""
         if not 0 < (scale := min(abs(value), high - low)) < math.inf:
             return value
-        step = Decimal(10) ** (math.floor(math.log10(scale)) - 1)
+        step = _DAY if are_dates else Decimal(10) ** (math.floor(math.log10(scale)) - 1)
         return float((Decimal(repr(value)) / step).to_integral_value(mode) * step)
 
     quartiles = (rounded(value, ROUND_HALF_UP) for value in inner)
@@ -134,7 +135,7 @@ def _edges(ordered: Floats) -> tuple[float, ...]:
 
 def _of_numbers(attribute: Attribute, known: Floats) -> ColumnSummary:
     ordered = np.sort(known)
-    edges, last = _edges(ordered), len(known) - 1
+    edges, last = _edges(ordered, are_dates=attribute.kind == "date"), len(known) - 1
     moves_on = (
         attribute.kind == "date"
         or _is_named_for_time(attribute)

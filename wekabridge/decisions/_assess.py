@@ -107,6 +107,7 @@ def assess(
         given = load_like(data, header) if in_weka.has_column_names else load(data)
     subgroups = None if by is None else subgroups_in(given, by)
     is_named = in_weka is None or in_weka.has_column_names
+    names = column_names(given)
     given = _with_class_of(header, given) if is_named else _named_as(header, given)
     rows = align(given, header, with_class=True)
     if not (class_codes(rows) >= 0).any():
@@ -117,7 +118,9 @@ def assess(
         index = 0 if own is None else own.positive
     else:
         index = positive_class(positive, rows.classes, class_counts(rows))
-    notes = () if in_weka is None else _notes_on(in_weka, given, rows)
+    notes: tuple[str, ...] = () if in_weka is None else _notes_on(in_weka, given, rows)
+    if is_named and given.target not in names:
+        notes += (f"Column {shown(names[class_index(given)])} is taken as the class.",)
     task = Task(_design_for(rows), index, header, notes=notes)
     if positive is not None:
         task.require_labels("A positive class")
@@ -163,7 +166,7 @@ def _header_for(estimator: Any, data: Dataset) -> Dataset:
 
 
 def _with_class_of(header: Dataset, data: Dataset) -> Dataset:
-    """The class is the column that the user chose, or else the one of the model's name for it."""
+    """The class is the column of the model's name for it, or else the data's own class."""
     trained = {header.attributes[i].name.casefold() for i in feature_columns(header)}
     names = [name.casefold() for name in column_names(data)]
     if header.target.casefold() in names:
@@ -191,8 +194,9 @@ def _named_as(header: Dataset, data: Dataset) -> Dataset:
 
 def _no_class(name: str) -> InputError:
     return InputError(
-        f"assess needs the true class of each row, and there is no column {shown(name)} for it. "
-        "Name it with --target (target= of load in Python). To label rows, use predict."
+        f"assess needs each row's true {shown(name)}, in a column that the model did not learn "
+        "from, and finds none. Name it with --target (target= of load in Python). To label rows, "
+        "use predict."
     )
 
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _UNRECORDED = (
     "When it was trained, on how many rows, and how well it tested are unknown: Weka's .model "
-    "files and those of wekabridge 0.1 do not record that. New rows cannot be checked for drift."
+    "files and our older ones do not record that. New rows cannot be checked for drift."
 )
 
 
@@ -118,7 +118,7 @@ class Card(Reportable):
         if self.trained is None or self.counts is None:
             yield Paragraph(f"{about} {_UNRECORDED}")
         else:
-            counts = [f"{count:,} {label}" for label, count in self.counts.items()]
+            counts = [f"{count:,} of class {label}" for label, count in self.counts.items()]
             yield Paragraph(
                 f"{about} It was trained on {self.trained:%Y-%m-%d at %H:%M} UTC, on {self.rows:,} "
                 f"rows{': ' + joined(counts) if counts else ''}."

@@ -98,7 +98,7 @@ class BaseEvaluation(Reportable):
         values = {"expected": self._expected, "subgroups": self._subgroups}
         return {name: value for name, value in values.items() if value is not None}
 
-    def _further_blocks(self) -> Iterator[Block]:
+    def _expected_blocks(self) -> Iterator[Block]:
         if self._expected:
             now = self._run.measures.for_positive()
             rows = [
@@ -109,6 +109,8 @@ class BaseEvaluation(Reportable):
             yield Table(["Metric", "Now", "Expected"], rows, caption)
         elif self._expected is not None:
             yield Paragraph("The model's card has no test to set these values beside.")
+
+    def _subgroup_blocks(self) -> Iterator[Block]:
         if self._subgroups is not None:
             yield subgroup_table(self._subgroups)
 

@@ -247,8 +247,9 @@ class Evaluation(BaseEvaluation, Scores):
             yield Paragraph(f"{self.scheme}, by {self.test_mode}.{class_sentence(self.target)}")
         elif page and self._task is None and self.target is not None:
             yield Paragraph(class_sentence(self.target).strip())
+        yield from self._expected_blocks()
         yield from [Code(self.summary())] if medium == "text" else score_tables(self)
-        yield from self._further_blocks()
+        yield from self._subgroup_blocks()
         yield from ranking_blocks(self)
         yield Plot(self.plot_roc, f"The ROC curve of {self.positive}.")
         yield Plot(self.plot_precision_recall, f"The precision-recall curve of {self.positive}.")

@@ -175,7 +175,8 @@ class RegressionEvaluation(BaseEvaluation):
             row = [metric_text(*item) for item in values.items()]
             caption = "RAE and RRSE are the two errors relative to those of predicting the mean."
             yield Table(titles_of(values), [row], caption, text_columns=())
-        yield from self._further_blocks()
+        yield from self._expected_blocks()
+        yield from self._subgroup_blocks()
         yield from numeric_plots(self)
         yield from closing_blocks({"The model": self._run}, self.notes, self._task, page=page)
 

@@ -33,13 +33,7 @@ def subgroups_in(table: Dataset, by: Any) -> pd.Series:
     import pandas as pd
 
     if isinstance(by, str | int):
-        columns = [*(origin_of(table).ignored or ())]
-        index = find_column(by, [*column_names(table), *(column.name for column, _ in columns)])
-        if index < len(table.attributes):
-            columns, index = [(table.attributes[index], column_cells(table, index))], 0
-        else:
-            index -= len(table.attributes)
-        values = to_series(*columns[index])
+        values = _column(table, by)
     elif np.ndim(by := as_pandas(by)) == 1 and len(by) == len(table):
         values = pd.Series(by).reset_index(drop=True)
     else:
@@ -60,12 +54,24 @@ def subgroups_in(table: Dataset, by: Any) -> pd.Series:
     return values.rename(name)
 
 
+def _column(table: Dataset, name: str | int) -> pd.Series:
+    """It may be one that the reader was told to ignore."""
+    ignored, width = origin_of(table).ignored or (), len(table.attributes)
+    index = find_column(name, [*column_names(table), *(column.name for column, _ in ignored)])
+    if index >= width:
+        return to_series(*ignored[index - width])
+    return to_series(table.attributes[index], column_cells(table, index))
+
+
 def _in_quarters(values: pd.Series) -> pd.Series:
     """Each is named for its smallest and its largest value. Equal values stay together."""
     quarters = np.ceil(4 * values.rank(pct=True))
     ends = values.groupby(quarters).agg(["min", "max"])
     form = "%Y-%m-%d %H:%M:%S" if values.dtype.kind == "M" else ".12g"
-    names = [f"{low:{form}} to {high:{form}}".replace(" 00:00:00", "") for low, high in ends.values]
+    names = [
+        f"{low:{form}} to {high:{form}}".replace(" 00:00:00", "")
+        for low, high in ends.itertuples(index=False)
+    ]
     return quarters.astype("category").cat.rename_categories(names)
 
 

@@ -84,7 +84,7 @@ class Model(Fitted):
         self.training_hashes = state["witnesses"]
         self.rule = state["rule"] and Rule.from_json(state["rule"])
         self.trained_for = state["task"] and TrainedFor.from_json(state["task"])
-        self.history = History.from_json(state["card"]) if state.get("card") else None
+        self.history = state["card"] and History.from_json(state["card"])
 
     def with_rule(self, rule: Rule | None) -> Model:
         """The same Java model with another decision rule."""
