@@ -82,11 +82,14 @@ def test_inflated_scores_are_calibrated_before_costs_decide(member, is_inflated)
     assert np.isnan(table.threshold_cost["m"]) == is_inflated
 
 
-@pytest.mark.parametrize("remedies", [["SMOTE"], ["Baseline", "Random under-sampling"]])
-def test_the_printed_command_costs_what_compare_shows(remedies, cli):
+@pytest.mark.parametrize(
+    "scheme", ["NaiveBayes", 'FilteredClassifier -F "SMOTE -P 50" -W NaiveBayes']
+)
+def test_the_printed_command_costs_what_compare_shows(scheme, cli):
+    """After so mild a sampler, a threshold on the raw scores would look the cheaper choice."""
     DATA.save("a.arff")
-    words = ["a.arff", "--costs=ill=6", "--base=NaiveBayes", "--folds=3", "--store=r.db"]
-    shown = cli("compare", *words, *(f"--remedy={name}" for name in remedies)).out
+    words = ["a.arff", "--costs=ill=6", "--scheme", scheme, "--folds=3", "--store=r.db"]
+    shown = cli("compare", *words).out
     (line,) = (line for line in shown.splitlines() if line.startswith("wekabridge train"))
     options = shlex.split(line)[2:-2]
     options += [] if "--costs" in options else ["--costs=ill=6"]
@@ -94,7 +97,7 @@ def test_the_printed_command_costs_what_compare_shows(remedies, cli):
     rows = pd.read_csv("p.csv").query("actual != predicted")
     table = wb.open_store("r.db").cost_table
     paid = np.where(rows.actual == "ill", 6, 1).sum()
-    assert paid == table[["total_cost", "threshold_cost"]].min(axis=None)
+    assert paid == table[["total_cost", "threshold_cost"]].iloc[0].min()
 
 
 @pytest.mark.parametrize(
