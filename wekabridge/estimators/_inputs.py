@@ -104,9 +104,9 @@ def read_target(estimator: Any, y: Any, declared: list[Any] | None) -> Target:
     y = as_pandas(y)
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
-    if len(shape := getattr(y, "shape", ())) == 2 and shape[1] > 1:
+    if getattr(y, "ndim", 1) == 2 and y.shape[1] > 1:
         raise InputError(
-            f"y has {shape[1]} columns. Multilabel and multioutput targets are not supported."
+            f"y has {y.shape[1]} columns. Multilabel and multioutput targets are not supported."
         )
     name = getattr(y, "name", None)
     if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
