@@ -76,6 +76,11 @@ class BaseWekaClassifier(ClassifierMixin, WekaPredictor):
         self._model, self._positions, self._command_line = model, positions, model.scheme
         self.classes_ = values
 
+    def _member_like(self, scheme: str) -> WekaClassifier:
+        member = WekaClassifier(scheme, classes=self._declared_classes())
+        member._positions = self._positions
+        return member
+
     def _declared_scores(self, X: Any) -> Floats:
         check_is_fitted(self)
         return self._model.scores(new_features(self, X, self._model.header))

@@ -71,6 +71,9 @@ class WekaRegressor(RegressorMixin, WekaPredictor):
     def _describe(self, rows: TrainingRows) -> Scheme:
         return parse(self.scheme, "classifier")
 
+    def _member_like(self, scheme: str) -> WekaRegressor:
+        return WekaRegressor(scheme)
+
     def fit(self, X: Features, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Train the scheme in Weka.
 

@@ -30,6 +30,7 @@ from wekabridge.estimators._classifiers import (
 from wekabridge.estimators._inputs import labels_like, read_target, training_features
 from wekabridge.estimators._parts import KnowsClasses, keep_class_to_grow, weight_route
 from wekabridge.estimators._rebalancing import is_rebalanced
+from wekabridge.estimators._rules import rules_table
 from wekabridge.jvm import Split, TrainedFor, as_text, save_model
 from wekabridge.metrics import RowCosts, Rule, cost_columns, predictions_on
 from wekabridge.schemes import TrainingRows, aim_of
@@ -314,6 +315,32 @@ class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
         member = self.estimator_
         text = member.describe() if isinstance(member, BaseWekaClassifier) else repr(member)
         return f"{text.rstrip()}\n\n{self._rule.describe(self._attribute.choices)}\n"
+
+    def rules(self) -> pd.DataFrame:
+        """Give the leaves or rules of the Weka model, each decided by the threshold.
+
+        Returns
+        -------
+        DataFrame
+            As for :meth:`WekaClassifier.rules`. Under costs that differ by row, a rule has no
+            ``prediction`` of its own.
+        """
+        check_is_fitted(self)
+        if not isinstance(self.estimator_, BaseWekaClassifier):
+            raise InputError(
+                f"{type(self.estimator_).__name__} is no Weka model, so it has no rules."
+            )
+        return rules_table(self.estimator_._model.with_rule(self._rule))
+
+    @property
+    def estimators_(self) -> Any:
+        """The fitted members of ``estimator_``, if it has any. They have no threshold."""
+        return self.estimator_.estimators_
+
+    @property
+    def estimator_weights_(self) -> Any:
+        """How much each of ``estimators_`` counts."""
+        return self.estimator_.estimator_weights_
 
     def save(self, path: PathLike) -> None:
         """Write a file for :func:`load_model` and ``wekabridge predict``.

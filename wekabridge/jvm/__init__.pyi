@@ -75,6 +75,13 @@ from ._settings import (
 )
 from ._trained_for import TrainedFor as TrainedFor
 from ._transfer import read_as_weka as read_as_weka
+from ._trees import (
+    RULE_LEARNERS as RULE_LEARNERS,
+    Condition as Condition,
+    Leaf as Leaf,
+    in_own_terms as in_own_terms,
+    leaves_of as leaves_of,
+)
 from ._wrapper import (
     unwrap_instances as unwrap_instances,
     wrap_instances as wrap_instances,

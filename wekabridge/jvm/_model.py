@@ -27,6 +27,7 @@ from wekabridge.data import (
 from wekabridge.jvm._accelerators import Accelerators
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._folds import FitRecord, record_of
+from wekabridge.jvm._members import is_ensemble, weighted_members
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme, build, check_suits_class, command_line
 from wekabridge.jvm._storage import Fitted
@@ -214,6 +215,18 @@ class Model(Fitted):
         """The fitted members of a Vote or an AdaBoostM1, or the base of a wrapper."""
         inner = java("Members").of(self.stock_object())
         return [Model(member, self.header, command_line(member)) for member in inner]
+
+    @cached_property
+    @calls_java
+    def ensemble(self) -> list[tuple[Model, float]]:
+        """Copies of the members that vote on its answer, with their weights. Others have none."""
+        members = weighted_members(self._stock_copy()) if is_ensemble(self.java_object) else []
+        return [(self._like(member), weight) for member, weight in members]
+
+    def _like(self, member: Any) -> Model:
+        model = Model(member, self.header, command_line(member))
+        model.seen_classes, model.has_column_names = self.seen_classes, self.has_column_names
+        return model
 
     @calls_java
     def boosting_weights(self) -> Floats:
