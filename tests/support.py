@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import outside_jars
 import wekabridge as wb
 from wekabridge.jvm._runtime import full_class_path, java
 
@@ -54,6 +55,14 @@ def reference(name, key):
     """Part of a reference file; empty if the folder is absent, and the tests are skipped anyway."""
     path = REFERENCE / "reference" / name
     return json.loads(path.read_text(encoding="utf-8"))[key] if path.exists() else {}
+
+
+def outside_jar(name):
+    """The path of a jar such as "SMOTE:1.0.3". Without it, the test is skipped."""
+    (artifact,) = (each for each in outside_jars.JARS if each.endswith(f":{name}"))
+    if not outside_jars.is_sound(artifact):
+        pytest.skip(f"needs the jar {name}; run python tests/outside_jars.py")
+    return outside_jars.path_of(artifact)
 
 
 def public_data(name):

@@ -1,25 +1,13 @@
-"""Optional: against jars that Maven fetches. Run with `pytest -m maven`."""
-
-import subprocess
-
-import pytest
+"""Against other versions of Weka and its SMOTE package, whose jars outside_jars.py fetches."""
 
 import wekabridge as wb
-from support import in_child, weka_command_line
-
-pytestmark = pytest.mark.maven
-
-
-def fetched(folder, name, version, group="nz.ac.waikato.cms.weka"):
-    options = [f"-Dartifact={group}:{name}:{version}", f"-DoutputDirectory={folder}"]
-    subprocess.run(["mvn", "-q", "-B", "dependency:copy", *options], cwd=folder, check=True)
-    return folder / f"{name}-{version}.jar"
+from support import in_child, outside_jar, weka_command_line
 
 
 def test_our_filter_runs_on_weka_stable(tmp_path, credit):
     jars = [
-        fetched(tmp_path, "weka-stable", "3.8.7"),
-        fetched(tmp_path, "bounce", "0.18", group="nz.ac.waikato.cms.weka.thirdparty"),
+        outside_jar("weka-stable:3.8.7"),
+        outside_jar("bounce:0.18"),
         *wb.class_path(),
     ]
     credit.save(tmp_path / "a.arff")
@@ -31,7 +19,7 @@ def test_our_filter_runs_on_weka_stable(tmp_path, credit):
     assert wb.load(tmp_path / "b.arff") == wb.SMOTE(150).resample(credit)
 
 
-def test_the_smote_package_runs_when_present_and_equals_ours(tmp_path):
+def test_the_smote_package_runs_when_present_and_equals_ours():
     code = """
         import numpy as np, pandas as pd
         data = wb.load("credit-g")
@@ -57,7 +45,7 @@ def test_the_smote_package_runs_when_present_and_equals_ours(tmp_path):
             ours = wb.WekaSampler("FastSMOTE" + options).resample(frame)
             np.testing.assert_array_equal(theirs.values, ours.values)
     """
-    child = in_child(code, WEKABRIDGE_JARS=str(fetched(tmp_path, "SMOTE", "1.0.3")))
+    child = in_child(code, WEKABRIDGE_JARS=str(outside_jar("SMOTE:1.0.3")))
     assert child.stdout.split() == [
         "weka.filters.supervised.instance.SMOTE",
         "wekabridge.filters.FastSMOTE",

@@ -5,13 +5,12 @@ Run as a script, with that package's jar in WEKABRIDGE_JARS, this file prints it
 
 import hashlib
 import json
-import subprocess
 
 import numpy as np
 import pytest
 
 import wekabridge as wb
-from support import FIXTURES, in_child, lenient
+from support import FIXTURES, in_child, lenient, outside_jar
 
 PACKAGE, OURS = "weka.filters.supervised.instance.SMOTE", "wekabridge.filters.FastSMOTE"
 DIGESTS = json.loads((FIXTURES / "smote-1.0.3.json").read_text(encoding="utf-8"))
@@ -77,15 +76,11 @@ def digests_of_the_package():
     }
 
 
-@pytest.mark.maven
-def test_the_digests_are_the_packages(tmp_path):
-    artifact = "-Dartifact=nz.ac.waikato.cms.weka:SMOTE:1.0.3"
-    fetch = ["mvn", "-q", "-B", "dependency:copy", artifact, f"-DoutputDirectory={tmp_path}"]
-    subprocess.run(fetch, cwd=tmp_path, check=True)
+def test_the_digests_are_the_packages():
     child = in_child(
         f"import runpy; runpy.run_path({__file__!r}, run_name='__main__')",
         cwd=FIXTURES.parent,
-        WEKABRIDGE_JARS=str(tmp_path / "SMOTE-1.0.3.jar"),
+        WEKABRIDGE_JARS=str(outside_jar("SMOTE:1.0.3")),
     )
     assert json.loads(child.stdout) == DIGESTS
 

@@ -17,7 +17,7 @@ import pandas as pd
 import pytest
 
 import wekabridge as wb
-from support import CLIPPED, assert_close, blobs, java_program, lenient, posix_only
+from support import CLIPPED, assert_close, blobs, java_program, lenient, outside_jar, posix_only
 from wekabridge import lecture, report
 from wekabridge.checks._replay.result_text import parse_result
 from wekabridge.checks._replay.values import checked_values
@@ -277,12 +277,8 @@ def test_so_does_weka_with_our_plugin(course, cli):
         assert OUR_SMOTE not in lines
 
 
-@pytest.mark.maven
-def test_so_does_weka_with_the_official_smote(course, cli, tmp_path):
-    artifact = "-Dartifact=nz.ac.waikato.cms.weka:SMOTE:1.0.3"
-    fetch = ["mvn", "-q", "-B", "dependency:copy", artifact, f"-DoutputDirectory={tmp_path}"]
-    subprocess.run(fetch, check=True)
-    jar = tmp_path / "SMOTE-1.0.3.jar"
+def test_so_does_weka_with_the_official_smote(course, cli):
+    jar = outside_jar("SMOTE:1.0.3")
     assert assert_weka_gives_what_is_promised(course, cli, lambda r: "package" in r.needs, jar) == 4
 
 

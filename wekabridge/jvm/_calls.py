@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import functools
-import logging
 import math
 import time
 from collections import deque
@@ -16,12 +15,11 @@ import jpype
 
 from wekabridge._errors import HeapError, InputError, WekaBridgeError, warn
 from wekabridge.jvm._exit import detach_when_thread_ends, holding_exit, leave_if_exiting
-from wekabridge.jvm._runtime import java, start_java
+from wekabridge.jvm._runtime import WEKA_LOG, java, start_java
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_LOG = logging.getLogger("wekabridge.weka")
 _POLL_MILLISECONDS = 50
 _MOST_NOTES = 5
 _TASKS_AHEAD = 16
@@ -37,6 +35,10 @@ _ADVICE = {
     "date attributes": (
         " Leave them out with --type NAME=ignore (types= in Python), or turn them into numbers: "
         "FilteredClassifier -F DateToNumeric -W NaiveBayes."
+    ),
+    "Model selection method not implemented": (
+        ". This Weka has a fault in -R, which wekabridge repairs only in the bundled Weka, and "
+        "only before Java has grown a tree. Use wekabridge first, or let it start Java."
     ),
     "WeightedInstancesHandler": (
         " Drop the weights, or put it in a FilteredClassifier of its own, where Weka draws a "
@@ -73,6 +75,12 @@ def translate(thrown: Any) -> WekaBridgeError:
             message = f"expected a number. {message}"
         advice = "".join(text for words, text in _ADVICE.items() if words in message)
         error: WekaBridgeError = InputError(message + advice)
+    elif name == "java.lang.NoClassDefFoundError" and " " not in message:
+        error = InputError(
+            f"A package or jar needs the class {message.replace('/', '.')}, which is in none of "
+            "the jars. Add the library that has it with WEKABRIDGE_JARS or "
+            "wekabridge.configure(jars=[...]), or install the package again with its lib folder."
+        )
     else:
         error = WekaBridgeError(f"Weka failed with {name}: {message}".removesuffix(": "))
     error.java_trace = str(thrown.stacktrace())[:20_000]
@@ -172,7 +180,7 @@ def _complaints_once_done(job: Any, deadline: float) -> list[str]:
     if (thrown := job.failure()) is not None:
         raise translate(thrown)
     if printed := job.output():
-        _LOG.info("%s", printed.rstrip())
+        WEKA_LOG.info("%s", printed.rstrip())
     return [line for line in job.complaints().splitlines() if line[:1].strip()]
 
 

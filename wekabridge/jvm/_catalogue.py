@@ -6,6 +6,7 @@ import hashlib
 import re
 import zipfile
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -16,7 +17,7 @@ import jpype
 from wekabridge._errors import InputError, shown, suggestion
 from wekabridge._shell import typed
 from wekabridge.jvm._calls import calls_java
-from wekabridge.jvm._runtime import java
+from wekabridge.jvm._runtime import java, logging_prints
 from wekabridge.jvm._settings import OUR_JAR
 from wekabridge.jvm._wrapper import wrapper_module
 
@@ -129,7 +130,13 @@ def scheme_names(kind: SchemeKind) -> list[str]:
         if name.startswith((own_package, OUR_FILTERS, OUR_CLASSIFIERS))
         or not name.startswith(("weka.", "com.", "org.", "no.", "java"))
     )
-    return sorted(name for name in likely if _can_build(name, kind))
+    names = []
+    for name in likely:
+        # A scheme that lacks its library must not keep the others from being listed.
+        with suppress(java("java.lang.NoClassDefFoundError")):
+            if _can_build(name, kind):
+                names.append(name)
+    return sorted(names)
 
 
 @calls_java
@@ -215,7 +222,8 @@ def our_filter(name: str) -> str:
 
 
 def new_object(name: str) -> Any:
-    return _load(name).getConstructor().newInstance()
+    with logging_prints():
+        return _load(name).getConstructor().newInstance()
 
 
 @calls_java

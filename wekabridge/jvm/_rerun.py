@@ -31,25 +31,26 @@ class StockRun:
     @calls_java
     def start(self, schemes: Sequence[str], costs: str | None, *, keep_weightless: bool) -> None:
         """``schemes`` has each split's command line, and ``costs`` is a matrix in Weka's syntax."""
+        self._schemes = " ".join(set(schemes))
         self._has_costs = costs is not None
         matrix = None if costs is None else java("weka.classifiers.CostMatrix").parseMatlab(costs)
         self._rerun = java("Rerun")(self._data, matrix, list(schemes), keep_weightless)
 
     @calls_java
     def cross_validate(self, folds: int, seed: int) -> None:
-        _quietly(self._rerun.crossValidate(folds, seed))
+        self._run(self._rerun.crossValidate(folds, seed))
 
     @calls_java
     def split(self, percent: float, seed: int, *, shuffle: bool) -> None:
-        _quietly(self._rerun.split(float(percent), shuffle, seed))
+        self._run(self._rerun.split(float(percent), shuffle, seed))
 
     @calls_java
     def test_on_file(self) -> None:
-        _quietly(self._rerun.testOn(self._test))
+        self._run(self._rerun.testOn(self._test))
 
     @calls_java
     def test_on_rows(self, training: Ints, test: Ints) -> None:
-        _quietly(self._rerun.testOn(training.tolist(), self._test, test.tolist()))
+        self._run(self._rerun.testOn(training.tolist(), self._test, test.tolist()))
 
     @calls_java
     def predictions(self) -> Floats:
@@ -63,8 +64,7 @@ class StockRun:
             return numeric_values_of(evaluation)
         return values_of(evaluation, evaluation, has_costs=self._has_costs, has_priors=True)
 
-
-def _quietly(task: Any) -> None:
-    """The first run has already shown what Weka complains of."""
-    with ThreadPool() as pool:
-        pool.run([task])
+    def _run(self, task: Any) -> None:
+        """Quietly, since the first run has already shown what Weka complains of."""
+        with ThreadPool() as pool:
+            pool.run([java("Packages").inTurn(self._schemes, task)])

@@ -10,6 +10,8 @@ import shutil
 import sys
 import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -48,6 +50,8 @@ _FLAGS = [
         for name in ("BLAS", "LAPACK", "ARPACK")
     ),
 ]
+
+WEKA_LOG = logging.getLogger("wekabridge.weka")
 
 _lock = threading.Lock()
 _ready = False
@@ -125,11 +129,13 @@ def _launch(extra_flags: tuple[str, ...]) -> None:
             )
     except (OSError, RuntimeError, ValueError) as error:
         raise WekaBridgeError(f"Java did not start from {library}: {error}") from None
+    _java_class("wekabridge.bridge.ReducedErrorPruning").repair()
     wrapper = wrapper_runtime()
     wrapper.started = True
     if packages is not None:
         wrapper.with_package_support = True
-        jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, True, False)
+        with logging_prints():
+            jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, True, False)
     else:
         # It looks there only while this class loads, so not even a killed run leaves a folder.
         jpype.JClass("weka.core.WekaPackageManager")
@@ -152,6 +158,22 @@ def _join() -> None:
         )
     # Our helpers work when added late. Our filters do not, since Weka cannot see them.
     jpype.addClassPath(_settings.OUR_JAR)
+    _java_class("wekabridge.bridge.ReducedErrorPruning").repair()
+
+
+@contextmanager
+def logging_prints() -> Iterator[None]:
+    """Log what Java prints on this thread. A task in a ThreadPool needs none of this."""
+    capture = _java_class("wekabridge.bridge.Capture")()
+    capture.begin()
+    try:
+        yield
+    finally:
+        capture.end()
+        if printed := capture.output().rstrip():
+            WEKA_LOG.info("%s", printed)
+        if complaints := capture.complaints().rstrip():
+            WEKA_LOG.warning("%s", complaints)
 
 
 def wrapper_runtime() -> Any:

@@ -13,7 +13,7 @@ from wekabridge.data import Dataset, has_numeric_class, type_flag
 from wekabridge.jvm import _catalogue
 from wekabridge.jvm._calls import calls_java, reworded
 from wekabridge.jvm._catalogue import SchemeKind, is_a, short_name
-from wekabridge.jvm._runtime import java
+from wekabridge.jvm._runtime import java, logging_prints
 from wekabridge.jvm._transfer import strings
 from wekabridge.jvm._windows_paths import with_forward_slashes
 
@@ -261,7 +261,8 @@ def build(scheme: Scheme) -> Any:
 def _configured(scheme: Scheme) -> Any:
     built, arguments = _catalogue.new_object(scheme.name), strings(scheme.arguments())
     if is_a(scheme.name, "weka.core.OptionHandler"):
-        built.setOptions(arguments)
+        with logging_prints():
+            built.setOptions(arguments)
     java("weka.core.Utils").checkForRemainingOptions(arguments)
     return built
 

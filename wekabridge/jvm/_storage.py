@@ -20,7 +20,8 @@ FORMAT = 4
 _ALLOWED = (
     "!weka.gui.**;weka.**;wekabridge.filters.*;wekabridge.classifiers.*;java.lang.*;java.util.*;"
     "java.util.concurrent.atomic.*;java.util.regex.Pattern;"
-    "java.io.File;java.text.*;java.math.*;sun.util.calendar.ZoneInfo;no.uib.cipr.matrix.*;!*"
+    "java.io.File;java.text.*;java.math.*;sun.util.calendar.ZoneInfo;no.uib.cipr.matrix.*;"
+    "libsvm.svm_model;libsvm.svm_node;libsvm.svm_parameter;!*"
 )
 
 

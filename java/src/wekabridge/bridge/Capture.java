@@ -7,24 +7,32 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 
 /** Collects what a task prints. What other threads print goes where it always did. */
-final class Capture {
+public final class Capture {
   private static final int MOST_BYTES = 1 << 16;
   private static final InheritableThreadLocal<Capture> CURRENT = new InheritableThreadLocal<>();
 
-  final ByteArrayOutputStream out = new ByteArrayOutputStream();
-  final ByteArrayOutputStream err = new ByteArrayOutputStream();
+  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private final ByteArrayOutputStream err = new ByteArrayOutputStream();
 
   static {
     System.setOut(divert(System.out, false));
     System.setErr(divert(System.err, true));
   }
 
-  void begin() {
+  public void begin() {
     CURRENT.set(this);
   }
 
-  void end() {
+  public void end() {
     CURRENT.remove();
+  }
+
+  public String output() {
+    return out.toString(StandardCharsets.UTF_8);
+  }
+
+  public String complaints() {
+    return err.toString(StandardCharsets.UTF_8);
   }
 
   private static PrintStream divert(PrintStream original, boolean isErr) {

@@ -1,6 +1,5 @@
 package wekabridge.bridge;
 
-import java.nio.charset.StandardCharsets;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
@@ -97,10 +96,10 @@ public final class Job implements Runnable {
   }
 
   public String output() {
-    return capture.out.toString(StandardCharsets.UTF_8);
+    return capture.output();
   }
 
   public String complaints() {
-    return capture.err.toString(StandardCharsets.UTF_8);
+    return capture.complaints();
   }
 }

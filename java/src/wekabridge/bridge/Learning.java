@@ -29,11 +29,11 @@ public final class Learning {
   private Learning() {}
 
   public static Callable<Classifier> fit(Classifier template, Instances training, int[] rows) {
-    return () -> {
+    return Packages.inTurn(template, () -> {
       Classifier model = copy(template, Classifier.class);
       model.buildClassifier(subset(training, rows));
       return model;
-    };
+    });
   }
 
   /**
@@ -41,7 +41,8 @@ public final class Learning {
    * the rows affect the answers for those after them, as they do in Weka's Evaluation.
    */
   public static Callable<double[]> predict(Classifier model, Instances rows, boolean asWekaTests) {
-    return () -> predict(model, rows, rows.size(), withoutClass(rows), asWekaTests);
+    return Packages.inTurn(
+        model, () -> predict(model, rows, rows.size(), withoutClass(rows), asWekaTests));
   }
 
   /** Predicts dense rows straight from memory that holds every column but the class. */
@@ -57,12 +58,12 @@ public final class Learning {
           values[target] = Double.NaN;
           return new DenseInstance(1, values);
         };
-    return () -> predict(model, header, size, nextRow, asWekaTests);
+    return Packages.inTurn(model, () -> predict(model, header, size, nextRow, asWekaTests));
   }
 
   /** Runs a filter over a batch. The first batch fits it. */
   public static Callable<Instances> filter(Filter filter, Instances rows, boolean first) {
-    return () -> {
+    return Packages.inTurn(filter, () -> {
       synchronized (filter) {
         if (first) {
           filter.setInputFormat(rows);
@@ -79,7 +80,7 @@ public final class Learning {
           fitted.restore();
         }
       }
-    };
+    });
   }
 
   /** The merit of each attribute; the class gets 0. */

@@ -13,6 +13,7 @@ import java.io.ObjectStreamClass;
 import java.io.ObjectStreamField;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -100,6 +101,9 @@ public final class Storage {
     private final ObjectInputFilter allowed;
     private final Contents contents;
 
+    /** The libraries in a package's lib folder are seen only by the loader of that package. */
+    private final Set<ClassLoader> loaders = new LinkedHashSet<>();
+
     GuardedStream(InputStream source, ObjectInputFilter allowed, Contents contents)
         throws IOException {
       super(source);
@@ -138,18 +142,21 @@ public final class Storage {
     protected Class<?> resolveClass(ObjectStreamClass description)
         throws IOException, ClassNotFoundException {
       String element = description.getName().replaceAll("^\\[+L|;$", "");
-      ClassLoader loader =
+      loaders.add(
           WekaPackageClassLoaderManager.getWekaPackageClassLoaderManager()
-              .getLoaderForClass(element);
-      try {
-        // Not initialised, so that none of its code runs before the filter has seen it.
-        Class<?> local = Class.forName(description.getName(), false, loader);
-        compare(description, local);
-        return local;
-      } catch (ClassNotFoundException error) {
-        contents.absent = element;
-        throw error;
+              .getLoaderForClass(element));
+      for (ClassLoader loader : loaders) {
+        try {
+          // Not initialised, so that none of its code runs before the filter has seen it.
+          Class<?> local = Class.forName(description.getName(), false, loader);
+          compare(description, local);
+          return local;
+        } catch (ClassNotFoundException notHere) {
+          continue;
+        }
       }
+      contents.absent = contents.absent == null ? element : contents.absent;
+      throw new ClassNotFoundException(element);
     }
 
     /** A SerializedObject opens its own, unguarded stream later, so its content is checked now. */

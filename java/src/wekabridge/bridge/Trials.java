@@ -55,7 +55,7 @@ public final class Trials {
 
   /** {@code keys} identify the scheme on this fold, and then each of its members. */
   public Callable<Fold> fold(Classifier template, String[] keys, int[] trainingRows, int[] testRows) {
-    return () -> {
+    return Packages.inTurn(template, () -> {
       if (!isPlainVote(template, keys.length - 1, trainingRows)) {
         return once(template, keys[0], trainingRows, testRows);
       }
@@ -73,7 +73,7 @@ public final class Trials {
         }
       }
       return new Fold(Learning.scores(vote, Learning.subset(test, testRows)), 0, fit);
-    };
+    });
   }
 
   private Slot slot(String key) {
