@@ -32,6 +32,7 @@ from .estimators import (
     SMOTE as SMOTE,
     AdaBoostM1 as AdaBoostM1,
     AdaC2 as AdaC2,
+    AttributeSelector as AttributeSelector,
     BalancedRandomForest as BalancedRandomForest,
     BorderlineSMOTE as BorderlineSMOTE,
     ClassBalancer as ClassBalancer,
@@ -76,3 +77,8 @@ from .imbalance import Profile as Profile, profile as profile
 from .io import load as load
 from .jvm import class_path as class_path, configure as configure
 from .metrics import Predictions as Predictions
+from .preprocessing import (
+    Selection as Selection,
+    apply_filters as apply_filters,
+    select_attributes as select_attributes,
+)

@@ -52,7 +52,7 @@ class Kind:
 
 #: Their parameters and their fitted attributes are public, and so are keys as they are.
 _ESTIMATORS = """
-    ADASYN AdaBoostM1 AdaC2 BalancedRandomForest BorderlineSMOTE ClassBalancer
+    ADASYN AdaBoostM1 AdaC2 AttributeSelector BalancedRandomForest BorderlineSMOTE ClassBalancer
     CostSensitiveClassifier EasyEnsemble EditedNeighbours FilteredClassifier ForwardInTime
     InfoGainSelector NearMiss NeighbourhoodCleaning OneSidedSelection PositiveOnlyClassifier
     RUSBoost Remedy Resample SMOTE SMOTEBagging SMOTEBoost SMOTEUnderSampler SpreadSubsample
@@ -203,6 +203,20 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         results="_results",
     ),
     "replay": Kind("checks._replay.replay.Replay", "table evaluation without_leak notes"),
+    "selection": Kind(
+        "preprocessing._selection.Selection",
+        "selected merit ranking by_fold evaluator search target folds seed notes versions",
+        text="_text",
+        agreement="_agreement",
+        checked_by="_checked_by",
+        left_out="_task",
+    ),
+    "selection cross-check": Kind(
+        "checks._crosscheck.SelectionCheck", "table notes", selection="_selection"
+    ),
+    "selection replay": Kind(
+        "checks._replay.replay.SelectionReplay", "table evaluation without_leak notes"
+    ),
     "roc curve": Kind("metrics._curves.RocCurve", "fp_rate tp_rate thresholds"),
     "precision-recall curve": Kind(
         "metrics._curves.PrecisionRecallCurve", "precision recall thresholds"

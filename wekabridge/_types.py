@@ -48,6 +48,8 @@ class Wrapped(Protocol):
 
 
 Label: TypeAlias = Hashable
+#: Weka's options by flag, or word by word as python-weka-wrapper3 takes them.
+Options: TypeAlias = dict[str, Any] | list[str] | tuple[str, ...]
 Seed: TypeAlias = "int | RandomState | None"
 
 Frame: TypeAlias = "pd.DataFrame | IntoDataFrame"

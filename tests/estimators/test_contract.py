@@ -41,6 +41,7 @@ def weights_differ(why):
             {"check_fit2d_1sample": "Weka refuses one row in its own words."},
         ),
         (wb.InfoGainSelector(k=2), {}),
+        (wb.AttributeSelector(), {}),
     ],
     ids=lambda value: " ".join(repr(value).split()) if not isinstance(value, dict) else "",
 )

@@ -57,6 +57,7 @@ from wekabridge.metrics import (
     native_values,
     numeric_values,
 )
+from wekabridge.preprocessing import Selection, checked_again
 from wekabridge.report import (
     Block,
     Document,
@@ -183,6 +184,41 @@ class CrossCheck(Reportable):
             yield verdict
 
 
+@pickled
+class SelectionCheck(CrossCheck):
+    """Of an attribute selection. The column ``class`` says what Weka's value is held against."""
+
+    def __init__(self, found: Selection) -> None:
+        native, rerun = checked_again(found)
+        rows = (
+            [c.name, source, c.weka, c.other, None, c.gap, AGREES if c.agrees else DISAGREES, ""]
+            for source, checks in (("native", native), ("rerun", rerun))
+            for c in checks
+        )
+        self.table, self.notes, self._selection = _table(rows, found, None), found.notes, found
+
+    @property
+    def target(self) -> str:
+        return self._selection.target
+
+    def summary(self) -> str:
+        count, sources = Counter(self.table.verdict), Counter(self.table["class"])
+        return (
+            f"Of {len(self.table)} values, {count[AGREES]} agree and {count[DISAGREES]} disagree. "
+            f"Native Python computed {sources['native']} of them again. For {sources['rerun']}, "
+            "Weka alone read the data from an ARFF file, drew any folds, and selected again."
+        )
+
+    def _blocks(self, *, page: bool) -> Iterator[Block]:
+        rows = [
+            [name, source, precise(weka), precise(other), verdict]
+            for name, source, weka, other, *_, verdict, _ in self.table.itertuples(index=False)
+        ]
+        yield Table(["Value", "Check", "Weka", "Again", "Verdict"], rows, text_columns=(0, 1, 4))
+        yield from note_blocks(self.notes, page=page)
+        yield Paragraph(self.summary(), "finding" if self.ok else "alert")
+
+
 def _plots(scores: Scores | RegressionEvaluation, *, page: bool) -> Iterator[Block]:
     if isinstance(scores, RegressionEvaluation):
         yield from numeric_plots(scores)
@@ -199,7 +235,7 @@ def _plots(scores: Scores | RegressionEvaluation, *, page: bool) -> Iterator[Blo
 
 
 def crosscheck(
-    result: Scores | RegressionEvaluation | Predictions | PathLike,
+    result: Scores | RegressionEvaluation | Selection | Predictions | PathLike,
     *,
     costs: CostsLike | None = None,
     positive: Label | None = None,
@@ -212,8 +248,9 @@ def crosscheck(
 
     Parameters
     ----------
-    result : Evaluation, Predictions or path
-        A path is a CSV file, as :meth:`Predictions.from_csv` reads it.
+    result : Evaluation, Selection, Predictions or path
+        A path is a CSV file, as :meth:`Predictions.from_csv` reads it. A Selection is always rerun,
+        with its folds.
     costs : dict, str or matrix, optional
         The cost of each error, as for :func:`evaluate`. An Evaluation brings its own.
     positive : label, optional
@@ -234,6 +271,10 @@ def crosscheck(
     >>> wb.crosscheck(wb.evaluate("NaiveBayes", "credit-g"), rerun=True).ok
     True
     """
+    if isinstance(result, Selection):
+        if costs is not None or positive is not None:
+            raise InputError("A selection has neither costs nor a positive class.")
+        return SelectionCheck(result)
     if isinstance(result, RegressionEvaluation):
         if costs is not None or positive is not None:
             raise InputError("Costs and a positive class need a class with labels.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import Any
 
 import click
@@ -16,7 +17,7 @@ from wekabridge.report import Block, Document, Heading, Paragraph, Table
 @click.argument("name", required=False)
 @shared.json
 def schemes(name: str | None, json: bool) -> None:
-    """List the remedies and Weka's classifiers and filters, or the options of one."""
+    """List the remedies and Weka's schemes, or the options of one."""
     from wekabridge.jvm import about, options_of, resolve, scheme_names, short_name
     from wekabridge.schemes import REMEDIES, find_remedy
 
@@ -25,13 +26,15 @@ def schemes(name: str | None, json: bool) -> None:
         listing = {
             "classifiers": scheme_names("classifier"),
             "filters": scheme_names("filter"),
+            "evaluators": scheme_names("evaluator"),
+            "searches": scheme_names("search"),
         }
         remedies = {remedy: row.about for remedy, row in REMEDIES.items()}
         blocks.append(
             Table(["Remedy", "What it does"], list(remedies.items()), text_columns=(0, 1))
         )
         packages: dict[str, list[str]] = {}
-        for full_name in (*listing["classifiers"], *listing["filters"]):
+        for full_name in chain(*listing.values()):
             packages.setdefault(full_name.rpartition(".")[0], []).append(short_name(full_name))
         for package, members in packages.items():
             blocks += [Heading(package), Paragraph(", ".join(members))]

@@ -1,21 +1,17 @@
-"""profile, convert and resample."""
+"""profile and convert."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 
 import wekabridge as wb
-from wekabridge._errors import InputError, listed, unknown, warn
+from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._idle import refuse_idle
 from wekabridge.cli._options import Reading, Showing
-from wekabridge.report import Block, Document, Paragraph, Table, amount, class_sentence
-
-_PARAMETER = re.compile(r"\w+=")
+from wekabridge.report import Block, Document, Paragraph, class_sentence
 
 
 @shared.data_command
@@ -58,7 +54,7 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     target = None if doubt is not None and doubt.refuses else data.target
     written = data if target else replace(data, target_index=None)
     written.save(destination)
-    notes = _notes(written, destination)
+    notes = notes_on_writing(written, destination)
     blocks: list[Block] = [
         Paragraph(
             f"Wrote {len(data):,} rows and {len(data.attributes):,} columns to {destination}."
@@ -97,76 +93,7 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     )
 
 
-@shared.data_command
-@click.argument("source", metavar="IN")
-@click.argument("destination", type=OutputFile(), metavar="OUT")
-@click.option(
-    "--filter",
-    multiple=True,
-    help="Apply this Weka filter, such as 'SMOTE -P 200', or this sampler of wekabridge's "
-    "with its parameters, such as 'SMOTE ratio=1 label=all'. Repeatable.",
-)
-@click.option(
-    "--remedy", metavar="NAME", help="Resample as this remedy does, in place of --filter."
-)
-@shared.json
-@shared.reading
-def resample(
-    source: str,
-    destination: str,
-    filter: tuple[str, ...],
-    remedy: str | None,
-    json: bool,
-    reading: Reading,
-) -> None:
-    """Write resampled rows. They are for training, never for testing.
-
-    OUT is an .arff, .csv, .tsv or .parquet file.
-    """
-    from wekabridge.data import is_weighted
-    from wekabridge.io import check_destination, format_of
-    from wekabridge.schemes import TrainingRows
-
-    check_destination(destination)
-    if bool(filter) == (remedy is not None):
-        raise InputError("Give either --filter, such as --filter 'SMOTE -P 200', or --remedy NAME.")
-    data = result = reading.load(source)
-    before = TrainingRows(data).sizes
-    takes_positive = remedy is not None
-    if remedy is not None:
-        result = _remedied(remedy, data, reading.positive)
-    for text in filter:
-        sampler = _sampler(text, result, reading.positive)
-        takes_positive |= sampler.get_params() != _sampler(text, result, None).get_params()
-        result = sampler.resample(result)
-    if not takes_positive:
-        refuse_idle(["positive"], "each filter names its own class, or treats all alike")
-    sizes = {
-        "before": dict(zip(map(str, data.classes), before, strict=True)),
-        "after": dict(zip(map(str, result.classes), TrainingRows(result).sizes, strict=True)),
-    }
-    result.save(destination)
-    notes = _notes(data, destination)
-    if format_of(destination) != "arff":
-        warn(f"{destination} does not record that its rows are resampled. Never test on them.")
-    rows = [
-        [label, *(amount(side.get(label, 0)) for side in sizes.values())]
-        for label in sizes["before"] | sizes["after"]
-    ]
-    unit = "total weight" if is_weighted(result) else "rows"
-    table = Table(
-        ["Class", "Before", "After"],
-        rows,
-        f"The {unit} of each class. Wrote {len(result):,} rows to {destination}."
-        + class_sentence(result.target),
-    )
-    Showing(json).show(
-        Document("", [table, *(Paragraph(note, "note") for note in notes)]),
-        lambda: sizes | {"target": result.target, "notes": notes},
-    )
-
-
-def _notes(data: "wb.Dataset", destination: str) -> list[str]:
+def notes_on_writing(data: "wb.Dataset", destination: str) -> list[str]:
     """How the table was read, and what Weka needs to be told of the written file."""
     from wekabridge.data import column_notes, sentences_of
     from wekabridge.io import format_of
@@ -176,43 +103,3 @@ def _notes(data: "wb.Dataset", destination: str) -> list[str]:
     if format_of(destination) == "arff" and position not in (None, len(data.attributes) - 1):
         notes.append(f"Weka takes the last column as the class, so choose {data.target} there.")
     return notes
-
-
-def _remedied(remedy: str, data: "wb.Dataset", positive: str | None) -> "wb.Dataset":
-    from wekabridge.data import class_counts
-    from wekabridge.jvm import apply_filter
-    from wekabridge.metrics import positive_class
-    from wekabridge.schemes import REMEDIES, TrainingRows, naming_remedy, remedy_named
-
-    name = remedy_named(remedy)
-    if (filters := REMEDIES[name].filters) is None:
-        samplers = listed((other for other, row in REMEDIES.items() if row.filters), most=30)
-        raise InputError(f"{name} does not resample a table. These remedies do: {samplers}.")
-    with naming_remedy(name):
-        index = positive_class(positive, data.classes, class_counts(data))
-        steps = filters(index, TrainingRows(data, positive=index))
-    for step in steps:
-        data = apply_filter(step, data)
-    return data
-
-
-def _sampler(text: str, data: "wb.Dataset", positive: str | None) -> Any:
-    """One of our samplers if the text gives NAME=VALUE parameters, or else Weka's filter."""
-    from wekabridge.data import find_label
-    from wekabridge.jvm import parse
-    from wekabridge.schemes import is_smote
-
-    name, *words = text.split() or [""]
-    if name == "SMOTEUnderSampler" or (words and all(_PARAMETER.match(word) for word in words)):
-        samplers = [each for each in dir(wb) if hasattr(getattr(wb, each), "fit_resample")]
-        if name not in samplers:
-            raise unknown("sampler with NAME=VALUE parameters called", name, samplers)
-        sampler = getattr(wb, name)()
-        if positive is not None and "label" in sampler.get_params():
-            sampler.set_params(label=positive)
-        pairs = (word.partition("=") for word in words)
-        return sampler.set_params(**{key: shared.typed_value(value) for key, _, value in pairs})
-    scheme = parse(text, "filter")
-    if is_smote(scheme) and positive is not None and scheme.value_of("-C") is None:
-        return wb.WekaSampler(text, options={"C": find_label(positive, data.classes) + 1})
-    return wb.WekaSampler(text)

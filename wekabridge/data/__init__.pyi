@@ -68,6 +68,7 @@ from ._kinds import (
     NONZERO_LABELS as NONZERO_LABELS,
     check_learnable as check_learnable,
     chosen_kinds as chosen_kinds,
+    has_numbered_labels as has_numbered_labels,
     looks_like_prose as looks_like_prose,
     retyped as retyped,
     with_nominal_class as with_nominal_class,

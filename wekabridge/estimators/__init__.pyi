@@ -53,6 +53,7 @@ from ._samplers import (
     TomekLinks as TomekLinks,
     WekaSampler as WekaSampler,
 )
+from ._selectors import AttributeSelector as AttributeSelector, InfoGainSelector as InfoGainSelector
 from ._smote import (
     SMOTE as SMOTE,
     SMOTEUnderSampler as SMOTEUnderSampler,
@@ -61,4 +62,4 @@ from ._smote import (
 from ._splitter import ForwardInTime as ForwardInTime, WekaKFold as WekaKFold
 from ._stored import estimator_of as estimator_of, load_model as load_model, model_in as model_in
 from ._threshold import InnerFolds as InnerFolds, ThresholdClassifier as ThresholdClassifier
-from ._transformers import InfoGainSelector as InfoGainSelector, WekaFilter as WekaFilter
+from ._transformers import WekaFilter as WekaFilter

@@ -12,8 +12,8 @@ from sklearn.utils import check_random_state
 
 from wekabridge._errors import InputError, listed, unknown, whole_number
 from wekabridge._pickling import pickled
-from wekabridge._types import DataLike
-from wekabridge.data import class_attribute, label_text
+from wekabridge._types import DataLike, Options
+from wekabridge.data import class_attribute, has_numeric_class, label_text
 from wekabridge.estimators._parts import KnowsClasses
 from wekabridge.io import load
 from wekabridge.jvm import Scheme, SchemeKind, as_text, build, command_line, parse
@@ -38,7 +38,7 @@ class WekaEstimator(KnowsClasses, BaseEstimator):
     _member: ClassVar[dict[str, SchemeKind]] = {}
     _member_lists: ClassVar[dict[str, SchemeKind]] = {}
 
-    options: dict[str, Any] | None
+    options: Options | None
     classes: Any
 
     def _describe(self, rows: TrainingRows) -> Scheme:
@@ -52,14 +52,20 @@ class WekaEstimator(KnowsClasses, BaseEstimator):
                     f"classes is {listed(own)}, but the data declares {listed(given)}."
                 )
         scheme = self._describe(rows)
-        if not isinstance(self.options or {}, dict):
-            raise InputError(f"options must be a dict such as {{'C': 0.1}}, not {self.options!r}.")
-        for path, value in sorted((self.options or {}).items(), key=lambda o: o[0].count("__")):
-            scheme = scheme.with_option(path, value)
+        if isinstance(self.options, list | tuple):
+            scheme = scheme.with_arguments([str(as_text(word)) for word in self.options])
+        elif isinstance(self.options, dict):
+            for path, value in sorted(self.options.items(), key=lambda o: o[0].count("__")):
+                scheme = scheme.with_option(path, value)
+        elif self.options:
+            raise InputError(
+                "options must be a dict such as {'C': 0.1} or a list such as ['-C', '0.1'], not "
+                f"{self.options!r}."
+            )
         return checked_against(scheme, rows) if self._has_cost_option() else scheme
 
     def _has_cost_option(self) -> bool:
-        return any("cost" in path for path in self.options or {})
+        return any("cost" in str(path) for path in self.options or {})
 
     def command_line(self, data: DataLike | None = None) -> str:
         """Give the scheme as Weka's command line, with every option spelled out.
@@ -159,6 +165,8 @@ class WekaEstimator(KnowsClasses, BaseEstimator):
         for key in sorted(params, key=lambda key: key.count("__")):
             head, _, rest = key.partition("__")
             if head == "options" and rest:
+                if isinstance(self.options, list | tuple):
+                    raise InputError(f"To set {key}, give options as a dict, such as {{'C': 0.1}}.")
                 self.options = {**(self.options or {}), rest: params[key]}
             elif head in self._member_lists and rest:
                 self._set_in_list(head, rest, params[key])
@@ -231,7 +239,8 @@ def checked_against(scheme: Scheme, rows: TrainingRows) -> Scheme:
     """Check the parts of a written scheme that refer to classes by position."""
     if depends_on_class_order(scheme):
         rows.require_declared_order("A cost matrix or class number in a scheme")
-    return with_checked_costs(scheme, None if rows.data is None else rows.classes)
+    has_labels = rows.data is not None and not has_numeric_class(rows.data)
+    return with_checked_costs(scheme, rows.classes if has_labels else None)
 
 
 def seed_from(random_state: Any) -> int:

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekabridge._arrays import Floats, Ints
 from wekabridge._errors import warn
-from wekabridge._types import Features, Label
+from wekabridge._types import Features, Label, Options
 from wekabridge.data import with_class_column, with_measurements, with_weights, without_infinities
 from wekabridge.estimators._base import FROM_TEXT, checked_against
 from wekabridge.estimators._inputs import labels_like, new_features, read_target, training_features
@@ -141,10 +141,10 @@ class WekaClassifier(BaseWekaClassifier):
     ----------
     scheme : str, default="J48"
         A short name with options, or a command line pasted from the Explorer.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, which override the scheme's: ``{"C": 0.1, "U": True}``. A grid search
         tunes them as ``options__C``. Inside the scheme, ``"W__C"`` is the base's -C, and
-        ``"B__1__K"`` the -K of the second -B.
+        ``"B__1__K"`` the -K of the second -B. A list has Weka's own words: ``["-C", "0.1"]``.
     classes : list, optional
         The labels in their declared order, on which Weka's ties, seeds and cost matrices depend.
         By default the categories of a categorical ``y``, or else the sorted labels.
@@ -174,7 +174,7 @@ class WekaClassifier(BaseWekaClassifier):
         self,
         scheme: str = "J48",
         *,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
         scale_weights: bool = False,
     ) -> None:

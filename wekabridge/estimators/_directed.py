@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from wekabridge._types import Label, Seed
+from wekabridge._types import Label, Options, Seed
 from wekabridge.estimators._base import seed_from, with_parameters
 from wekabridge.estimators._sampling import BaseCleaner, BaseSampler
 from wekabridge.estimators._strategy import Strategy
@@ -48,7 +48,7 @@ class BorderlineSMOTE(_DirectedOverSampler):
         The classes to grow and their new sizes, as in imbalanced-learn.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -89,7 +89,7 @@ class BorderlineSMOTE(_DirectedOverSampler):
         label: Label | None = None,
         sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.k_neighbors = k_neighbors
@@ -120,7 +120,7 @@ class ADASYN(_DirectedOverSampler):
         The classes to grow and their new sizes, as in imbalanced-learn.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -161,7 +161,7 @@ class ADASYN(_DirectedOverSampler):
         label: Label | None = None,
         sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.k_neighbors = k_neighbors
@@ -193,7 +193,7 @@ class NearMiss(BaseCleaner):
         Cut each class until the positive one is this share of it.
     sampling_strategy : str, float, dict or callable, optional
         The classes to cut and their new sizes, as in imbalanced-learn.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -237,7 +237,7 @@ class NearMiss(BaseCleaner):
         m_neighbors: int = 3,
         ratio: float = 1.0,
         sampling_strategy: Strategy | None = None,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.version = version
@@ -266,7 +266,7 @@ class NeighbourhoodCleaning(BaseCleaner):
     sampling_strategy : str or list of labels, optional
         The classes to clean, as in imbalanced-learn. By default, the positive class and any
         smaller one keep all their rows.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -304,7 +304,7 @@ class NeighbourhoodCleaning(BaseCleaner):
         k_neighbors: int = 3,
         *,
         sampling_strategy: Strategy | None = None,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.k_neighbors = k_neighbors
@@ -328,7 +328,7 @@ class OneSidedSelection(BaseCleaner):
         smaller one keep all their rows.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -366,7 +366,7 @@ class OneSidedSelection(BaseCleaner):
         *,
         sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.random_state = random_state

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from wekabridge._types import Label, ModelLike, Seed
+from wekabridge._types import Label, ModelLike, Options, Seed
 from wekabridge.estimators._base import seed_from, with_parameters
 from wekabridge.estimators._classifiers import BaseWekaClassifier
 from wekabridge.jvm import Scheme, SchemeKind
@@ -43,7 +43,7 @@ class RUSBoost(_Ensemble):
         The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -80,7 +80,7 @@ class RUSBoost(_Ensemble):
         *,
         ratio: float = 1.0,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.estimator = estimator
@@ -106,7 +106,7 @@ class SMOTEBoost(_Ensemble):
         The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -145,7 +145,7 @@ class SMOTEBoost(_Ensemble):
         k_neighbors: int = 5,
         ratio: float = 1.0,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.estimator = estimator
@@ -170,7 +170,7 @@ class AdaC2(_Ensemble):
         The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -207,7 +207,7 @@ class AdaC2(_Ensemble):
         *,
         ratio: float = 1.0,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.estimator = estimator
@@ -231,7 +231,7 @@ class UnderBagging(_Ensemble):
         The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -268,7 +268,7 @@ class UnderBagging(_Ensemble):
         *,
         ratio: float = 1.0,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.estimator = estimator
@@ -294,7 +294,7 @@ class SMOTEBagging(_Ensemble):
         The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -333,7 +333,7 @@ class SMOTEBagging(_Ensemble):
         k_neighbors: int = 5,
         ratio: float = 1.0,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.estimator = estimator
@@ -360,7 +360,7 @@ class EasyEnsemble(_Ensemble):
         The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -399,7 +399,7 @@ class EasyEnsemble(_Ensemble):
         n_rounds: int = 10,
         ratio: float = 1.0,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.estimator = estimator
@@ -424,7 +424,7 @@ class BalancedRandomForest(_Ensemble):
         The size of the positive class over that of the largest, as a member sees them.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -461,7 +461,7 @@ class BalancedRandomForest(_Ensemble):
         *,
         ratio: float = 1.0,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.estimator = estimator

@@ -14,20 +14,24 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge._errors import InputError, listed
+from wekabridge._errors import InputError, listed, warn
 from wekabridge.data import (
     MISSING_BYTES,
     Attribute,
     Dataset,
     as_pandas,
+    column_names,
     feature_columns,
     features_from,
+    has_numbered_labels,
     label_text,
     like,
     nominal,
     select_columns,
     to_frame,
+    with_class_column,
 )
+from wekabridge.jvm import Scheme, takes_numeric_class
 from wekabridge.schemes import TrainingRows
 
 
@@ -136,6 +140,35 @@ def read_target(estimator: Any, y: Any, declared: list[Any] | None) -> Target:
     cells[known] = positions[inverse]
     attribute = nominal("class" if name is None else str(name), declared or values.tolist())
     return Target(attribute, cells, values, positions, order_is_declared=declared is not None)
+
+
+def rows_for_filters(estimator: Any, X: Any, y: Any, schemes: list[Scheme]) -> TrainingRows:
+    """X with its class, which is numeric if y is a quantity and the schemes can take one."""
+    if isinstance(X, Dataset):
+        if y is not None:
+            raise InputError("A Dataset brings its own class, so leave out y.")
+        estimator.feature_names_in_ = np.array(column_names(X), dtype=object)[feature_columns(X)]
+        estimator.n_features_in_ = len(estimator.feature_names_in_)
+        return TrainingRows(X)
+    features, declared = training_features(estimator, X), estimator._declared_classes()
+    y = as_pandas(y)
+    if declared is None and _is_quantity(y) and all(map(takes_numeric_class, schemes)):
+        cells, name = np.asarray(y, dtype=float).ravel(), str(getattr(y, "name", None) or "class")
+        if has_numbered_labels(cells):
+            warn("y holds floats, so it is a numeric class. For labels, give it as integers.")
+        return TrainingRows(with_class_column(features, Attribute(name), cells))
+    target = read_target(estimator, y, declared)
+    return target.rows(with_class_column(features, target.attribute, target.cells))
+
+
+def _is_quantity(y: Any) -> bool:
+    y = y.iloc[:, 0] if isinstance(y, pd.DataFrame) and y.shape[1] == 1 else y
+    kind = (y.dtype if isinstance(y, pd.Series | pd.Categorical) else np.asarray(y).dtype).kind
+    if kind not in "iuf":
+        return False
+    cells = np.asarray(y, dtype=float).ravel()
+    is_binary = len(np.unique(cells[~np.isnan(cells)])) <= 2
+    return not has_numbered_labels(cells) or (kind == "f" and not is_binary)
 
 
 def _plain_labels(y: Any) -> NDArray[Any]:

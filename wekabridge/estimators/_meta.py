@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from wekabridge._errors import InputError, unknown
-from wekabridge._types import CostsLike, Label, ModelLike, Seed
+from wekabridge._types import CostsLike, Label, ModelLike, Options, Seed
 from wekabridge.estimators import _transformers  # noqa: F401 (makes filters of text)
 from wekabridge.estimators._base import is_python_sampler, named, seed_from
 from wekabridge.estimators._classifiers import BaseWekaClassifier
@@ -40,7 +40,7 @@ class AdaBoostM1(BaseWekaClassifier):
         The percentage of the weight mass to train on (-P).
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -78,7 +78,7 @@ class AdaBoostM1(BaseWekaClassifier):
         resample: bool = False,
         weight_threshold: int = 100,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.estimator = estimator
@@ -92,7 +92,7 @@ class AdaBoostM1(BaseWekaClassifier):
     def _describe(self, rows: TrainingRows) -> Scheme:
         if not self.n_estimators >= 1:
             raise InputError(f"n_estimators must be at least 1, not {self.n_estimators}.")
-        options = {flag.lstrip("-") for flag in self.options or ()}
+        options = {str(flag).lstrip("-") for flag in self.options or ()}
         resamples = bool(self.resample or self.weight_threshold < 100 or options & {"Q", "P"})
         base = self._members("estimator")[0]._scheme(rows.with_new_weights(may_resample=resamples))
         return (
@@ -121,7 +121,7 @@ class CostSensitiveClassifier(BaseWekaClassifier):
         least expected cost; its scores are then 0 or 1, which collapses the ROC area.
     random_state : int, default=1
         The seed, which is used only with a base that cannot use weights.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`. Give them when
@@ -155,7 +155,7 @@ class CostSensitiveClassifier(BaseWekaClassifier):
         *,
         minimize_expected_cost: bool = False,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.estimator = estimator
@@ -187,7 +187,7 @@ class Vote(BaseWekaClassifier):
         How the members' probabilities combine. "majority" gives scores of 0 or 1.
     random_state : int, default=1
         The seed, which is used only for members that cannot use weights.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -219,7 +219,7 @@ class Vote(BaseWekaClassifier):
         rule: str = "average",
         *,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.estimators = estimators
@@ -254,7 +254,7 @@ class FilteredClassifier(BaseWekaClassifier):
         to ``X, y``. It runs in ``fit`` only, and is no part of the saved model.
     random_state : int, default=1
         As in Weka, this replaces the seeds of the estimator and of every filter but SMOTE.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -287,7 +287,7 @@ class FilteredClassifier(BaseWekaClassifier):
         filters: Sequence[Any] = (),
         *,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.estimator = estimator

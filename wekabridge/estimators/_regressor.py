@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError
-from wekabridge._types import Features
+from wekabridge._types import Features, Options
 from wekabridge.data import (
     Attribute,
     Dataset,
@@ -44,7 +44,7 @@ class WekaRegressor(RegressorMixin, WekaPredictor):
     ----------
     scheme : str, default="M5P"
         A short name with options, or a command line pasted from the Explorer.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
 
     Attributes
@@ -64,7 +64,7 @@ class WekaRegressor(RegressorMixin, WekaPredictor):
 
     classes = None
 
-    def __init__(self, scheme: str = "M5P", *, options: dict[str, Any] | None = None) -> None:
+    def __init__(self, scheme: str = "M5P", *, options: Options | None = None) -> None:
         self.scheme = scheme
         self.options = options
 

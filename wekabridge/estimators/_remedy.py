@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from wekabridge._types import CostsLike, Label, ModelLike
+from wekabridge._types import CostsLike, Label, ModelLike, Options
 from wekabridge.estimators._base import checked_against
 from wekabridge.estimators._classifiers import BaseWekaClassifier
 from wekabridge.jvm import Scheme, SchemeKind, parse
@@ -33,7 +33,7 @@ class Remedy(BaseWekaClassifier):
         What the CostSensitive remedy reweights by, as for :class:`CostSensitiveClassifier`.
     positive : label, optional
         The class to help. The default is that of :func:`evaluate`.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -62,7 +62,7 @@ class Remedy(BaseWekaClassifier):
         *,
         costs: CostsLike | None = None,
         positive: Label | None = None,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.name = name

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError
-from wekabridge._types import Label, Seed
+from wekabridge._types import Label, Options, Seed
 from wekabridge.data import Dataset, with_weights
 from wekabridge.estimators._base import checked_against, seed_from
 from wekabridge.estimators._inputs import read_target
@@ -35,7 +34,7 @@ class WekaSampler(BaseSampler):
     ----------
     scheme : str, default="SpreadSubsample -M 1"
         A filter's short name with options, or a command line pasted from the Explorer.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -58,7 +57,7 @@ class WekaSampler(BaseSampler):
         self,
         scheme: str = "SpreadSubsample -M 1",
         *,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.scheme = scheme
@@ -85,7 +84,7 @@ class Resample(BaseSampler):
         The classes to grow and their new sizes, as in imbalanced-learn.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -126,7 +125,7 @@ class Resample(BaseSampler):
         replacement: bool = True,
         sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.bias = bias
@@ -179,7 +178,7 @@ class SpreadSubsample(BaseSampler):
         The classes to cut and their new sizes, as in imbalanced-learn.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -218,7 +217,7 @@ class SpreadSubsample(BaseSampler):
         *,
         sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.spread = spread
@@ -247,7 +246,7 @@ class TomekLinks(BaseCleaner):
     sampling_strategy : str or list of labels, optional
         The classes to clean, as in imbalanced-learn. By default, the positive class and any
         smaller one keep all their rows.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -283,7 +282,7 @@ class TomekLinks(BaseCleaner):
         self,
         *,
         sampling_strategy: Strategy | None = None,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.sampling_strategy = sampling_strategy
@@ -306,7 +305,7 @@ class EditedNeighbours(BaseCleaner):
     sampling_strategy : str or list of labels, optional
         The classes to clean, as in imbalanced-learn. By default, the positive class and any
         smaller one keep all their rows.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -344,7 +343,7 @@ class EditedNeighbours(BaseCleaner):
         k_neighbors: int = 3,
         *,
         sampling_strategy: Strategy | None = None,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.k_neighbors = k_neighbors
@@ -364,7 +363,7 @@ class ClassBalancer(BaseSampler):
 
     Parameters
     ----------
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -382,7 +381,7 @@ class ClassBalancer(BaseSampler):
     """
 
     def __init__(
-        self, *, options: dict[str, Any] | None = None, classes: Sequence[Label] | None = None
+        self, *, options: Options | None = None, classes: Sequence[Label] | None = None
     ) -> None:
         self.options = options
         self.classes = classes

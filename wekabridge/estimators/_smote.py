@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.base import clone
 
 from wekabridge._errors import InputError, listed, warn
-from wekabridge._types import Label, Seed
+from wekabridge._types import Label, Options, Seed
 from wekabridge.data import (
     Dataset,
     class_codes,
@@ -58,7 +58,7 @@ class SMOTE(BaseSampler):
         The classes to grow and their new sizes, as in imbalanced-learn.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -109,7 +109,7 @@ class SMOTE(BaseSampler):
         label: Label | Sequence[Label] | None = None,
         sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.percentage = percentage
@@ -237,7 +237,7 @@ class SMOTEUnderSampler(BaseSampler):
         changes nothing.
     random_state : int, default=1
         The seed of its random choices.
-    options : dict, optional
+    options : dict or list, optional
         Single Weka options, as for :class:`WekaClassifier`.
     classes : list, optional
         The labels in their declared order, as for :class:`WekaClassifier`.
@@ -286,7 +286,7 @@ class SMOTEUnderSampler(BaseSampler):
         label: Label | None = None,
         sampling_strategy: Strategy | None = None,
         random_state: Seed = 1,
-        options: dict[str, Any] | None = None,
+        options: Options | None = None,
         classes: Sequence[Label] | None = None,
     ) -> None:
         self.percentage = percentage

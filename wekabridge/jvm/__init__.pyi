@@ -22,8 +22,8 @@ from ._catalogue import (
 from ._filters import (
     FittedFilter as FittedFilter,
     apply_filter as apply_filter,
-    merits as merits,
     needs_class as needs_class,
+    takes_numeric_class as takes_numeric_class,
 )
 from ._folds import (
     FitRecord as FitRecord,
@@ -66,6 +66,7 @@ from ._scoring import (
     weka_numeric_values as weka_numeric_values,
     weka_values as weka_values,
 )
+from ._selection import Found as Found, Selector as Selector
 from ._settings import (
     class_path as class_path,
     configure as configure,

@@ -40,6 +40,10 @@ _ADVICE = {
         ". This Weka has a fault in -R, which wekabridge repairs only in the bundled Weka, and "
         "only before Java has grown a tree. Use wekabridge first, or let it start Java."
     ),
+    "names are not unique": (
+        " If a word of a text is also the name of a column, give the words a prefix: "
+        "StringToWordVector -P word_."
+    ),
     "WeightedInstancesHandler": (
         " Drop the weights, or put it in a FilteredClassifier of its own, where Weka draws a "
         "bootstrap by unequal weights."

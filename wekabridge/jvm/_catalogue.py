@@ -21,7 +21,7 @@ from wekabridge.jvm._runtime import java, logging_prints
 from wekabridge.jvm._settings import OUR_JAR
 from wekabridge.jvm._wrapper import wrapper_module
 
-SchemeKind = Literal["classifier", "filter", "scheme"]
+SchemeKind = Literal["classifier", "filter", "evaluator", "search", "scheme"]
 
 PACKAGE_SMOTE = "weka.filters.supervised.instance.SMOTE"
 OUR_CLASSES = "wekabridge."
@@ -35,6 +35,8 @@ _NOT_SCHEMES = ("weka.gui.", "weka.knowledgeflow.", "weka.classifiers.pmml.")
 _TYPES = {
     "classifier": "weka.classifiers.Classifier",
     "filter": "weka.filters.Filter",
+    "evaluator": "weka.attributeSelection.ASEvaluation",
+    "search": "weka.attributeSelection.ASSearch",
     "scheme": "weka.core.OptionHandler",
 }
 USE_THE_WRAPPER = (
@@ -48,13 +50,18 @@ _OTHER_KINDS = {
     "weka.datagenerators.DataGenerator": ("a data generator", USE_THE_WRAPPER),
     "weka.attributeSelection.ASEvaluation": (
         "an attribute evaluator",
-        "It goes after -E in AttributeSelectedClassifier or the filter AttributeSelection.",
+        "It is the evaluator of select_attributes, AttributeSelector and `wekabridge select`.",
     ),
     "weka.attributeSelection.ASSearch": (
         "a search for attributes",
-        "It goes after -S in AttributeSelectedClassifier or the filter AttributeSelection.",
+        "It is the search of select_attributes, AttributeSelector and `wekabridge select`.",
     ),
     "weka.classifiers.functions.supportVector.Kernel": ("a kernel", "It goes after -K in SMO."),
+}
+#: How a scheme of one kind can serve where another is needed.
+_WRAPPING = {
+    ("filter", "classifier"): " Try: FilteredClassifier -F {} -W J48",
+    ("classifier", "evaluator"): " Try: WrapperSubsetEval -B {}",
 }
 #: Weka's names for the classifiers that textbooks call otherwise.
 _TEXTBOOK_NAMES = {
@@ -123,7 +130,9 @@ def _can_build(name: str, kind: SchemeKind) -> bool:
 def scheme_names(kind: SchemeKind) -> list[str]:
     everything = (name for group in _by_short_name().values() for name in group)
     # Loading a class takes time, so Weka's own are first narrowed by package.
-    own_package = f"weka.{kind}s."
+    own_package = (
+        "weka.attributeSelection." if kind in ("evaluator", "search") else f"weka.{kind}s."
+    )
     likely = (
         name
         for name in everything
@@ -143,7 +152,7 @@ def scheme_names(kind: SchemeKind) -> list[str]:
 def matches(name: str, kind: SchemeKind) -> list[str]:
     """The classes that a full or partial name can mean, in any letter case."""
     ending = "." + name.lstrip(".").casefold()
-    if kind != "classifier" and f".{PACKAGE_SMOTE}".casefold().endswith(ending):
+    if kind in ("filter", "scheme") and f".{PACKAGE_SMOTE}".casefold().endswith(ending):
         return [PACKAGE_SMOTE if _load(PACKAGE_SMOTE) is not None else our_filter("FastSMOTE")]
     # Trying the likely classes first saves the scan of the whole class path.
     guesses = [name, *(package + name for package in _USUAL_PACKAGES if kind == "classifier")]
@@ -166,15 +175,16 @@ def resolve(name: str, kind: SchemeKind) -> str:
     for ours in plugin_classes():
         if short_name(ours) == short_name(name):
             our_class(ours)
+    needed = f"but {'an' if kind == 'evaluator' else 'a'} {kind} is needed here."
     for other in ("classifier", "filter"):
         if kind not in (other, "scheme") and matches(name, other):
-            advice = f" Try: FilteredClassifier -F {name} -W J48" if other == "filter" else ""
-            raise InputError(f"{shown(name)} is a {other}, but a {kind} is needed here.{advice}")
+            advice = _WRAPPING.get((other, kind), "").format(name)
+            raise InputError(f"{shown(name)} is a {other}, {needed}{advice}")
     for found_name, (parent, (what, advice)) in product(
         matches(name, "scheme"), _OTHER_KINDS.items()
     ):
         if is_a(found_name, parent):
-            raise InputError(f"{shown(name)} is {what}, but a {kind} is needed here. {advice}")
+            raise InputError(f"{shown(name)} is {what}, {needed} {advice}")
     if kind != "filter" and (wekas := _TEXTBOOK_NAMES.get(name.casefold())):
         raise InputError(f"Weka's name for {shown(name)} is {wekas}.")
     if package := _package_with(name):
@@ -187,6 +197,10 @@ def resolve(name: str, kind: SchemeKind) -> str:
     known = [
         "SMOTE" if n == OUR_SMOTE else short_name(n) for each in kinds for n in scheme_names(each)
     ]
+    if kind == "evaluator":  # people leave out their long endings
+        known = [n for n in known if n.casefold().startswith(name.casefold())] or known
+        if len(known) == 1:
+            raise InputError(f"Weka's name for {shown(name)} is {known[0]}.")
     advice = suggestion(short_name(name), known) or " `wekabridge schemes` lists them."
     raise InputError(f"Weka has no {kind} called {shown(name)}.{advice}")
 

@@ -1,17 +1,17 @@
-"""Running Weka's filters and attribute evaluators."""
+"""Running Weka's filters."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
-from wekabridge._arrays import Floats
-from wekabridge.data import Dataset, align, feature_columns, with_blank_class
+from wekabridge.data import Dataset, align, with_blank_class
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._catalogue import is_a
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._scheme import Scheme, build, command_line
 from wekabridge.jvm._storage import Fitted
-from wekabridge.jvm._transfer import from_instances, from_java, to_instances
+from wekabridge.jvm._transfer import from_instances, to_instances
 
 
 @calls_java
@@ -27,6 +27,13 @@ def needs_class(scheme: Scheme) -> bool:
     no_class = java("weka.core.Capabilities$Capability").NO_CLASS
     is_marked = is_a(scheme.name, "weka.filters.SupervisedFilter")
     return is_marked or not build(scheme).getCapabilities().handles(no_class)
+
+
+@calls_java
+def takes_numeric_class(scheme: Scheme) -> bool:
+    """Of a filter or an attribute evaluator."""
+    numeric = java("weka.core.Capabilities$Capability").NUMERIC_CLASS
+    return bool(build(scheme).getCapabilities().handles(numeric))
 
 
 def apply_filter(scheme: Scheme, data: Dataset) -> Dataset:
@@ -47,9 +54,7 @@ class FittedFilter(Fitted):
         features = align(data, self.header, with_class=False)
         return _run_filter(self.java_object, with_blank_class(features, self.header), first=False)
 
-
-@calls_java
-def merits(evaluator: Scheme, data: Dataset) -> Floats:
-    """The merit of each column but the class."""
-    values: Floats = from_java(run(java("Learning").merits(build(evaluator), to_instances(data))))
-    return values[feature_columns(data)]
+    def apply_with_class(self, data: Dataset) -> Dataset:
+        """As Weka filters a second batch, whose rows keep their class."""
+        rows = replace(align(data, self.header, with_class=True), relation=data.relation)
+        return _run_filter(self.java_object, rows, first=False)

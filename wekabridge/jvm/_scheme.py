@@ -116,6 +116,19 @@ class Scheme:
             self, options=(flag, _option(self.name, flag, text, 0), *self.without(flag).options)
         )
 
+    def with_arguments(self, words: Sequence[str]) -> Scheme:
+        """With options as Weka takes them, word by word. They replace those of the same flags."""
+        divide = words.index("--") if "--" in words else len(words)
+        own = words[:divide]
+        if self.base is not None and "-W" not in own:
+            base = self.base.with_arguments(words[divide + 1 :])
+            return replace(replace(self, base=None).with_arguments(own), base=base)
+        given, kept = from_arguments([self.name, *words], "scheme"), self
+        for flag in filter(_is_flag, own):
+            kept = kept.without(flag)
+        parts = (given, kept) if "--" in kept.options else (kept, given)
+        return replace(self, options=(*parts[0].options, *parts[1].options), base=given.base)
+
     def _naming_member(self, flag: str) -> Scheme:
         """With Weka's default for a member that is not given, such as SMO's kernel."""
         if self._positions(flag) or (flag == "-W" and self.base is not None):
@@ -192,7 +205,7 @@ def from_arguments(tokens: Sequence[str], kind: SchemeKind, depth: int = 0) -> S
     if not tokens or not _CLASS_NAME.fullmatch(tokens[0]):
         found = f"not {shown(tokens[0])}" if tokens else "but it is empty"
         raise InputError(f"A scheme starts with the name of a {kind}, {found}.")
-    name, own, base = _catalogue.resolve(tokens[0], kind), list(tokens[1:]), None
+    name, own, base = _class_meant(tokens, kind), list(tokens[1:]), None
     if quoted := [token for token in own if token.startswith("'") and not token.endswith("'")]:
         raise InputError(
             f"Weka groups words with double quotes, not single ones as in {quoted[0]}."
@@ -206,6 +219,22 @@ def from_arguments(tokens: Sequence[str], kind: SchemeKind, depth: int = 0) -> S
         _option(name, flag, token, depth) for flag, token in zip(["", *own], own, strict=False)
     )
     return Scheme(name, options, base)
+
+
+def _class_meant(tokens: Sequence[str], kind: SchemeKind) -> str:
+    """Options can tell namesakes apart: only the unsupervised Discretize has -B."""
+    try:
+        return _catalogue.resolve(tokens[0], kind)
+    except InputError:
+        flags = set(filter(_is_flag, tokens))
+        fitting = [
+            name
+            for name in _catalogue.matches(tokens[0], kind)
+            if flags <= {option.flag for option in _catalogue.options_of(name)}
+        ]
+        if len(fitting) != 1:
+            raise
+        return fitting[0]
 
 
 def _option(owner: str, flag: str, token: str, depth: int) -> str | Scheme:

@@ -27,6 +27,7 @@ from ._document import (
 from ._json import as_json as as_json, members as members
 from ._model_plots import (
     plot_importances as plot_importances,
+    plot_ranking as plot_ranking,
     plot_tree as plot_tree,
     tree_size as tree_size,
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Collection
 from itertools import cycle
 from typing import TYPE_CHECKING
 
@@ -84,4 +85,12 @@ def plot_importances(table: pd.DataFrame, title: str, ax: Axes | None) -> Axes:
     ax.barh(range(len(table)), table.importance, xerr=table["std"], color=COLOURS[0], ecolor=GREY)
     ax.axvline(0, color="black", linewidth=0.7)
     named_rows(ax, table.index)
+    return ax
+
+
+def plot_ranking(merits: pd.Series, selected: Collection[str], ax: Axes | None) -> Axes:
+    ax = axes(ax, str(merits.name))
+    colours = [COLOURS[0] if name in selected else GREY for name in merits.index]
+    ax.barh(range(len(merits)), merits, color=colours)
+    named_rows(ax, list(merits.index))
     return ax

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-_START = re.compile(r"\bjava(?:\.exe)?\"? (?=.* -t )")
+_START = re.compile(r"\bjava(?:\.exe)?\"? (?=.* -[ti] )")
 _WORD = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|\S+""")
 #: The options that Weka's evaluation takes before the scheme sees any.
 _WITH_VALUE = {
@@ -29,6 +29,15 @@ class Command:
 
 
 def parse_command(line: str) -> Command | None:
+    return _parse(line, "-t", _WITH_VALUE, _SWITCHES)
+
+
+def parse_selection_command(line: str) -> Command | None:
+    """Its scheme is an attribute evaluator."""
+    return _parse(line, "-i", {"-i", "-c", "-s", "-x", "-n"}, set())
+
+
+def _parse(line: str, data_flag: str, with_value: set[str], switches: set[str]) -> Command | None:
     if (start := _START.search(line)) is None:
         return None
     words = iter(_WORD.findall(line, start.end()))
@@ -42,13 +51,13 @@ def parse_command(line: str) -> Command | None:
             next(words, None)
         elif not scheme and (word.startswith("-") or word == "weka.Run"):
             continue
-        elif is_own and word in _WITH_VALUE:
+        elif is_own and word in with_value:
             options[word] = next(words, "").strip("'\"")
-        elif is_own and word in _SWITCHES:
+        elif is_own and word in switches:
             options[word] = ""
         else:
             scheme.append(_as_weka_quotes(word))
-    return Command(" ".join(scheme), options) if scheme and "-t" in options else None
+    return Command(" ".join(scheme), options) if scheme and data_flag in options else None
 
 
 def _as_weka_quotes(word: str) -> str:

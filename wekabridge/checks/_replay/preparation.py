@@ -48,7 +48,7 @@ def preparations(data: Dataset, text: ResultText) -> list[Prepared]:
     # A supervised filter needs its class beforehand, but any filter can change the labels.
     start = with_target(data, _class_columns(data, section)[0])
     start = data if _can_be_class(data, class_index(data), section) else start
-    filtered = _refiltered(start, text)
+    filtered = refiltered(start, text)
     return [
         replace(filtered, data=own, notes=[*filtered.notes, *_class_note(own, data)])
         for own in _by_class(filtered.data, section)
@@ -110,7 +110,7 @@ def _pending_filters(data: Dataset, text: ResultText) -> list[str]:
     return wanted[len(done) :]
 
 
-def _refiltered(data: Dataset, text: ResultText) -> Prepared:
+def refiltered(data: Dataset, text: ResultText) -> Prepared:
     before_leak, notes = data, []
     leaking: list[Scheme] = []
     for entry in _pending_filters(data, text):

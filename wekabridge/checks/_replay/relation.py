@@ -58,7 +58,7 @@ def recover(entry: str) -> Scheme:
     if usable is None:
         raise InputError(
             f"Cannot recover the options of {entry} from the relation name. Apply that filter "
-            "yourself, in Weka or with `wekabridge resample`, and replay on the filtered file."
+            "yourself, in Weka or with `wekabridge filter`, and replay on the filtered file."
         )
     return usable
 

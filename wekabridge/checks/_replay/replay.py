@@ -17,6 +17,7 @@ from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label
 from wekabridge.checks._replay.preparation import preparations
 from wekabridge.checks._replay.result_text import ResultText, Section, read_result
 from wekabridge.checks._replay.search import Attempt, Search
+from wekabridge.checks._replay.selection import replay_selection
 from wekabridge.data import without_columns
 from wekabridge.evaluation import (
     AS_IS,
@@ -68,7 +69,7 @@ class Replay(Reportable):
         One row for each printed value. The columns are ``test`` (the text may have several),
         ``figure`` (the name of the value), ``printed``, ``replayed`` and ``matches``.
     evaluation : Evaluation
-        The rerun of the text's last test.
+        The rerun of the text's last test. For an attribute selection, it is a Selection.
     without_leak : Evaluation or None
         If a supervised filter ran before the split: the same with the filter inside the folds.
     notes : list of str
@@ -153,15 +154,7 @@ class Replay(Reportable):
     def __document__(self, medium: Medium) -> Document:
         return Document("Replay of a Weka result", list(self._blocks(medium)))
 
-    def _blocks(self, medium: Medium) -> Iterator[Block]:
-        page = medium != "text"
-        verdict = Paragraph(self.summary(), "finding" if self.ok else "alert")
-        if page:
-            yield verdict
-        yield Paragraph(
-            f"Replayed {self.evaluation.scheme} by {self.evaluation.test_mode}."
-            + class_sentence(self.evaluation.target)
-        )
+    def _value_blocks(self, *, page: bool) -> Iterator[Block]:
         listed_rows = self.table if page else self.table[~self.table.matches]
         if len(listed_rows):
             rows = [
@@ -171,6 +164,17 @@ class Replay(Reportable):
             yield Table(
                 ["Metric", "Test", "Printed", "Replayed", "Matches"], rows, text_columns=(0, 1)
             )
+
+    def _blocks(self, medium: Medium) -> Iterator[Block]:
+        page = medium != "text"
+        verdict = Paragraph(self.summary(), "finding" if self.ok else "alert")
+        if page:
+            yield verdict
+        yield Paragraph(
+            f"Replayed {self.evaluation.scheme} by {self.evaluation.test_mode}."
+            + class_sentence(self.evaluation.target)
+        )
+        yield from self._value_blocks(page=page)
         runs = {"The model": self.evaluation}
         if self.without_leak is not None:
             metrics = self._metrics
@@ -198,6 +202,26 @@ class Replay(Reportable):
         yield from provenance_blocks({"The model": run_of(self.evaluation)}) if page else [verdict]
 
 
+@pickled
+class SelectionReplay(Replay):
+    """Of an attribute selection. Its ``evaluation`` is a Selection."""
+
+    evaluation: Any
+
+    def __json__(self) -> dict[str, Any]:
+        return members(self, "ok table notes") | members(self.evaluation, "target selected")
+
+    def _blocks(self, medium: Medium) -> Iterator[Block]:
+        found = self.evaluation
+        yield Paragraph(
+            f"Replayed {found.evaluator} with {found.search}." + class_sentence(found.target)
+        )
+        yield from self._value_blocks(page=medium != "text")
+        yield from (Paragraph(note, "note") for note in self.notes)
+        yield Plot(found.plot_ranking, "The best columns. Those in colour were selected.")
+        yield Paragraph(self.summary(), "finding" if self.ok else "alert")
+
+
 def replay(
     result: PathLike,
     data: DataLike,
@@ -223,7 +247,8 @@ def replay(
     data : anything that :func:`load` takes
         The data as it was opened. Filters that the relation name records are applied again.
     scheme : str, optional
-        The classifier with its options, if the text does not name it.
+        The classifier with its options, if the text does not name it. For an attribute selection,
+        it is the evaluator, with any search after ``-s``.
     seed : int, optional
         The seed that divided the rows. Weka never prints it, so if 1 does not reproduce the text,
         other usual seeds are tried.
@@ -258,6 +283,14 @@ def replay(
     ):
         raise InputError("The text has costs but no cost matrix. Give it with --costs.")
     given = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
+    if text.selection:
+        if given.arguments() or costs is not None or positive is not None:
+            raise InputError(
+                "The text is a selection, which states its own folds and seed. Leave out the test "
+                "design, the costs and the positive class."
+            )
+        table, again, own_notes = replay_selection(text, data, scheme)
+        return SelectionReplay(table, again, None, own_notes)
     search = Search(text, _scheme(text, scheme), given, costs, positive)
     loaded = DesignRequest(groups=groups, time=time).load(data, as_is=text.is_as_is)
     if "Left out" in text.fields:

@@ -69,8 +69,9 @@ _TEST_HEADING = re.compile(
 _ASIDE_HEADING = re.compile(r"classifier model.*|out-of-bag estimates|error on training split")
 _FIELD = re.compile(
     r"(Scheme|Relation|Instances|Attributes|Test mode|Options"
-    r"|Settings|Class column|Positive|Left out|As is):(.*)"
+    r"|Settings|Class column|Positive|Left out|As is|Evaluator|Search|Evaluation mode):(.*)"
 )
+_SELECTION_HEADING = re.compile(r"(?i)[=* ]*attribute selection (on all input|[0-9]+ fold cross)")
 _MATRIX_ROW = re.compile(r"([^|]*)\| *[a-z]+ = (.*)")
 _CLASS_HEADINGS = re.compile("|".join(CLASS_COLUMNS))
 
@@ -142,6 +143,8 @@ class ResultText:
     sections: list[Section] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     command: Command | None = None
+    #: All its lines, if it is an attribute selection.
+    selection: list[str] = field(default_factory=list)
 
     @property
     def is_ours(self) -> bool:
@@ -192,6 +195,10 @@ def parse_result(text: str) -> ResultText:
             f"The text holds {len(result.sections):,} tests, over the limit of {_MOST_TESTS}. "
             "Replay one result at a time."
         )
+    if not result.sections and (headings := list(filter(_SELECTION_HEADING.match, lines))):
+        if len(set(headings)) < len(headings):
+            raise InputError("This text holds several results. Replay them one at a time.")
+        result.selection, result.sections = lines, [Section(None)]
     if not result.sections:
         raise InputError(
             "This text has none of Weka's values, such as 'Correctly Classified Instances'. "

@@ -5,8 +5,6 @@ import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
-import weka.attributeSelection.ASEvaluation;
-import weka.attributeSelection.AttributeEvaluator;
 import weka.classifiers.Classifier;
 import weka.core.Attribute;
 import weka.core.BatchPredictor;
@@ -81,20 +79,6 @@ public final class Learning {
         }
       }
     });
-  }
-
-  /** The merit of each attribute; the class gets 0. */
-  public static Callable<double[]> merits(ASEvaluation evaluator, Instances training) {
-    return () -> {
-      evaluator.buildEvaluator(training);
-      double[] merits = new double[training.numAttributes()];
-      for (int i = 0; i < merits.length; i++) {
-        if (i != training.classIndex()) {
-          merits[i] = ((AttributeEvaluator) evaluator).evaluateAttribute(i);
-        }
-      }
-      return merits;
-    };
   }
 
   /** A copy of a fitted model that holds only Weka's own classes. */
