@@ -97,7 +97,7 @@ def test_a_subset_with_its_merit_and_folds():
 def test_native_python_confirms_the_entropies(seed, evaluator, weighted, gaps):
     frame, random = patients(seed=seed), np.random.default_rng(seed)
     frame = frame.mask(random.random(frame.shape) < 0.15) if gaps else frame
-    weighted &= evaluator.startswith("InfoGain")  # the others refuse weights
+    evaluator += " -do-not-check-capabilities" if weighted else ""  # or Weka refuses weights
     data = wb.Dataset.from_frame(frame, weights=random.uniform(0.5, 3, 60) if weighted else None)
     found = wb.select_attributes(data, evaluator, as_is=True)
     assert "Native Python confirmed 4 of 4" in found.confirmation

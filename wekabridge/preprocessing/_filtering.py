@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from wekabridge._errors import InputError
-from wekabridge._types import DataLike
+from wekabridge._types import DataLike, ModelLike
 from wekabridge.data import Dataset, ReadOptions, origin_of, with_numeric_class, with_origin
 from wekabridge.io import load, load_with
 from wekabridge.jvm import Scheme, apply_filter, needs_class, parse
 
 
-def apply_filters(data: DataLike, *filters: Any, with_class: bool = True) -> Dataset:
+def apply_filters(data: DataLike, *filters: ModelLike | Scheme, with_class: bool = True) -> Dataset:
     """Run Weka's filters over a whole data set, one after another, as the Explorer does.
 
     A supervised filter sees the class of every row, so a test on its result is not fair, and
