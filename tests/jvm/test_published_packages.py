@@ -103,3 +103,14 @@ def test_a_missing_library_is_named_and_harms_no_other_scheme(settings, tmp_path
     assert "needs the class libsvm.svm" in alone
     assert "needs the class libsvm.svm" in nested
     assert "RotationForest" in misspelt
+
+
+def test_a_line_pasted_from_another_machine_runs_and_writes_nothing(tmp_path):
+    code = r"""
+        plain = wb.evaluate("LibSVM", "iris", folds=2).kappa
+        for place in (r'"Q:\\Program Files\\Weka-3-8-6"', "/no/such/weka", "asked.txt"):
+            assert wb.evaluate(f"LibSVM -model {place} -seed 1", "iris", folds=2).kappa == plain
+    """
+    child = in_child(code, cwd=tmp_path, **as_jars(tmp_path))
+    assert child.stderr.count("-model is left out") == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["asked.txt"]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from wekabridge._errors import HeapError, InputError, WekaBridgeError, shown, suggestion
+from wekabridge._errors import HeapError, InputError, WekaBridgeError, shown, suggestion, warn
 from wekabridge.data import Dataset, has_numeric_class, type_flag
 from wekabridge.jvm import _catalogue
 from wekabridge.jvm._calls import calls_java, reworded
@@ -24,6 +26,7 @@ _PASTED_PREFIX = re.compile(
 )
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "–": "-", "\xa0": " "})  # noqa: RUF001
 _CLASS_NAME = re.compile(r"\.?[A-Za-z_][\w.]{0,300}", re.ASCII)
+_LIBSVM = "weka.classifiers.functions.LibSVM"
 _WRAPPER = "weka.classifiers.SingleClassifierEnhancer"
 #: Options whose value must be a scheme: (the owner's type, flag) -> what kind.
 _NESTING: dict[tuple[str, str], SchemeKind] = {
@@ -218,7 +221,18 @@ def from_arguments(tokens: Sequence[str], kind: SchemeKind, depth: int = 0) -> S
     options = tuple(
         _option(name, flag, token, depth) for flag, token in zip(["", *own], own, strict=False)
     )
-    return Scheme(name, options, base)
+    return _without_foreign_folder(Scheme(name, options, base))
+
+
+def _without_foreign_folder(scheme: Scheme) -> Scheme:
+    """Weka prints its working folder as LibSVM's -model. Elsewhere, that is a file to write."""
+    if scheme.name != _LIBSVM or not (place := scheme.value_of("-model")):
+        return scheme
+    is_here = Path(place).is_absolute() and os.path.isdir(Path(place).parent)
+    if is_here or not PureWindowsPath(place).root:
+        return scheme
+    warn(f"LibSVM's -model is left out, as this machine has no {place}. It changes no result.")
+    return scheme.without("-model")
 
 
 def _class_meant(tokens: Sequence[str], kind: SchemeKind) -> str:
