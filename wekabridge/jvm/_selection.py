@@ -73,7 +73,7 @@ class Selector(NamedTuple):
     @calls_java
     def on_all_rows(self, data: Dataset) -> Found:
         selector = java("Selector")(*self._built())
-        text = _text_of(selector.onAll(to_instances(data)))
+        text = self._text_of(selector.onAll(to_instances(data)))
         header, ranks = selector.header(), selector.ranks()
         return Found(
             text,
@@ -92,27 +92,29 @@ class Selector(NamedTuple):
         """
         selector = java("Selector")(*self._built())
         rows = jpype.JInt[:, :]([ints(own) for own in training])
-        text = _text_of(selector.byFold(to_instances(data), rows, seed))
+        text = self._text_of(selector.byFold(to_instances(data), rows, seed))
         return text, np.column_stack([from_java(tally) for tally in selector.tallies()])
 
     @calls_java
     def merits_alone(self, data: Dataset) -> Floats:
         """What an evaluator of subsets gives each column by itself."""
         task = java("Selector").meritsAlone(build(self.evaluator), to_instances(data))
-        merits: Floats = from_java(run(task))
+        merits: Floats = from_java(run(self._in_turn(task)))
         return merits
 
     @calls_java
     def in_stock_weka(self, arff: Path, class_index: int, folds: int, seed: int) -> str:
         """The text that Weka gives when it reads the data and draws any folds itself."""
         data = run(java("Rerun").read(str(arff), class_index))
-        return _text_of(java("Selector").stock(*self._built(), data, folds, seed))
+        return self._text_of(java("Selector").stock(*self._built(), data, folds, seed))
 
+    def _in_turn(self, task: Any) -> Any:
+        return java("Packages").inTurn(str(self.filter), task)
 
-def _text_of(task: Any) -> str:
-    with ThreadPool() as pool:
-        (text,), complaints = pool.run([task])
-    for complaint in complaints:
-        if "only class attribute present" not in complaint:  # searches try the empty subset too
-            warn(complaint)
-    return str(text)
+    def _text_of(self, task: Any) -> str:
+        with ThreadPool() as pool:
+            (text,), complaints = pool.run([self._in_turn(task)])
+        for complaint in complaints:
+            if "only class attribute present" not in complaint:  # searches try the empty subset
+                warn(complaint)
+        return str(text)
