@@ -155,7 +155,7 @@ def estimators():
             estimator.set_params(n_estimators=2)
         if name == "PositiveOnlyClassifier":
             estimator.set_params(estimator=IsolationForest(n_estimators=3, random_state=0))
-        if is_classifier(estimator) or hasattr(estimator, "transform"):
+        if name == "WekaClusterer" or is_classifier(estimator) or hasattr(estimator, "transform"):
             estimator.fit(X, y)
         elif isinstance(estimator, wb.ClassBalancer):
             estimator.sample_weight(y)
@@ -279,6 +279,9 @@ def results(folder):
     yield "replay", wb.replay(bayes(2).summary(), data)
     leaky = wb.evaluate("J48", wb.SMOTE().resample(data), 2).summary()
     yield "replay of a leak", wb.replay(leaky, data)
+    kmeans = wb.WekaClusterer().fit(data.X)
+    heading = "Scheme: SimpleKMeans\nTest mode: Classes to clusters\nClustering model (full)\n"
+    yield "replay of a clustering", wb.replay(heading + kmeans.describe(), data)
     yield "profile", wb.profile(data)
     yield "scores", wb.metrics.Scores(bayes(2).predictions, COSTS)
     yield "predictions", bayes(2, costs=ROW_COSTS).predictions

@@ -58,6 +58,7 @@ from .estimators import (
     UnderBagging as UnderBagging,
     Vote as Vote,
     WekaClassifier as WekaClassifier,
+    WekaClusterer as WekaClusterer,
     WekaFilter as WekaFilter,
     WekaKFold as WekaKFold,
     WekaRegressor as WekaRegressor,

@@ -57,7 +57,7 @@ _ESTIMATORS = """
     InfoGainSelector NearMiss NeighbourhoodCleaning OneSidedSelection PositiveOnlyClassifier
     RUSBoost Remedy Resample SMOTE SMOTEBagging SMOTEBoost SMOTEUnderSampler SpreadSubsample
     ThresholdClassifier TomekLinks UnderBagging Vote WekaClassifier WekaFilter WekaKFold WekaSampler
-    WekaRegressor
+    WekaClusterer WekaRegressor
 """.split()
 _RUN = (
     "task seeds predictions training_sizes schemes versions notes boosting_rounds encoding "
@@ -68,9 +68,10 @@ _LEARNED = (
 )
 
 KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
-    # These two have the keys and the number of a model file.
+    # These three have the keys and the number of a model file.
     "model": Kind("jvm._model.Model", ""),
     "fitted filter": Kind("jvm._filters.FittedFilter", ""),
+    "fitted clusterer": Kind("jvm._clusterers.FittedClusterer", ""),
     "rule": Kind("metrics._rules.Rule", "positive threshold costs calibration"),
     "calibration": Kind("metrics._calibration.Calibration", "lines smoothing"),
     "row costs": Kind("metrics._row_costs.RowCosts", "cells columns"),
@@ -216,6 +217,9 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     ),
     "selection replay": Kind(
         "checks._replay.replay.SelectionReplay", "table evaluation without_leak notes"
+    ),
+    "clustering replay": Kind(
+        "checks._replay.replay.ClusteringReplay", "table evaluation without_leak notes scheme"
     ),
     "roc curve": Kind("metrics._curves.RocCurve", "fp_rate tp_rate thresholds"),
     "precision-recall curve": Kind(

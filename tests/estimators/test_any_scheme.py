@@ -71,7 +71,7 @@ def test_stop_words_from_patterns_survive_a_pickle(tmp_path):
 @pytest.mark.parametrize(
     ("scheme", "message"),
     [
-        ("SimpleKMeans -N 2", "is a clusterer.*python-weka-wrapper3"),
+        ("SimpleKMeans -N 2", "is a clusterer.*WekaClusterer"),
         ("Apriori", "association rules"),
         ("CfsSubsetEval", "AttributeSelectedClassifier"),
         ("RBFKernel", "-K in SMO"),

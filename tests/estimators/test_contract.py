@@ -42,6 +42,7 @@ def weights_differ(why):
         ),
         (wb.InfoGainSelector(k=2), {}),
         (wb.AttributeSelector(), {}),
+        (wb.WekaClusterer("SimpleKMeans -N 3"), {}),
     ],
     ids=lambda value: " ".join(repr(value).split()) if not isinstance(value, dict) else "",
 )

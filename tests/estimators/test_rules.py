@@ -58,7 +58,7 @@ def assert_rules_are_the_model(model, rows=NEW):
 
 
 LEARNERS = ["J48", "J48 -B", "J48 -U -A", "J48 -M 200", "REPTree", "REPTree -P", "RandomTree"]
-LEARNERS += ["RandomTree -N 3", "DecisionStump", "PART", "PART -B", "JRip"]
+LEARNERS += ["RandomTree -N 3", "DecisionStump", "PART", "PART -B", "JRip", "J48 -R", "PART -R"]
 COSTLY = 'CostSensitiveClassifier -cost-matrix "[0 1 1; 9 0 9; 1 1 0]" -M -W '
 
 

@@ -32,6 +32,7 @@ _COMMANDS = {
     "filter": "_preprocessing",
     "resample": "_preprocessing",
     "select": "_preprocessing",
+    "cluster": "_cluster",
     "train": "_models",
     "predict": "_models",
     "explain": "_decisions",

@@ -26,6 +26,7 @@ def schemes(name: str | None, json: bool) -> None:
         listing = {
             "classifiers": scheme_names("classifier"),
             "filters": scheme_names("filter"),
+            "clusterers": scheme_names("clusterer"),
             "evaluators": scheme_names("evaluator"),
             "searches": scheme_names("search"),
         }

@@ -102,7 +102,7 @@ def crosscheck(
 @shared.data_command
 @click.argument("result", metavar="RESULT.txt")
 @click.argument("data")
-@click.option("--scheme", help="Rerun this Weka classifier, if the text does not name one.")
+@click.option("--scheme", help="Rerun this Weka scheme, if the text does not name one.")
 @shared.design
 @shared.costs
 @shared.showing

@@ -1,5 +1,6 @@
 from ._base import WekaEstimator as WekaEstimator, written_schemes as written_schemes
 from ._classifiers import WekaClassifier as WekaClassifier, declared_scores as declared_scores
+from ._clusterer import WekaClusterer as WekaClusterer
 from ._directed import (
     ADASYN as ADASYN,
     BorderlineSMOTE as BorderlineSMOTE,

@@ -333,14 +333,14 @@ class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
         return rules_table(self.estimator_._model.with_rule(self._rule))
 
     @property
-    def estimators_(self) -> Any:
+    def estimators_(self) -> list[BaseEstimator]:
         """The fitted members of ``estimator_``, if it has any. They have no threshold."""
-        return self.estimator_.estimators_
+        return list(self.estimator_.estimators_)
 
     @property
-    def estimator_weights_(self) -> Any:
+    def estimator_weights_(self) -> Floats:
         """How much each of ``estimators_`` counts."""
-        return self.estimator_.estimator_weights_
+        return np.asarray(self.estimator_.estimator_weights_)
 
     def save(self, path: PathLike) -> None:
         """Write a file for :func:`load_model` and ``wekabridge predict``.

@@ -13,6 +13,7 @@ from ._base import (
     run_of as run_of,
     task_of as task_of,
 )
+from ._clusters import cluster as cluster, to_cluster as to_cluster
 from ._evaluate import evaluate as evaluate, evaluate_each as evaluate_each, warn_of as warn_of
 from ._evaluation import Evaluation as Evaluation, rescored as rescored
 from ._guards import AS_IS as AS_IS

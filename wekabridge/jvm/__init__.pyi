@@ -19,6 +19,7 @@ from ._catalogue import (
     scheme_names as scheme_names,
     short_name as short_name,
 )
+from ._clusterers import FittedClusterer as FittedClusterer, clusterer_output as clusterer_output
 from ._filters import (
     FittedFilter as FittedFilter,
     apply_filter as apply_filter,

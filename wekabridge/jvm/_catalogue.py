@@ -21,7 +21,7 @@ from wekabridge.jvm._runtime import java, logging_prints
 from wekabridge.jvm._settings import OUR_JAR
 from wekabridge.jvm._wrapper import wrapper_module
 
-SchemeKind = Literal["classifier", "filter", "evaluator", "search", "scheme"]
+SchemeKind = Literal["classifier", "filter", "clusterer", "evaluator", "search", "scheme"]
 
 PACKAGE_SMOTE = "weka.filters.supervised.instance.SMOTE"
 OUR_CLASSES = "wekabridge."
@@ -35,6 +35,7 @@ _NOT_SCHEMES = ("weka.gui.", "weka.knowledgeflow.", "weka.classifiers.pmml.")
 _TYPES = {
     "classifier": "weka.classifiers.Classifier",
     "filter": "weka.filters.Filter",
+    "clusterer": "weka.clusterers.Clusterer",
     "evaluator": "weka.attributeSelection.ASEvaluation",
     "search": "weka.attributeSelection.ASSearch",
     "scheme": "weka.core.OptionHandler",
@@ -45,7 +46,10 @@ USE_THE_WRAPPER = (
 )
 #: Weka's other kinds of scheme: what each is, and where to go with it.
 _OTHER_KINDS = {
-    "weka.clusterers.Clusterer": ("a clusterer", USE_THE_WRAPPER),
+    "weka.clusterers.Clusterer": (
+        "a clusterer",
+        "It is for WekaClusterer and `wekabridge cluster`.",
+    ),
     "weka.associations.Associator": ("a learner of association rules", USE_THE_WRAPPER),
     "weka.datagenerators.DataGenerator": ("a data generator", USE_THE_WRAPPER),
     "weka.attributeSelection.ASEvaluation": (
@@ -185,7 +189,7 @@ def resolve(name: str, kind: SchemeKind) -> str:
     ):
         if is_a(found_name, parent):
             raise InputError(f"{shown(name)} is {what}, {needed} {advice}")
-    if kind != "filter" and (wekas := _TEXTBOOK_NAMES.get(name.casefold())):
+    if kind not in ("filter", "clusterer") and (wekas := _TEXTBOOK_NAMES.get(name.casefold())):
         raise InputError(f"Weka's name for {shown(name)} is {wekas}.")
     if package := _package_with(name):
         raise InputError(

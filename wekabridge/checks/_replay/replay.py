@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
@@ -14,6 +14,7 @@ from wekabridge._errors import InputError, listed, shown
 from wekabridge._files import PathLike
 from wekabridge._pickling import pickled
 from wekabridge._types import ColumnLike, CostsLike, DataLike, FoldsLike, Label
+from wekabridge.checks._replay.clustering import replay_clustering
 from wekabridge.checks._replay.preparation import preparations
 from wekabridge.checks._replay.result_text import ResultText, Section, read_result
 from wekabridge.checks._replay.search import Attempt, Search
@@ -69,7 +70,8 @@ class Replay(Reportable):
         One row for each printed value. The columns are ``test`` (the text may have several),
         ``figure`` (the name of the value), ``printed``, ``replayed`` and ``matches``.
     evaluation : Evaluation
-        The rerun of the text's last test. For an attribute selection, it is a Selection.
+        The rerun of the text's last test. For an attribute selection, it is a Selection, and
+        for a clustering None.
     without_leak : Evaluation or None
         If a supervised filter ran before the split: the same with the filter inside the folds.
     notes : list of str
@@ -222,6 +224,28 @@ class SelectionReplay(Replay):
         yield Paragraph(self.summary(), "finding" if self.ok else "alert")
 
 
+@pickled
+class ClusteringReplay(Replay):
+    """Of a clustering, which has no ``evaluation``."""
+
+    def __init__(self, table: pd.DataFrame, scheme: str, notes: list[str]) -> None:
+        super().__init__(table, cast(Any, None), None, notes)
+        self.scheme = scheme
+
+    @property
+    def ok(self) -> bool:
+        return bool(self.table.matches.all())
+
+    def __json__(self) -> dict[str, Any]:
+        return members(self, "ok table notes scheme")
+
+    def _blocks(self, medium: Medium) -> Iterator[Block]:
+        yield Paragraph(f"Replayed {self.scheme}.")
+        yield from self._value_blocks(page=medium != "text")
+        yield from (Paragraph(note, "note") for note in self.notes)
+        yield Paragraph(self.summary(), "finding" if self.ok else "alert")
+
+
 def replay(
     result: PathLike,
     data: DataLike,
@@ -247,8 +271,8 @@ def replay(
     data : anything that :func:`load` takes
         The data as it was opened. Filters that the relation name records are applied again.
     scheme : str, optional
-        The classifier with its options, if the text does not name it. For an attribute selection,
-        it is the evaluator, with any search after ``-s``.
+        The classifier or clusterer with its options, if the text does not name it. For an attribute
+        selection, it is the evaluator, with any search after ``-s``.
     seed : int, optional
         The seed that divided the rows. Weka never prints it, so if 1 does not reproduce the text,
         other usual seeds are tried.
@@ -283,12 +307,15 @@ def replay(
     ):
         raise InputError("The text has costs but no cost matrix. Give it with --costs.")
     given = DesignRequest(folds, split, shuffle, test, groups, time, seed, repeats)
+    has_test = given.arguments() or costs is not None or positive is not None
+    if has_test and (text.selection or text.clustering):
+        raise InputError(
+            f"The text is a {'selection' if text.selection else 'clustering'}, which states how it "
+            "was run. Leave out the test design, the costs and the positive class."
+        )
+    if text.clustering:
+        return ClusteringReplay(*replay_clustering(text, data, scheme))
     if text.selection:
-        if given.arguments() or costs is not None or positive is not None:
-            raise InputError(
-                "The text is a selection, which states its own folds and seed. Leave out the test "
-                "design, the costs and the positive class."
-            )
         table, again, own_notes = replay_selection(text, data, scheme)
         return SelectionReplay(table, again, None, own_notes)
     search = Search(text, _scheme(text, scheme), given, costs, positive)

@@ -72,6 +72,15 @@ _FIELD = re.compile(
     r"|Settings|Class column|Positive|Left out|As is|Evaluator|Search|Evaluation mode):(.*)"
 )
 _SELECTION_HEADING = re.compile(r"(?i)[=* ]*attribute selection (on all input|[0-9]+ fold cross)")
+_CLUSTERING_HEADING = re.compile(
+    r"[=* ]*(Clustering model \(|Clustering stats for training|Clustered Instances$)"
+)
+#: Weka's tasks that are left to the wrapper, by a line that only their output has.
+_OTHER_TASKS = {
+    r"Associator model.*|Best rules found:|FPGrowth found [0-9]+ rules.*": "association rules",
+    r"Performance information": "incremental learning",
+    r"Transformed training data:|Future predictions from end of .*": "a time series forecast",
+}
 _MATRIX_ROW = re.compile(r"([^|]*)\| *[a-z]+ = (.*)")
 _CLASS_HEADINGS = re.compile("|".join(CLASS_COLUMNS))
 
@@ -145,6 +154,8 @@ class ResultText:
     command: Command | None = None
     #: All its lines, if it is an attribute selection.
     selection: list[str] = field(default_factory=list)
+    #: All its lines, if it is a clustering.
+    clustering: list[str] = field(default_factory=list)
 
     @property
     def is_ours(self) -> bool:
@@ -182,6 +193,7 @@ def parse_result(text: str) -> ResultText:
     lines = [line.lstrip(QUOTE_MARKS).rstrip() for line in joined.splitlines()]
     if any(len(line) > _MOST_LINE_CHARACTERS for line in lines):
         raise InputError(f"The result has a line of over {_MOST_LINE_CHARACTERS:,} characters.")
+    _refuse_other_tasks(lines)
     parser = _Parser()
     for line in lines:
         parser.take(line)
@@ -199,6 +211,10 @@ def parse_result(text: str) -> ResultText:
         if len(set(headings)) < len(headings):
             raise InputError("This text holds several results. Replay them one at a time.")
         result.selection, result.sections = lines, [Section(None)]
+    if not result.sections and any(map(_CLUSTERING_HEADING.match, lines)):
+        if sum(line.strip("=* ") == "Run information" for line in lines) > 1:
+            raise InputError("This text holds several results. Replay them one at a time.")
+        result.clustering, result.sections = lines, [Section(None)]
     if not result.sections:
         raise InputError(
             "This text has none of Weka's values, such as 'Correctly Classified Instances'. "
@@ -207,6 +223,15 @@ def parse_result(text: str) -> ResultText:
     last = result.sections[-1]
     last.mode = last.mode or _mode_of(result.fields.get("Test mode", "")) or _mode_asked(result)
     return result
+
+
+def _refuse_other_tasks(lines: list[str]) -> None:
+    for pattern, task in _OTHER_TASKS.items():
+        if any(map(re.compile(pattern).fullmatch, (line.strip("=* ") for line in lines))):
+            raise InputError(
+                f"This is Weka's output for {task}, which wekabridge does not run. To run it "
+                "again, use Weka or python-weka-wrapper3."
+            )
 
 
 def _mode_asked(result: ResultText) -> Mode | None:
