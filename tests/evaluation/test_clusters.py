@@ -87,9 +87,11 @@ def test_advice_on_dates_and_text_works(cli):
     shops().assign(day=pd.date_range("2024-01-01", periods=60)).to_csv("a.csv", index=False)
     with pytest.raises(wb.InputError, match=r"day=ignore.*FilteredClusterer -F DateToNumeric"):
         wb.WekaClusterer().fit(wb.load("a.csv", target="kind").X)
-    cli("cluster", "a.csv", "--type", "day=ignore")
-    cli("cluster", "a.csv", "--scheme", "FilteredClusterer -F DateToNumeric -W SimpleKMeans")
-    cli("cluster", "mail", "--scheme", "FilteredClusterer -F StringToWordVector -W SimpleKMeans")
+    assert cli("cluster", "a.csv", "--type", "day=ignore").code == 0
+    numbers = "FilteredClusterer -F DateToNumeric -W SimpleKMeans"
+    assert cli("cluster", "a.csv", "--scheme", numbers).code == 0
+    words = "FilteredClusterer -F StringToWordVector -W SimpleKMeans"
+    assert cli("cluster", "mail", "--scheme", words).code == 0
 
 
 @pytest.mark.parametrize("flags", [[], ["--target", "kind"], ["--target=staff", "--as-is"]])
@@ -98,7 +100,7 @@ def test_the_commands_text_replays(cli, flags):
     text = cli("cluster", "shops.csv", *flags).out
     assert ("Classes to Clusters" in text) == bool(flags)
     Path("result.txt").write_text(text, "utf-8")
-    cli("replay", "result.txt", "shops.csv")
+    assert cli("replay", "result.txt", "shops.csv").code == 0
     assert len(wb.replay(text, "shops.csv").table) > 15
 
 
