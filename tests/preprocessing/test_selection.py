@@ -1,6 +1,7 @@
 """Attribute selection gives Weka's text and numbers, checks them, and replays."""
 
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -92,15 +93,54 @@ def test_a_subset_with_its_merit_and_folds():
     st.integers(0, 10**6),
     st.sampled_from([*BY_ENTROPY, *(f"{name} -M" for name in BY_ENTROPY), BY_ENTROPY[0] + " -B"]),
     st.booleans(),
-    st.booleans(),
 )
-def test_native_python_confirms_the_entropies(seed, evaluator, weighted, gaps):
+def test_native_python_confirms_the_entropies(seed, evaluator, gaps):
     frame, random = patients(seed=seed), np.random.default_rng(seed)
     frame = frame.mask(random.random(frame.shape) < 0.15) if gaps else frame
-    evaluator += " -do-not-check-capabilities" if weighted else ""  # or Weka refuses weights
-    data = wb.Dataset.from_frame(frame, weights=random.uniform(0.5, 3, 60) if weighted else None)
+    data = wb.Dataset.from_frame(frame)
     found = wb.select_attributes(data, evaluator, as_is=True)
     assert "Native Python confirmed 4 of 4" in found.confirmation
+
+
+def test_the_averages_by_fold_are_those_of_each_folds_ranking():
+    data = wb.load("iris")
+    folds = [train for train, _ in wb.WekaKFold(3).split(data.X, data.y)]
+    selector = wb.AttributeSelector("CorrelationAttributeEval")
+    scores = [selector.fit(data.X.iloc[rows], data.y.iloc[rows]).scores_ for rows in folds]
+    merits = pd.DataFrame(scores, columns=data.X.columns)
+    ranks = merits.rank(axis=1, ascending=False)
+    table = wb.select_attributes(data, "CorrelationAttributeEval", folds=3).by_fold
+    expected = [merits.mean(), ranks.mean(), merits.std(ddof=0), ranks.std(ddof=0)]
+    np.testing.assert_allclose(table.loc[data.X.columns].T, expected, atol=1e-9)
+
+
+def test_a_search_may_select_nothing():
+    assert wb.select_attributes("iris", "OneRAttributeEval", "Ranker -T 101").selected == []
+
+
+def test_text_is_refused_with_a_cure_that_works():
+    with pytest.raises(wb.InputError, match="'StringToWordVector -P word_'"):
+        wb.select_attributes("mail")
+    words = wb.apply_filters("mail", "StringToWordVector -P word_")
+    assert wb.select_attributes(words, "InfoGainAttributeEval").ok
+
+
+def test_the_explorers_text_by_fold_replays():
+    evaluator, search = (
+        PACKAGE + "WrapperSubsetEval -F 2 -B weka.classifiers.trees.J48",
+        PACKAGE + "BestFirst",
+    )
+    text = wekas_text(wb.load("iris"), evaluator, "-s", search, "-x", "2")
+    header = f"=== Run information ===\n\nEvaluator: {evaluator}\nSearch: {search}\n\n"
+    replayed = wb.replay(header + text[text.index("=== Attribute selection 2") :], "iris")
+    assert replayed.ok
+    assert len(replayed.table) == 8
+
+
+def test_principal_components_of_every_column_replay():
+    text = wekas_text(replace(wb.load("iris"), target_index=None), PACKAGE + "PrincipalComponents")
+    assert "class=Iris-setosa" in text
+    assert wb.replay(text, "iris").ok
 
 
 def test_the_checks_can_fail(monkeypatch, cli):

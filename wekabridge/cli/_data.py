@@ -54,7 +54,7 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     target = None if doubt is not None and doubt.refuses else data.target
     written = data if target else replace(data, target_index=None)
     written.save(destination)
-    notes = notes_on_writing(written, destination)
+    notes = notes_on_writing(written, written, destination)
     blocks: list[Block] = [
         Paragraph(
             f"Wrote {len(data):,} rows and {len(data.attributes):,} columns to {destination}."
@@ -93,13 +93,13 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     )
 
 
-def notes_on_writing(data: "wb.Dataset", destination: str) -> list[str]:
+def notes_on_writing(data: "wb.Dataset", written: "wb.Dataset", destination: str) -> list[str]:
     """How the table was read, and what Weka needs to be told of the written file."""
     from wekabridge.data import column_notes, sentences_of
     from wekabridge.io import format_of
 
     notes = sentences_of(column_notes(data))
-    position = data.target_index
-    if format_of(destination) == "arff" and position not in (None, len(data.attributes) - 1):
-        notes.append(f"Weka takes the last column as the class, so choose {data.target} there.")
+    position = written.target_index
+    if format_of(destination) == "arff" and position not in (None, len(written.attributes) - 1):
+        notes.append(f"Weka takes the last column as the class, so choose {written.target} there.")
     return notes

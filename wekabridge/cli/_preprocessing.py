@@ -169,7 +169,8 @@ def _write(data: "wb.Dataset", result: "wb.Dataset", destination: str, json: boo
 
     _save(result, destination)
     target = None if result.target_index is None else result.target
-    notes, rows, columns = notes_on_writing(data, destination), len(result), len(result.attributes)
+    notes = notes_on_writing(data, result, destination)
+    rows, columns = len(result), len(result.attributes)
     wrote = f"Wrote {rows:,} rows and {columns:,} columns to {destination}.{class_sentence(target)}"
     sizes = {"before": _class_sizes(data), "after": _class_sizes(result)}
     account: Block = Paragraph(wrote)

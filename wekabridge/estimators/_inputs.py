@@ -31,7 +31,7 @@ from wekabridge.data import (
     to_frame,
     with_class_column,
 )
-from wekabridge.jvm import Scheme, takes_numeric_class
+from wekabridge.jvm import Scheme, handles
 from wekabridge.schemes import TrainingRows
 
 
@@ -152,7 +152,7 @@ def rows_for_filters(estimator: Any, X: Any, y: Any, schemes: list[Scheme]) -> T
         return TrainingRows(X)
     features, declared = training_features(estimator, X), estimator._declared_classes()
     y = as_pandas(y)
-    if declared is None and _is_quantity(y) and all(map(takes_numeric_class, schemes)):
+    if declared is None and _is_quantity(y) and all(handles(s, "NUMERIC_CLASS") for s in schemes):
         cells, name = np.asarray(y, dtype=float).ravel(), str(getattr(y, "name", None) or "class")
         if has_numbered_labels(cells):
             warn("y holds floats, so it is a numeric class. For labels, give it as integers.")

@@ -23,8 +23,8 @@ from ._clusterers import FittedClusterer as FittedClusterer, clusterer_output as
 from ._filters import (
     FittedFilter as FittedFilter,
     apply_filter as apply_filter,
+    handles as handles,
     needs_class as needs_class,
-    takes_numeric_class as takes_numeric_class,
 )
 from ._folds import (
     FitRecord as FitRecord,

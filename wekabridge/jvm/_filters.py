@@ -24,16 +24,15 @@ def needs_class(scheme: Scheme) -> bool:
     """Some filters that need one are not marked as supervised, so their capabilities count too."""
     if not is_a(scheme.name, "weka.filters.Filter"):
         return False
-    no_class = java("weka.core.Capabilities$Capability").NO_CLASS
     is_marked = is_a(scheme.name, "weka.filters.SupervisedFilter")
-    return is_marked or not build(scheme).getCapabilities().handles(no_class)
+    return is_marked or not handles(scheme, "NO_CLASS")
 
 
 @calls_java
-def takes_numeric_class(scheme: Scheme) -> bool:
-    """Of a filter or an attribute evaluator."""
-    numeric = java("weka.core.Capabilities$Capability").NUMERIC_CLASS
-    return bool(build(scheme).getCapabilities().handles(numeric))
+def handles(scheme: Scheme, capability: str) -> bool:
+    """Whether it has one of Weka's capabilities, such as NUMERIC_CLASS."""
+    wanted = java("weka.core.Capabilities$Capability").valueOf(capability)
+    return bool(build(scheme).getCapabilities().handles(wanted))
 
 
 def apply_filter(scheme: Scheme, data: Dataset) -> Dataset:

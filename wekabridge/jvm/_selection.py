@@ -87,13 +87,13 @@ class Selector(NamedTuple):
     def by_fold(self, data: Dataset, training: Sequence[Ints], seed: int) -> tuple[str, Floats]:
         """Weka's text, and a row for each column.
 
-        The row has the means of its merit and its rank and then their deviations, or else the
+        The row has the sums of its merits, of its ranks and of the squares of each, or else the
         number of folds that selected it.
         """
         selector = java("Selector")(*self._built())
         rows = jpype.JInt[:, :]([ints(own) for own in training])
         text = self._text_of(selector.byFold(to_instances(data), rows, seed))
-        return text, np.column_stack([from_java(tally) for tally in selector.tallies()])
+        return text, np.column_stack([from_java(tally) for tally in selector.tallies])
 
     @calls_java
     def merits_alone(self, data: Dataset) -> Floats:

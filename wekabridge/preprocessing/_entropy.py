@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from wekabridge._arrays import Floats, Ints
-from wekabridge.data import Dataset, class_codes, class_count, take_rows
+from wekabridge.data import Dataset, class_codes, class_count, is_weighted, take_rows
 from wekabridge.jvm import Scheme
 
 #: Weka takes anything smaller for 0.
@@ -26,13 +26,14 @@ _MERITS: dict[str, Callable[[float, float, float], float]] = {
 }
 
 
-def has_native_merits(evaluator: Scheme) -> bool:
-    return evaluator.name in _MERITS
+def has_native_merits(evaluator: Scheme, data: Dataset) -> bool:
+    """Weka refuses weights for these evaluators, unless it is told not to check."""
+    return evaluator.name in _MERITS and not is_weighted(data)
 
 
 def usable_rows(evaluator: Scheme, data: Dataset) -> Dataset:
     """Weka's search for cuts fails on a row without a class."""
-    if not has_native_merits(evaluator) or "-B" in evaluator.options:
+    if evaluator.name not in _MERITS or "-B" in evaluator.options:
         return data
     has_class = class_codes(data) >= 0
     return data if has_class.all() else take_rows(data, has_class)
@@ -49,13 +50,13 @@ def native_merits(evaluator: Scheme, data: Dataset, columns: Iterable[int]) -> I
         elif "-B" in evaluator.options:
             bins = cells[known] != 0
         else:
-            cuts = _cuts(cells[known], codes[known], data.weights[known], classes)
+            cuts = _cuts(cells[known], codes[known], classes)
             bins = np.searchsorted(cuts, cells[known])
         rows = np.full(len(cells), -1)
         rows[known] = bins
         # The last row and the last column count what is missing.
         table = np.zeros((rows.max() + 2, classes + 1))
-        np.add.at(table, (rows, codes), data.weights)
+        np.add.at(table, (rows, codes), 1)
         table = table if "-M" in evaluator.options else _with_gaps_spread(table)
         own, prior = _entropy(table.sum(axis=1)), _entropy(table.sum(axis=0))
         gain = prior - _entropy(*table)
@@ -80,11 +81,11 @@ def _x_log_x(counts: Any) -> Any:
     return xlogy(counts, np.where(counts > 0, counts, 1))
 
 
-def _cuts(cells: Floats, labels: Ints, weights: Floats, classes: int) -> list[float]:
+def _cuts(cells: Floats, labels: Ints, classes: int) -> list[float]:
     """Fayyad and Irani's cuts: the best one, again and again, while it shortens the description."""
     order = np.argsort(cells, kind="stable")
     cells, counts = cells[order], np.zeros((classes, len(cells)))
-    counts[labels[order], np.arange(len(cells))] = weights[order]
+    counts[labels[order], np.arange(len(cells))] = 1
     cuts, ranges = [], [(0, len(cells))]
     while ranges:
         start, stop = ranges.pop()

@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from wekabridge._errors import InputError, whole_number
+from wekabridge._arrays import Floats
+from wekabridge._errors import InputError, listed, whole_number
 from wekabridge._types import DataLike
-from wekabridge.data import Dataset, class_index, column_names, feature_columns
+from wekabridge.data import Dataset, class_index, column_names, feature_columns, names_of, type_flag
 from wekabridge.evaluation import Agreement, Task, weka_versions
-from wekabridge.jvm import Found, Selector, build, command_line, takes_numeric_class
+from wekabridge.jvm import Found, Scheme, Selector, build, command_line, handles
 from wekabridge.metrics import TOLERANCE, difference, note_on_default_positive
 from wekabridge.preprocessing._entropy import has_native_merits, native_merits, usable_rows
 from wekabridge.preprocessing._printed import as_number, printed_values
@@ -29,7 +30,6 @@ class Check(NamedTuple):
     """One of Weka's values beside the same from another source."""
 
     name: str
-    source: str
     weka: float
     other: float
 
@@ -94,16 +94,20 @@ def select_attributes(
     if folds is not None and selector.makes_columns:
         raise InputError(f"{name} makes other columns in each fold, so leave out the folds.")
     task = Task.of(data, DesignRequest(), is_tested=False, as_is=as_is)
-    if not takes_numeric_class(selector.evaluator):
-        task.require_labels(name, "use CfsSubsetEval or ReliefFAttributeEval")
+    _check_suits(selector.evaluator, task)
     table, by_fold, folds_text = usable_rows(selector.evaluator, task.data), None, ""
     if folds is not None:
         folds = whole_number(folds, "folds")
         splits = DesignRequest(folds, seed=seed).design_for(table).all_splits()
         folds_text, tallies = selector.by_fold(table, [split.train for split in splits], seed)
-        by_fold = _fold_table(tallies, table)
+        by_fold = _fold_table(tallies, table, folds)
     found = selector.on_all_rows(table)
-    checks = _native_checks(selector, table, found) or _rerun_checks(selector, table, found.text)
+    is_native = has_native_merits(selector.evaluator, table)
+    checks = (
+        _native_checks(selector, table, found)
+        if is_native
+        else _rerun_checks(selector, table, found.text)
+    )
     text = _run_information(task, evaluator, search, folds) + found.text + folds_text
     return Selection(
         [found.names[index] for index in found.selected],
@@ -123,17 +127,30 @@ def select_attributes(
             max((check.gap for check in checks if check.agrees), default=0.0),
             disagreements=tuple(check.name for check in checks if not check.agrees),
         ),
-        checks[0].source,
+        _NATIVE if is_native else _RERUN,
         task,
     )
 
 
-def _fold_table(tallies: np.ndarray, data: Dataset) -> pd.DataFrame:
+def _check_suits(evaluator: Scheme, task: Task) -> None:
+    if not handles(evaluator, "NUMERIC_CLASS"):
+        task.require_labels(evaluator.short_name, "use CfsSubsetEval or ReliefFAttributeEval")
+    if (texts := names_of(task.data, "string")) and not handles(evaluator, "STRING_ATTRIBUTES"):
+        raise InputError(
+            f"{evaluator.short_name} cannot judge the text in {listed(texts)}. Leave it out with "
+            f"{type_flag(texts[0], 'ignore')} (types=), or first turn it into words, with the "
+            "filter 'StringToWordVector -P word_' in `wekabridge filter` or apply_filters."
+        )
+
+
+def _fold_table(tallies: Floats, data: Dataset, folds: int) -> pd.DataFrame:
     names = pd.Index(column_names(data), name="column")
     if tallies.shape[1] == 1:
         counts = pd.DataFrame(tallies.astype(int), names, ["folds"]).drop(data.target)
         return counts.sort_values("folds", ascending=False, kind="stable")
-    table = pd.DataFrame(tallies, names, ["merit", "rank", "merit_std", "rank_std"])
+    means, squares = np.hsplit(tallies / folds, 2)
+    values = np.hstack([means, np.sqrt(np.maximum(squares - means**2, 0))])
+    table = pd.DataFrame(values, names, ["merit", "rank", "merit_std", "rank_std"])
     return table[table["rank"] > 0].sort_values("rank", kind="stable")
 
 
@@ -177,11 +194,9 @@ def _run_information(task: Task, evaluator: str, search: str, folds: int | None)
 
 
 def _native_checks(selector: Selector, data: Dataset, found: Found) -> list[Check]:
-    if not has_native_merits(selector.evaluator):
-        return []
     ours = native_merits(selector.evaluator, data, found.merits)
     return [
-        Check(f"Merit of {found.names[index]}", _NATIVE, merit, own)
+        Check(f"Merit of {found.names[index]}", merit, own)
         for (index, merit), own in zip(found.merits.items(), ours, strict=True)
     ]
 
@@ -194,7 +209,7 @@ def _rerun_checks(
         again = selector.in_stock_weka(arff, class_index(data), folds, seed)
     first, second = (printed_values(each.splitlines()) for each in (text, again))
     return [
-        Check(name, _RERUN, as_number(first.get(name)), as_number(second.get(name)))
+        Check(name, as_number(first.get(name)), as_number(second.get(name)))
         for name in first | second
     ]
 
@@ -203,7 +218,7 @@ def checked_again(found: Selection) -> tuple[list[Check], list[Check]]:
     """Its merits against native Python, and all its printed values against a rerun."""
     selector = Selector.of(found.evaluator, found.search)
     data = usable_rows(selector.evaluator, rows_of(found))
-    is_native = has_native_merits(selector.evaluator)
+    is_native = has_native_merits(selector.evaluator, data)
     return (
         _native_checks(selector, data, selector.on_all_rows(data)) if is_native else [],
         _rerun_checks(selector, data, found.summary(), found.folds or 0, found.seed),

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from wekabridge._errors import InputError
@@ -12,12 +14,20 @@ from wekabridge._types import DataLike
 from wekabridge.checks._replay.command import parse_selection_command
 from wekabridge.checks._replay.preparation import check_shape, refiltered
 from wekabridge.checks._replay.result_text import ResultText
-from wekabridge.data import column_names, with_numeric_class, with_target, without_columns
+from wekabridge.data import (
+    Attribute,
+    column_names,
+    with_class_column,
+    with_numeric_class,
+    with_target,
+    without_columns,
+)
 from wekabridge.evaluation import AS_IS
 from wekabridge.leaks import identifiers_to_leave_out
 from wekabridge.metrics import difference
 from wekabridge.preprocessing import (
     NUMBER,
+    Selection,
     as_number,
     printed_values,
     select_attributes,
@@ -90,16 +100,27 @@ def replay_selection(
     check_shape(without_columns(data, left_out), text, None)
     by_fold = _FOLDS.search(whole)
     folds, seed = (int(by_fold[1]), int(by_fold[2])) if by_fold else (None, 1)
-    found = select_attributes(data, evaluator, search, folds=folds, seed=seed, as_is=text.is_as_is)
-    again, rows = printed_values(found.summary().splitlines()), []
-    for figure, value in printed.items():
-        own = as_number(again.get(figure))
-        mode = "cross-validation" if re.match("Folds|Average|Deviation", figure) else "all rows"
-        rows.append([mode, figure, value, own, difference(own, as_number(value)) == 0])
-    table = pd.DataFrame(rows, columns=["test", "figure", "printed", "replayed", "matches"])
+    select = partial(select_attributes, evaluator=evaluator, search=search, folds=folds, seed=seed)
+    found = select(data, as_is=text.is_as_is)
+    table = _compared(printed, found)
+    if "Evaluator (unsupervised)" in whole and not table.matches.all():
+        # Weka's command line gives it no class. It ignores a class, so any stand-in will do.
+        stand_in = with_class_column(data, Attribute("(none)"), np.arange(len(data), dtype=float))
+        classless = select(stand_in, as_is=True)
+        if (other := _compared(printed, classless)).matches.all():
+            table, found = other, classless
     if name is None and not table.matches.all():
         notes.append("The text does not name its class. If it was another, give --target.")
     return table, found, [*prepared.notes, *notes, *(n for n in found.notes if n != AS_IS)]
+
+
+def _compared(printed: dict[str, str], found: Selection) -> pd.DataFrame:
+    again, rows = printed_values(found.summary().splitlines()), []
+    for figure, text in printed.items():
+        value = as_number(again.get(figure))
+        mode = "cross-validation" if re.match("Folds|Average|Deviation", figure) else "all rows"
+        rows.append([mode, figure, text, value, difference(value, as_number(text)) == 0])
+    return pd.DataFrame(rows, columns=["test", "figure", "printed", "replayed", "matches"])
 
 
 def _settings(

@@ -13,6 +13,9 @@ import weka.core.Instances;
 public final class Selector extends AttributeSelection {
   private static final long serialVersionUID = 1;
 
+  /** The sums of the merits, the ranks and their squares, or else the number of folds. */
+  public double[][] tallies;
+
   public Selector(ASEvaluation evaluator, ASSearch search) {
     setEvaluator(evaluator);
     setSearch(search);
@@ -37,6 +40,9 @@ public final class Selector extends AttributeSelection {
         }
         selectAttributesCVSplit(Learning.subset(data, rows));
       }
+      // Some versions of Weka turn the sums into means as they print them.
+      double[][] sums = m_doRank ? m_rankResults : new double[][] {m_subsetResults};
+      tallies = Learning.copy(sums, double[][].class);
       return CVResultsString();
     };
   }
@@ -79,11 +85,6 @@ public final class Selector extends AttributeSelection {
 
   public boolean ranks() {
     return m_doRank;
-  }
-
-  /** The means of the merit and the rank and their deviations, or else the number of folds. */
-  public double[][] tallies() {
-    return m_doRank ? m_rankResults : new double[][] {m_subsetResults};
   }
 
   /** The merit of the best subset, or NaN. No interface has it, but searches name it alike. */
