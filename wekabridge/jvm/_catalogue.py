@@ -54,11 +54,11 @@ _OTHER_KINDS = {
     "weka.datagenerators.DataGenerator": ("a data generator", USE_THE_WRAPPER),
     "weka.attributeSelection.ASEvaluation": (
         "an attribute evaluator",
-        "It is the evaluator of select_attributes, AttributeSelector and `wekabridge select`.",
+        "It goes in select_attributes, or after -E in AttributeSelectedClassifier.",
     ),
     "weka.attributeSelection.ASSearch": (
         "a search for attributes",
-        "It is the search of select_attributes, AttributeSelector and `wekabridge select`.",
+        "It is the search of select_attributes, or goes after -S in AttributeSelectedClassifier.",
     ),
     "weka.classifiers.functions.supportVector.Kernel": ("a kernel", "It goes after -K in SMO."),
 }
