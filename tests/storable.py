@@ -155,7 +155,7 @@ def estimators():
             estimator.set_params(n_estimators=2)
         if name == "PositiveOnlyClassifier":
             estimator.set_params(estimator=IsolationForest(n_estimators=3, random_state=0))
-        if is_classifier(estimator) or hasattr(estimator, "transform"):
+        if name == "WekaClusterer" or is_classifier(estimator) or hasattr(estimator, "transform"):
             estimator.fit(X, y)
         elif isinstance(estimator, wb.ClassBalancer):
             estimator.sample_weight(y)
@@ -274,10 +274,17 @@ def results(folder):
     yield "explanation without data", wb.explain(wb.WekaClassifier().fit(data.X, data.y))
     yield "cross-check", wb.crosscheck(bayes(2, costs=COSTS))
     yield "cross-check with a rerun", wb.crosscheck(bayes(2), rerun=True)
+    yield "selection", (found := wb.select_attributes(data, folds=2))
+    yield "ranking", wb.select_attributes(data, "InfoGainAttributeEval")
+    yield "cross-check of a selection", wb.crosscheck(found)
+    yield "replay of a selection", wb.replay(found.summary(), data)
     yield "side by side", wb.side_by_side(data, 2)
     yield "replay", wb.replay(bayes(2).summary(), data)
     leaky = wb.evaluate("J48", wb.SMOTE().resample(data), 2).summary()
     yield "replay of a leak", wb.replay(leaky, data)
+    kmeans = wb.WekaClusterer().fit(data.X)
+    heading = "Scheme: SimpleKMeans\nTest mode: Classes to clusters\nClustering model (full)\n"
+    yield "replay of a clustering", wb.replay(heading + kmeans.describe(), data)
     yield "profile", wb.profile(data)
     yield "scores", wb.metrics.Scores(bayes(2).predictions, COSTS)
     yield "predictions", bayes(2, costs=ROW_COSTS).predictions

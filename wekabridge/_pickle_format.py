@@ -52,12 +52,12 @@ class Kind:
 
 #: Their parameters and their fitted attributes are public, and so are keys as they are.
 _ESTIMATORS = """
-    ADASYN AdaBoostM1 AdaC2 BalancedRandomForest BorderlineSMOTE ClassBalancer
+    ADASYN AdaBoostM1 AdaC2 AttributeSelector BalancedRandomForest BorderlineSMOTE ClassBalancer
     CostSensitiveClassifier EasyEnsemble EditedNeighbours FilteredClassifier ForwardInTime
     InfoGainSelector NearMiss NeighbourhoodCleaning OneSidedSelection PositiveOnlyClassifier
     RUSBoost Remedy Resample SMOTE SMOTEBagging SMOTEBoost SMOTEUnderSampler SpreadSubsample
     ThresholdClassifier TomekLinks UnderBagging Vote WekaClassifier WekaFilter WekaKFold WekaSampler
-    WekaRegressor
+    WekaClusterer WekaRegressor
 """.split()
 _RUN = (
     "task seeds predictions training_sizes schemes versions notes boosting_rounds encoding "
@@ -68,7 +68,7 @@ _LEARNED = (
 )
 
 KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
-    # These two have the keys and the number of a model file.
+    # These three have the keys and the number of a model file.
     "model": Kind("jvm._model.Model", ""),
     "fitted filter": Kind("jvm._filters.FittedFilter", ""),
     "card": Kind(
@@ -77,6 +77,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         classes="_classes",
         columns="_columns",
     ),
+    "fitted clusterer": Kind("jvm._clusterers.FittedClusterer", ""),
     "rule": Kind("metrics._rules.Rule", "positive threshold costs calibration"),
     "calibration": Kind("metrics._calibration.Calibration", "lines smoothing"),
     "row costs": Kind("metrics._row_costs.RowCosts", "cells columns"),
@@ -213,6 +214,23 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         results="_results",
     ),
     "replay": Kind("checks._replay.replay.Replay", "table evaluation without_leak notes"),
+    "selection": Kind(
+        "preprocessing._selection.Selection",
+        "selected merit ranking by_fold evaluator search target folds seed notes versions",
+        text="_text",
+        agreement="_agreement",
+        checked_by="_checked_by",
+        left_out="_task",
+    ),
+    "selection cross-check": Kind(
+        "checks._crosscheck.SelectionCheck", "table notes", selection="_selection"
+    ),
+    "selection replay": Kind(
+        "checks._replay.replay.SelectionReplay", "table evaluation without_leak notes"
+    ),
+    "clustering replay": Kind(
+        "checks._replay.replay.ClusteringReplay", "table evaluation without_leak notes scheme"
+    ),
     "roc curve": Kind("metrics._curves.RocCurve", "fp_rate tp_rate thresholds"),
     "precision-recall curve": Kind(
         "metrics._curves.PrecisionRecallCurve", "precision recall thresholds"

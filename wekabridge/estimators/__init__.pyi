@@ -1,6 +1,7 @@
 from ._base import WekaEstimator as WekaEstimator, written_schemes as written_schemes
 from ._card import Card as Card
 from ._classifiers import WekaClassifier as WekaClassifier, declared_scores as declared_scores
+from ._clusterer import WekaClusterer as WekaClusterer
 from ._directed import (
     ADASYN as ADASYN,
     BorderlineSMOTE as BorderlineSMOTE,
@@ -55,6 +56,7 @@ from ._samplers import (
     TomekLinks as TomekLinks,
     WekaSampler as WekaSampler,
 )
+from ._selectors import AttributeSelector as AttributeSelector, InfoGainSelector as InfoGainSelector
 from ._smote import (
     SMOTE as SMOTE,
     SMOTEUnderSampler as SMOTEUnderSampler,
@@ -69,4 +71,4 @@ from ._stored import (
     model_in as model_in,
 )
 from ._threshold import InnerFolds as InnerFolds, ThresholdClassifier as ThresholdClassifier
-from ._transformers import InfoGainSelector as InfoGainSelector, WekaFilter as WekaFilter
+from ._transformers import WekaFilter as WekaFilter

@@ -19,10 +19,11 @@ from ._catalogue import (
     scheme_names as scheme_names,
     short_name as short_name,
 )
+from ._clusterers import FittedClusterer as FittedClusterer, clusterer_output as clusterer_output
 from ._filters import (
     FittedFilter as FittedFilter,
     apply_filter as apply_filter,
-    merits as merits,
+    handles as handles,
     needs_class as needs_class,
 )
 from ._folds import (
@@ -67,6 +68,7 @@ from ._scoring import (
     weka_numeric_values as weka_numeric_values,
     weka_values as weka_values,
 )
+from ._selection import Found as Found, Selector as Selector
 from ._settings import (
     class_path as class_path,
     configure as configure,
@@ -76,6 +78,13 @@ from ._settings import (
 )
 from ._trained_for import TrainedFor as TrainedFor
 from ._transfer import read_as_weka as read_as_weka
+from ._trees import (
+    RULE_LEARNERS as RULE_LEARNERS,
+    Condition as Condition,
+    Leaf as Leaf,
+    in_own_terms as in_own_terms,
+    leaves_of as leaves_of,
+)
 from ._wrapper import (
     unwrap_instances as unwrap_instances,
     wrap_instances as wrap_instances,

@@ -6,6 +6,7 @@ import hashlib
 import re
 import zipfile
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -16,11 +17,11 @@ import jpype
 from wekabridge._errors import InputError, shown, suggestion
 from wekabridge._shell import typed
 from wekabridge.jvm._calls import calls_java
-from wekabridge.jvm._runtime import java
+from wekabridge.jvm._runtime import java, logging_prints
 from wekabridge.jvm._settings import OUR_JAR
 from wekabridge.jvm._wrapper import wrapper_module
 
-SchemeKind = Literal["classifier", "filter", "scheme"]
+SchemeKind = Literal["classifier", "filter", "clusterer", "evaluator", "search", "scheme"]
 
 PACKAGE_SMOTE = "weka.filters.supervised.instance.SMOTE"
 OUR_CLASSES = "wekabridge."
@@ -34,6 +35,9 @@ _NOT_SCHEMES = ("weka.gui.", "weka.knowledgeflow.", "weka.classifiers.pmml.")
 _TYPES = {
     "classifier": "weka.classifiers.Classifier",
     "filter": "weka.filters.Filter",
+    "clusterer": "weka.clusterers.Clusterer",
+    "evaluator": "weka.attributeSelection.ASEvaluation",
+    "search": "weka.attributeSelection.ASSearch",
     "scheme": "weka.core.OptionHandler",
 }
 USE_THE_WRAPPER = (
@@ -42,18 +46,26 @@ USE_THE_WRAPPER = (
 )
 #: Weka's other kinds of scheme: what each is, and where to go with it.
 _OTHER_KINDS = {
-    "weka.clusterers.Clusterer": ("a clusterer", USE_THE_WRAPPER),
+    "weka.clusterers.Clusterer": (
+        "a clusterer",
+        "It is for WekaClusterer and `wekabridge cluster`.",
+    ),
     "weka.associations.Associator": ("a learner of association rules", USE_THE_WRAPPER),
     "weka.datagenerators.DataGenerator": ("a data generator", USE_THE_WRAPPER),
     "weka.attributeSelection.ASEvaluation": (
         "an attribute evaluator",
-        "It goes after -E in AttributeSelectedClassifier or the filter AttributeSelection.",
+        "It goes in select_attributes, or after -E in AttributeSelectedClassifier.",
     ),
     "weka.attributeSelection.ASSearch": (
         "a search for attributes",
-        "It goes after -S in AttributeSelectedClassifier or the filter AttributeSelection.",
+        "It is the search of select_attributes, or goes after -S in AttributeSelectedClassifier.",
     ),
     "weka.classifiers.functions.supportVector.Kernel": ("a kernel", "It goes after -K in SMO."),
+}
+#: How a scheme of one kind can serve where another is needed.
+_WRAPPING = {
+    ("filter", "classifier"): " Try: FilteredClassifier -F {} -W J48",
+    ("classifier", "evaluator"): " Try: WrapperSubsetEval -B {}",
 }
 #: Weka's names for the classifiers that textbooks call otherwise.
 _TEXTBOOK_NAMES = {
@@ -122,21 +134,29 @@ def _can_build(name: str, kind: SchemeKind) -> bool:
 def scheme_names(kind: SchemeKind) -> list[str]:
     everything = (name for group in _by_short_name().values() for name in group)
     # Loading a class takes time, so Weka's own are first narrowed by package.
-    own_package = f"weka.{kind}s."
+    own_package = (
+        "weka.attributeSelection." if kind in ("evaluator", "search") else f"weka.{kind}s."
+    )
     likely = (
         name
         for name in everything
         if name.startswith((own_package, OUR_FILTERS, OUR_CLASSIFIERS))
         or not name.startswith(("weka.", "com.", "org.", "no.", "java"))
     )
-    return sorted(name for name in likely if _can_build(name, kind))
+    names = []
+    for name in likely:
+        # A scheme that lacks its library must not keep the others from being listed.
+        with suppress(java("java.lang.NoClassDefFoundError")):
+            if _can_build(name, kind):
+                names.append(name)
+    return sorted(names)
 
 
 @calls_java
 def matches(name: str, kind: SchemeKind) -> list[str]:
     """The classes that a full or partial name can mean, in any letter case."""
     ending = "." + name.lstrip(".").casefold()
-    if kind != "classifier" and f".{PACKAGE_SMOTE}".casefold().endswith(ending):
+    if kind in ("filter", "scheme") and f".{PACKAGE_SMOTE}".casefold().endswith(ending):
         return [PACKAGE_SMOTE if _load(PACKAGE_SMOTE) is not None else our_filter("FastSMOTE")]
     # Trying the likely classes first saves the scan of the whole class path.
     guesses = [name, *(package + name for package in _USUAL_PACKAGES if kind == "classifier")]
@@ -159,16 +179,17 @@ def resolve(name: str, kind: SchemeKind) -> str:
     for ours in plugin_classes():
         if short_name(ours) == short_name(name):
             our_class(ours)
+    needed = f"but {'an' if kind == 'evaluator' else 'a'} {kind} is needed here."
     for other in ("classifier", "filter"):
         if kind not in (other, "scheme") and matches(name, other):
-            advice = f" Try: FilteredClassifier -F {name} -W J48" if other == "filter" else ""
-            raise InputError(f"{shown(name)} is a {other}, but a {kind} is needed here.{advice}")
+            advice = _WRAPPING.get((other, kind), "").format(name)
+            raise InputError(f"{shown(name)} is a {other}, {needed}{advice}")
     for found_name, (parent, (what, advice)) in product(
         matches(name, "scheme"), _OTHER_KINDS.items()
     ):
         if is_a(found_name, parent):
-            raise InputError(f"{shown(name)} is {what}, but a {kind} is needed here. {advice}")
-    if kind != "filter" and (wekas := _TEXTBOOK_NAMES.get(name.casefold())):
+            raise InputError(f"{shown(name)} is {what}, {needed} {advice}")
+    if kind not in ("filter", "clusterer") and (wekas := _TEXTBOOK_NAMES.get(name.casefold())):
         raise InputError(f"Weka's name for {shown(name)} is {wekas}.")
     if package := _package_with(name):
         raise InputError(
@@ -180,6 +201,10 @@ def resolve(name: str, kind: SchemeKind) -> str:
     known = [
         "SMOTE" if n == OUR_SMOTE else short_name(n) for each in kinds for n in scheme_names(each)
     ]
+    if kind == "evaluator":  # people leave out their long endings
+        known = [n for n in known if n.casefold().startswith(name.casefold())] or known
+        if len(known) == 1:
+            raise InputError(f"Weka's name for {shown(name)} is {known[0]}.")
     advice = suggestion(short_name(name), known) or " `wekabridge schemes` lists them."
     raise InputError(f"Weka has no {kind} called {shown(name)}.{advice}")
 
@@ -215,7 +240,8 @@ def our_filter(name: str) -> str:
 
 
 def new_object(name: str) -> Any:
-    return _load(name).getConstructor().newInstance()
+    with logging_prints():
+        return _load(name).getConstructor().newInstance()
 
 
 @calls_java

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from wekabridge._errors import HeapError, InputError, WekaBridgeError, shown, suggestion
+from wekabridge._errors import HeapError, InputError, WekaBridgeError, shown, suggestion, warn
 from wekabridge.data import Dataset, has_numeric_class, type_flag
 from wekabridge.jvm import _catalogue
 from wekabridge.jvm._calls import calls_java, reworded
 from wekabridge.jvm._catalogue import SchemeKind, is_a, short_name
-from wekabridge.jvm._runtime import java
+from wekabridge.jvm._runtime import java, logging_prints
 from wekabridge.jvm._transfer import strings
 from wekabridge.jvm._windows_paths import with_forward_slashes
 
@@ -24,6 +26,7 @@ _PASTED_PREFIX = re.compile(
 )
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "–": "-", "\xa0": " "})  # noqa: RUF001
 _CLASS_NAME = re.compile(r"\.?[A-Za-z_][\w.]{0,300}", re.ASCII)
+_LIBSVM = "weka.classifiers.functions.LibSVM"
 _WRAPPER = "weka.classifiers.SingleClassifierEnhancer"
 #: Options whose value must be a scheme: (the owner's type, flag) -> what kind.
 _NESTING: dict[tuple[str, str], SchemeKind] = {
@@ -116,6 +119,19 @@ class Scheme:
             self, options=(flag, _option(self.name, flag, text, 0), *self.without(flag).options)
         )
 
+    def with_arguments(self, words: Sequence[str]) -> Scheme:
+        """With options as Weka takes them, word by word. They replace those of the same flags."""
+        divide = words.index("--") if "--" in words else len(words)
+        own = words[:divide]
+        if self.base is not None and "-W" not in own:
+            base = self.base.with_arguments(words[divide + 1 :])
+            return replace(replace(self, base=None).with_arguments(own), base=base)
+        given, kept = from_arguments([self.name, *words], "scheme"), self
+        for flag in filter(_is_flag, own):
+            kept = kept.without(flag)
+        parts = (given, kept) if "--" in kept.options else (kept, given)
+        return replace(self, options=(*parts[0].options, *parts[1].options), base=given.base)
+
     def _naming_member(self, flag: str) -> Scheme:
         """With Weka's default for a member that is not given, such as SMO's kernel."""
         if self._positions(flag) or (flag == "-W" and self.base is not None):
@@ -192,7 +208,7 @@ def from_arguments(tokens: Sequence[str], kind: SchemeKind, depth: int = 0) -> S
     if not tokens or not _CLASS_NAME.fullmatch(tokens[0]):
         found = f"not {shown(tokens[0])}" if tokens else "but it is empty"
         raise InputError(f"A scheme starts with the name of a {kind}, {found}.")
-    name, own, base = _catalogue.resolve(tokens[0], kind), list(tokens[1:]), None
+    name, own, base = _class_meant(tokens, kind), list(tokens[1:]), None
     if quoted := [token for token in own if token.startswith("'") and not token.endswith("'")]:
         raise InputError(
             f"Weka groups words with double quotes, not single ones as in {quoted[0]}."
@@ -205,7 +221,34 @@ def from_arguments(tokens: Sequence[str], kind: SchemeKind, depth: int = 0) -> S
     options = tuple(
         _option(name, flag, token, depth) for flag, token in zip(["", *own], own, strict=False)
     )
-    return Scheme(name, options, base)
+    return _without_foreign_folder(Scheme(name, options, base))
+
+
+def _without_foreign_folder(scheme: Scheme) -> Scheme:
+    """Weka prints its working folder as LibSVM's -model. Elsewhere, that is a file to write."""
+    if scheme.name != _LIBSVM or not (place := scheme.value_of("-model")):
+        return scheme
+    is_here = Path(place).is_absolute() and os.path.isdir(Path(place).parent)
+    if is_here or not PureWindowsPath(place).root:
+        return scheme
+    warn(f"LibSVM's -model is left out, as this machine has no {place}. It changes no result.")
+    return scheme.without("-model")
+
+
+def _class_meant(tokens: Sequence[str], kind: SchemeKind) -> str:
+    """Options can tell namesakes apart: only the unsupervised Discretize has -B."""
+    try:
+        return _catalogue.resolve(tokens[0], kind)
+    except InputError:
+        flags = set(filter(_is_flag, tokens))
+        fitting = [
+            name
+            for name in _catalogue.matches(tokens[0], kind)
+            if flags <= {option.flag for option in _catalogue.options_of(name)}
+        ]
+        if len(fitting) != 1:
+            raise
+        return fitting[0]
 
 
 def _option(owner: str, flag: str, token: str, depth: int) -> str | Scheme:
@@ -261,7 +304,8 @@ def build(scheme: Scheme) -> Any:
 def _configured(scheme: Scheme) -> Any:
     built, arguments = _catalogue.new_object(scheme.name), strings(scheme.arguments())
     if is_a(scheme.name, "weka.core.OptionHandler"):
-        built.setOptions(arguments)
+        with logging_prints():
+            built.setOptions(arguments)
     java("weka.core.Utils").checkForRemainingOptions(arguments)
     return built
 
