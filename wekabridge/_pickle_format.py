@@ -194,7 +194,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         verdict="_verdict",
     ),
     "verdict": Kind(
-        "decisions._choice.Verdict",
+        "decisions._verdict.Verdict",
         "metric title value interval trivial trivial_policy beats_trivial",
     ),
     "explanation": Kind(

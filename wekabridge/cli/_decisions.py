@@ -31,16 +31,16 @@ if TYPE_CHECKING:
     "--budget",
     type=float,
     metavar="SECONDS",
-    help="Leave out the candidates that cannot finish within this many seconds.",
+    help="Leave out the models that cannot finish within this many seconds.",
 )
 @click.option(
     "--remedy",
     multiple=True,
     metavar="NAME",
-    help="Try this remedy, in place of the usual candidates. Repeatable.",
+    help="Pick among remedies, in place of the stack. Repeatable.",
 )
 @click.option(
-    "--base", multiple=True, help="Try this classifier, alone or under the remedies. Repeatable."
+    "--base", multiple=True, help="Pick among classifiers, alone or under the remedies. Repeatable."
 )
 @shared.design
 @shared.jobs
@@ -60,10 +60,10 @@ def choose(
     reading: Reading,
     showing: Showing,
 ) -> None:
-    """Choose a model and its threshold, and estimate fairly how well it will do.
+    """Build a model with its threshold, and estimate fairly how well it will do.
 
-    It tries NaiveBayes, Logistic, J48 with and without reweighting, BalancedRandomForest and
-    RandomForest on inner folds, and tests the whole procedure on outer folds.
+    It stacks Logistic, RandomForest and LogitBoost on inner folds, and tests the stack on outer
+    folds. If that is not shown to beat the trivial policy, the policy is delivered.
     """
     from wekabridge.jvm import check_model_path
 

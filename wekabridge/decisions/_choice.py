@@ -1,19 +1,20 @@
-"""Choice: the model that choose picked, and how far the picking can be trusted."""
+"""Choice: the model that choose delivers, and how far it can be trusted."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from wekabridge._pickling import pickled
-from wekabridge.decisions._candidates import NO_MODEL
-from wekabridge.decisions._goal import Goal
+from wekabridge.decisions._candidates import NO_MODEL, STACKED
+from wekabridge.decisions._verdict import Verdict
 from wekabridge.estimators import model_in
 from wekabridge.evaluation import Evaluation, note_blocks, run_of
-from wekabridge.jvm import Model, Split
-from wekabridge.metrics import METRICS, Predictions, Rule, measures_of
+from wekabridge.jvm import Model
+from wekabridge.metrics import Rule, measures_of
 from wekabridge.report import (
     Block,
     Code,
@@ -32,58 +33,14 @@ from wekabridge.report import (
     score_finding,
     score_tables,
 )
-from wekabridge.splits import Design
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from wekabridge.estimators import ThresholdClassifier
 
-_BLOCKS = 40
+BEST_MEMBER = "best member"
 _FEW_ROWS = 20
-
-
-@pickled
-class Verdict(NamedTuple):
-    """The metric on the outer folds, beside that of the best trivial policy."""
-
-    metric: str
-    title: str
-    value: float
-    interval: tuple[float, float]
-    trivial: float
-    #: What the trivial policy does, as words that follow "the trivial policy of".
-    trivial_policy: str
-    beats_trivial: bool
-
-    @classmethod
-    def on(
-        cls, tested: Predictions, goal: Goal, design: Design, splits: Sequence[Split]
-    ) -> Verdict:
-        from scipy.special import stdtrit
-
-        # As in Nadeau and Bengio's test, this allows for the training rows that the folds share.
-        widening = np.sqrt(
-            1 + len(np.unique(tested.rows)) / np.mean([len(s.train) for s in splits])
-        )
-
-        def margin(rival: Predictions | None) -> float:
-            error, freedom = goal.error_of(tested, rival, design.groups, _BLOCKS)
-            return float(stdtrit(freedom, 0.975) * error * widening)
-
-        (policy, trivial), value, metric = goal.trivial(tested), goal.value(tested), goal.metric
-        low, high = value - (reach := margin(None)), value + reach
-        if metric.name in METRICS and metric.higher_is_better:  # these cannot pass 1
-            high = min(high, 1)
-        return cls(
-            metric.name,
-            metric.title,
-            value,
-            (low, high),
-            goal.value(trivial),
-            "giving every row the same scores" if metric.of_scores else policy.description,
-            bool(goal.merit(tested) - goal.merit(trivial) > margin(trivial)),
-        )
 
 
 @pickled
@@ -93,11 +50,11 @@ class Choice(Reportable):
     Attributes
     ----------
     model : ThresholdClassifier
-        The winner, calibrated and fitted on all the rows. Its ``save`` writes a model file.
+        What is delivered, fitted on all the rows. Its ``save`` writes a model file.
     winner : str
-        Its name among the candidates.
+        Its name: "Stack", "ZeroR" for the trivial policy, or one of the candidates that were named.
     estimate : Evaluation
-        The outer folds' test of the whole choosing. Each fold made its own choice.
+        Its test on the outer folds. Among named candidates, each fold made its own choice.
     metric : str
         The name of what it went by.
     value : float
@@ -108,10 +65,12 @@ class Choice(Reportable):
         That metric for the best policy that needs no model. It gives every row the same class or,
         with costs by row, decides from the row's costs and the shares of the classes.
     beats_trivial : bool
-        Whether the 95% interval of the gain on that policy lies above 0.
+        Whether a one-sided test at the 5% level shows a gain on that policy.
     table : DataFrame
-        For each candidate: its value on the inner folds of all rows, which flatters the winner,
-        the number of outer folds that chose it, and what became of it.
+        For each candidate or member: its value on the inner folds of all rows, which flatters the
+        winner, the number of outer folds that it answered for, and what became of it. Then come
+        its own value and PRC area on the outer folds (``outer`` and ``outer_prc_auc``), and its
+        ``weight`` in the stack.
     notes : list of str
         What was done to the columns, and what could mislead.
 
@@ -152,40 +111,77 @@ class Choice(Reportable):
         is_large = self.metric == "total_cost" and abs(value) >= 100
         return f"{value:,.0f}" if is_large else metric_text(self.metric, value)
 
+    @property
+    def prc_auc(self) -> float:
+        """The PRC area of the positive class in ``estimate``."""
+        return measures_of(self.estimate).value("prc_auc")
+
+    @property
+    def best_member(self) -> str | None:
+        """The member of the stack that did best alone on the outer folds. None without a stack."""
+        return next(iter(self.table.index[self.table.status == BEST_MEMBER]), None)
+
     def _finding(self) -> str:
         verdict = self._verdict
         value, low, high, trivial = map(self._shown, (self.value, *self.interval, self.trivial))
+        area = metric_text("prc_auc", self.prc_auc)
         estimate = (
-            f"{verdict.title} on the outer folds, which took no part in the choosing: {value} "
-            f"(95% interval {low} to {high})."
+            f"{verdict.title} on held-out rows: {value} (95% interval {low} to {high}). "
+            f"PRC area for {self.estimate.positive}: {area}."
         )
         policy = f"the trivial policy of {verdict.trivial_policy} ({trivial})"
         if self.beats_trivial:
-            return f"The choice is {self.winner}. {estimate} That beats {policy}."
-        finding = f"Nothing was shown to beat {policy}. {estimate}"
+            name = "the stack" if self.best_member else self.winner
+            return f"{estimate} The choice is {name}, and it beats {policy}."
+        finding = f"{estimate} Nothing was shown to beat {policy}"
         if self.winner == NO_MODEL:
-            return finding
-        return f"{finding} The inner folds favoured {self.winner}, but do not rely on it."
+            return f"{finding}, so that policy is delivered."
+        return f"{finding}. The inner folds favoured {self.winner}, but do not rely on it."
 
     def _candidates(self) -> Table:
-        rows = [
-            [
-                name,
-                "" if np.isnan(value) else self._shown(value),
-                str(won),
-                status.partition(": ")[0],
-            ]
-            for name, value, won, status in self.table.itertuples()
+        columns = {
+            "weight": ("Weight", "{:.2f}".format),
+            "outer": (self._verdict.title, self._shown),
+            "outer_prc_auc": ("PRC area", partial(metric_text, "prc_auc")),
+        }
+        caption = "Each one alone, on the outer folds. ZeroR is the trivial policy."
+        if not self.best_member:
+            columns |= {self.metric: ("On inner folds", self._shown), "folds_won": ("Won", str)}
+            caption += " The last columns are from the choosing, and flatter the winner."
+        if self.metric == "prc_auc":
+            del columns["outer_prc_auc"]
+        table = self.table.reindex(columns=list(columns)).dropna(axis=1, how="all")
+        cells = [
+            ["" if np.isnan(value) else columns[key][1](value) for value in table[key]]
+            for key in table
         ]
-        caption = (
-            f"{self._verdict.title} on the inner folds of all rows, which flatters the winner, and "
-            "how many outer folds chose each candidate. ZeroR knows only the class shares."
+        outcomes = [status.partition(": ")[0] for status in self.table.status]
+        return Table(
+            ["Model", *(columns[key][0] for key in table), "Outcome"],
+            [list(row) for row in zip(table.index, *cells, outcomes, strict=True)],
+            caption,
+            (0, len(cells) + 1),
         )
-        return Table(["Candidate", self._verdict.title, "Won", "Outcome"], rows, caption, (0, 3))
+
+    def _alternatives(self) -> Iterator[Paragraph]:
+        won, folds = self.table.folds_won[self.winner], self.table.folds_won.sum()
+        if (best := self.best_member) and self.winner == STACKED:
+            yield Paragraph(
+                f"The best single member was {best}, with {self._shown(self.table.outer[best])}. "
+                "It was singled out on these very rows, so it may do worse on new ones."
+            )
+        elif won < folds:
+            yield Paragraph(
+                f"The estimate is of this way of choosing, which took {self.winner} in {won} of "
+                f"{folds} outer folds."
+            )
+        failures = self.table.status[self.table.status.str.contains(": ")]
+        yield from (Paragraph(f"{name} {status}", "note") for name, status in failures.items())
 
     def __json__(self) -> dict[str, Any]:
         return (
             members(self, "winner metric value interval trivial beats_trivial table notes")
+            | members(self, "prc_auc best_member")
             | members(self.estimate, "ok test_mode target positive per_class")
             | {"threshold": self.model.threshold_}
         )
@@ -196,17 +192,15 @@ class Choice(Reportable):
         )
 
     def _blocks(self, *, page: bool) -> Iterator[Block]:
-        estimate, finding = self.estimate, Paragraph(self._finding(), "finding")
-        model = cast(Model, model_in(self.model))
+        estimate, model = self.estimate, cast(Model, model_in(self.model))
         rule = cast(Rule, model.rule).describe(model.header.classes)
+        if self.winner == NO_MODEL:
+            rule = "The model follows the trivial policy."
+        yield Paragraph(self._finding(), "finding")
         if page:
-            yield finding
             yield Heading("The candidates")
         yield self._candidates()
-        failures = self.table.status[self.table.status.str.contains(": ")]
-        yield from (Paragraph(f"{name} {status}", "note") for name, status in failures.items())
-        if not page:
-            yield finding
+        yield from self._alternatives()
         about = f"{class_sentence(estimate.target)} The outer test was {estimate.test_mode}."
         yield Paragraph(rule + about)
         if page:
@@ -215,7 +209,7 @@ class Choice(Reportable):
         if page:
             yield from score_tables(estimate)
             yield from ranking_blocks(estimate)
-            yield Sliders({"The choosing": measures_of(estimate)})
+            yield Sliders({self.winner: measures_of(estimate)})
         yield Plot(
             estimate.plot_precision_recall, f"The precision-recall curve of {estimate.positive}."
         )

@@ -1,12 +1,9 @@
-"""choose: pick a model and a threshold on inner folds, and test the picking on outer ones."""
+"""choose: stack or pick models on inner folds, and test the result on outer ones."""
 
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -24,32 +21,24 @@ from wekabridge._types import (
     ModelLike,
     OneOrMore,
 )
-from wekabridge.decisions._candidates import account_of_columns, candidates, on_usable_columns
-from wekabridge.decisions._choice import Choice, Verdict
-from wekabridge.decisions._contest import Contest
+from wekabridge.decisions._candidates import (
+    NO_MODEL,
+    STACKED,
+    account_of_columns,
+    named_candidates,
+    no_model,
+    stack_members,
+)
+from wekabridge.decisions._choice import BEST_MEMBER, Choice
+from wekabridge.decisions._entries import Entry, pick, run_of_picks, stack_of
 from wekabridge.decisions._goal import Goal
-from wekabridge.decisions._race import Race
+from wekabridge.decisions._nested import NestedFolds
+from wekabridge.decisions._verdict import Verdict
 from wekabridge.estimators import estimator_of
-from wekabridge.evaluation import (
-    Evaluation,
-    Run,
-    SharedTables,
-    Task,
-    WekaLearner,
-    record_test,
-    thread_count,
-    train,
-    warn_of,
-)
-from wekabridge.jvm import Split, ThreadPool
-from wekabridge.metrics import (
-    METRICS,
-    Metric,
-    as_metric,
-    check_worth_seeking,
-    take_predictions,
-)
-from wekabridge.schemes import Recipe
+from wekabridge.evaluation import Evaluation, Run, Task, WekaLearner, record_test, thread_count, train, warn_of
+from wekabridge.jvm import Model, parse
+from wekabridge.metrics import METRICS, Metric, as_metric, check_worth_seeking
+from wekabridge.schemes import STACK
 from wekabridge.splits import DesignRequest
 
 _DEFAULT_METRIC = "balanced_accuracy"
@@ -76,27 +65,28 @@ def choose(
     progress: bool | None = None,
     as_is: bool = False,
 ) -> Choice:
-    """Choose a model and its threshold, estimate how well that choosing does, and fit the winner.
+    """Build a model with its threshold, estimate how well it does, and fit it on all the rows.
 
-    The candidates are NaiveBayes, Logistic, J48 with and without reweighting, BalancedRandomForest
-    and RandomForest. Each is calibrated and judged on four inner folds. Among near ties the simpler
-    one wins, and if none beats the trivial policy, ZeroR does. The whole choosing is repeated in
-    each outer fold, whose test rows take no part in it.
+    The model is a stack of Logistic, RandomForest and LogitBoost, whose weights are found on four
+    inner folds. Text gets members of its own. All of that is repeated in each outer fold, whose
+    test rows take no part in it. If the stack is not shown there to beat the trivial policy, that
+    policy is delivered.
 
     Parameters
     ----------
     data : Dataset, or anything that :func:`load` takes
         The rows. Dates and columns of many labels become numbers.
     costs : dict, str or matrix, optional
-        Choose by total cost. The forms are those of :func:`evaluate`, costs by row among them.
+        Decide by least expected cost. The costs take any form that :func:`evaluate` does.
     metric : str or callable, optional
-        Choose by this metric instead. With neither, it goes by "balanced_accuracy".
+        Decide and judge by this metric instead. With neither, it goes by "balanced_accuracy".
     remedies : "all" or list of str, optional
-        Try these remedies in place of the usual candidates. Put the simpler ones first.
+        Pick one of these remedies, in place of the stack. The pick goes by the log loss of the
+        calibrated scores, or by ``metric`` if that judges scores. A near tie goes to the first.
     base : str or Weka estimator, or a list of those, optional
         The classifiers under those remedies, or without any, the candidates themselves.
     budget : float, optional
-        Seconds. A candidate that cannot finish in time is left out, though the first always runs.
+        Seconds. A member or candidate that cannot finish in time is left out, but never the first.
     folds, seed, split, shuffle, repeats, test, groups, time : optional
         The outer test design, as for :func:`evaluate`. The inner folds keep to groups and times.
     positive : label, optional
@@ -112,7 +102,7 @@ def choose(
     -------
     Choice
         The fitted ``model``, the ``estimate`` with its ``interval``, and the ``table`` of
-        candidates.
+        members or candidates.
 
     Examples
     --------
@@ -130,36 +120,37 @@ def choose(
         raise InputError(
             "choose needs test rows that take no part in it, so it cannot test on the training set."
         )
-    design, goal, tables = task.design, Goal(aim, task.summary), SharedTables(task)
-    plain = candidates(task, remedies, base)
-    recipes: dict[str, Recipe] = {n: partial(on_usable_columns, r) for n, r in plain.items()}
-    splits = design.all_splits()
-    inner, whole = _tables_within(tables)
-    contests = [Contest(inner, each.train, goal, seed) for each in splits]
-    final = Contest(whole, np.arange(len(design.data)), goal, seed)
+    goal, nested = Goal(aim, task.summary), NestedFolds(task, seed)
+    stacks = remedies is None and base is None
+    models = stack_members(task.data) if stacks else named_candidates(task, remedies, base)
+    recipes = {NO_MODEL: no_model} | models
     deadline = math.inf if budget is None else started + budget
-    absent = Race([final, *contests], recipes, threads, deadline).run(progress)
-    if absent and len(absent) == len(recipes) - 1:
-        raise InputError(" ".join(f"{name} {why}" for name, why in absent.items()))
+    scored, absent = nested.score_all(recipes, threads, deadline, progress)
+    entries = {NO_MODEL: Entry.trivial(scored.pop(NO_MODEL), goal)}
+    entries |= {name: Entry.calibrated(each, nested, goal) for name, each in scored.items()}
 
-    run = _tested(contests, splits, recipes, tables, threads).checked()
+    def verdict_on(run: Run) -> Verdict:
+        return Verdict.on(run.measures.predictions, goal, task.design, nested.splits)
+
+    weights: dict[str, float] = {}
+    if stacks:
+        stack, found = stack_of(list(scored.values()), nested, goal)
+        policy, _ = goal.trivial(stack.run.measures.predictions)
+        entries |= {NO_MODEL: Entry.trivial(entries[NO_MODEL].scored, goal, policy), STACKED: stack}
+        weights = dict(zip(scored, found, strict=True))
+        is_shown = verdict_on(stack.run).beats_trivial
+        picks = [STACKED if is_shown else NO_MODEL for _ in nested.training_sets]
+    else:
+        picks = [pick(entries, number, goal) for number in range(len(nested.training_sets))]
+    *outer_picks, winner = picks
+    run = run_of_picks(entries, outer_picks).checked()
     warn_of(run)
-    estimate = Evaluation(run, task)
-    model = train(WekaLearner(recipes[final.winner]), task)
-    record_test(model, run)
-    fitted = estimator_of(model.with_rule(final.finished[final.winner].rule))
-    table = _table(final, contests, goal, list(recipes), absent)
-    notes = account_of_columns(design.data)
+    fitted = estimator_of(_trained(entries[winner], task, run))
+    table = _table(entries, picks, weights, absent, goal).reindex([*(recipes | entries)])
+    notes = [] if winner == NO_MODEL else account_of_columns(task.data)
     if budget is not None and (spent := monotonic() - started) > 1.2 * budget:
         notes.append(f"It took {spent:.1f} s, as the budget was too short to finish in.")
-    return Choice(
-        fitted,
-        final.winner,
-        estimate,
-        table,
-        Verdict.on(estimate.predictions, goal, design, splits),
-        notes,
-    )
+    return Choice(fitted, winner, Evaluation(run, task), table, verdict_on(run), notes)
 
 
 def _checked_metric(metric: Any, costs: Any) -> Metric:
@@ -172,71 +163,36 @@ def _checked_metric(metric: Any, costs: Any) -> Metric:
     return METRICS["total_cost"] if chosen.of_scores and chosen.needs_costs else chosen
 
 
-def _tables_within(tables: SharedTables) -> tuple[SharedTables, SharedTables]:
-    """For inner folds of the outer training rows, and for those of all rows."""
-    task, design = tables.task, tables.task.design
-    if design.test is not design.training:
-        tables = SharedTables(replace(task, design=replace(design, test=design.training)))
-    return tables, tables if design.data is design.training else SharedTables(task.on_all_rows())
-
-
-def _tested(
-    contests: Sequence[Contest],
-    splits: Sequence[Split],
-    recipes: Mapping[str, Recipe],
-    tables: SharedTables,
-    threads: int,
-) -> Run:
-    """Each outer fold's winner, trained on that fold's rows and deciding by that fold's rule."""
-    winners, runs = [contest.winner for contest in contests], {}
-    with ThreadPool(threads) as pool:
-        for name in dict.fromkeys(winners):
-            won = [split for split, winner in zip(splits, winners, strict=True) if winner == name]
-            runs[name] = WekaLearner(recipes[name]).run(tables, won, pool)
-    decided, schemes, fits, turns = [], [], [], Counter[str]()
-    for contest, name in zip(contests, winners, strict=True):
-        run, rule, turn = runs[name], contest.finished[name].rule, turns[name]
-        decided.append(
-            rule.applied_to(take_predictions(run.predictions, run.predictions.folds == turn))
-        )
-        schemes.append(run.schemes[turn])
-        fits.append(
-            run.fits[turn]._replace(
-                tuned=name + ("" if rule.cut is None else f", threshold={rule.cut}")
-            )
-        )
-        turns[name] += 1
-    return Run.of(
-        tables.task,
-        splits,
-        np.concatenate([fold.scores for fold in decided]),
-        np.concatenate([fold.predicted for fold in decided]),
-        schemes=schemes,
-        versions={name: number for run in runs.values() for name, number in run.versions.items()},
-        notes=list(dict.fromkeys(note for run in runs.values() for note in run.notes)),
-        fits=fits,
-    )
+def _trained(entry: Entry, task: Task, tested: Run) -> Model:
+    model = train(WekaLearner(entry.scored.recipe), task)
+    record_test(model, tested)
+    if (scheme := parse(model.scheme, "classifier")).name == STACK:
+        # A copy that is trained on other rows has to find weights of its own.
+        model.scheme = str(scheme.without("-blend"))
+    return model.with_rule(entry.rules[-1])
 
 
 def _table(
-    final: Contest,
-    contests: Sequence[Contest],
-    goal: Goal,
-    names: list[str],
+    entries: Mapping[str, Entry],
+    picks: Sequence[str],
+    weights: Mapping[str, float],
     absent: Mapping[str, str],
+    goal: Goal,
 ) -> pd.DataFrame:
-    winner, won = final.winner, Counter(contest.winner for contest in contests)
-    rows = {}
-    for name in names:
-        if name in final.finished:
-            rows[name] = [
-                goal.value(final.finished[name].decided),
-                won[name],
-                "chosen" if name == winner else "",
-            ]
-        else:
-            dropped = f"dropped after {len(final.scores[name])} of {len(final.splits)} inner folds"
-            rows[name] = [np.nan, won[name], absent.get(name, dropped)]
-    return pd.DataFrame(
-        rows.values(), pd.Index(rows, name="candidate"), [goal.metric.name, "folds_won", "status"]
-    )
+    tested = {name: entry.run.measures for name, entry in entries.items()}
+    statuses = {picks[-1]: "chosen"}
+    if weights:
+        statuses[max(weights, key=lambda name: goal.merit(tested[name].predictions))] = BEST_MEMBER
+    rows = {
+        name: {
+            goal.metric.name: goal.value(entry.inner(-1)),
+            "folds_won": picks[:-1].count(name),
+            "status": statuses.get(name, ""),
+            "outer": goal.value(tested[name].predictions),
+            "outer_prc_auc": tested[name].value("prc_auc"),
+            "weight": weights.get(name, np.nan),
+        }
+        for name, entry in entries.items()
+    }
+    rows |= {name: {"folds_won": 0, "status": why} for name, why in absent.items()}
+    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="candidate"))

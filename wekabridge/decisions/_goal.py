@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wekabridge._arrays import Ints
+from wekabridge._arrays import Floats, Ints
 from wekabridge.evaluation import TaskSummary
 from wekabridge.metrics import (
+    LEAST_PROBABILITY,
+    METRICS,
     Aim,
     Measures,
     Metric,
     Policy,
     Predictions,
+    RowCosts,
+    Rule,
     class_sizes,
     cost_matrix,
     take_predictions,
@@ -29,14 +33,27 @@ class Goal:
     metric: Metric
     task: TaskSummary
 
-    def aim(self, rows: TrainingRows) -> Aim:
-        """Every candidate is calibrated, so that resampled and plain ones decide alike."""
+    def aim(self, rows: TrainingRows, *, calibrate: bool) -> Aim:
+        """How to decide from probabilities."""
+        aim = Aim(self.task.positive, calibrate=calibrate)
         if self.task.costs is not None or self.metric.name == "accuracy":
-            return Aim(self.task.positive, costs=self.task.costs, calibrate=True)
+            return replace(aim, costs=self.task.costs)
         if self.metric.of_scores or self.metric.name in _BALANCED:
-            balanced = cost_matrix("balanced", rows.classes, rows.sizes)
-            return Aim(self.task.positive, costs=balanced, calibrate=True)
-        return Aim(self.task.positive, metric=self.metric, calibrate=True)
+            return replace(aim, costs=cost_matrix("balanced", rows.classes, rows.sizes))
+        return replace(aim, metric=self.metric)
+
+    def rule_for(self, policy: Policy, sizes: Floats) -> Rule:
+        """The rule by which ZeroR follows a trivial policy. Its scores are never 0 or 1."""
+        positive, decision = self.task.positive, policy.decision
+        if isinstance(decision, RowCosts):
+            return Rule(positive, costs=decision)
+        if decision == positive:
+            return Rule(positive, threshold=LEAST_PROBABILITY)
+        if decision == np.where(np.arange(len(sizes)) == positive, -1, sizes).argmax():
+            return Rule(positive, threshold=1.0)
+        costs = np.ones((len(sizes), len(sizes)))
+        costs[:, decision] = 0
+        return Rule(positive, costs=costs)
 
     def value(self, predictions: Predictions) -> float:
         """A model that never names the class has an F1 of 0 here."""
@@ -47,6 +64,11 @@ class Goal:
         """Higher is better."""
         value = self.metric.sign * self.value(predictions)
         return -np.inf if np.isnan(value) else value
+
+    def quality(self, predictions: Predictions) -> float:
+        """What candidates are picked by. Whatever counts decisions is noisier than the log loss."""
+        by = self if self.metric.of_scores else replace(self, metric=METRICS["log_loss"])
+        return by.merit(predictions)
 
     def trivial(self, predictions: Predictions) -> tuple[Policy, Predictions]:
         """The best policy that needs no model, with its decisions for these rows."""

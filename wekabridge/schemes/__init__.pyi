@@ -3,10 +3,12 @@ from ._combining import (
     ADABOOST as ADABOOST,
     COST_SENSITIVE as COST_SENSITIVE,
     FILTERED as FILTERED,
+    STACK as STACK,
     chained as chained,
     effort_of as effort_of,
     ensemble as ensemble,
     filtered as filtered,
+    stacked as stacked,
     takes_weights as takes_weights,
     voting as voting,
 )

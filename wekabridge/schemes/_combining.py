@@ -10,6 +10,7 @@ ADABOOST = "weka.classifiers.meta.AdaBoostM1"
 COST_SENSITIVE = "weka.classifiers.meta.CostSensitiveClassifier"
 FILTERED = "weka.classifiers.meta.FilteredClassifier"
 VOTE = "weka.classifiers.meta.Vote"
+STACK = OUR_CLASSIFIERS + "Stack"
 MULTI_FILTER = "weka.filters.MultiFilter"
 
 
@@ -42,6 +43,12 @@ def voting(members: Sequence[Scheme], rule: str = "AVG") -> Scheme:
     return Scheme(VOTE, (*(part for member in members for part in ("-B", member)), "-R", rule))
 
 
+def stacked(members: Sequence[Scheme], blend: str) -> Scheme:
+    """With the weights that were found on inner folds."""
+    listed = (part for member in members for part in ("-B", member))
+    return Scheme(our_class(STACK), ("-blend", blend, *listed))
+
+
 def boosted(base: Scheme) -> Scheme:
     return Scheme(ADABOOST, ("-I", "10"), base)
 
@@ -50,6 +57,8 @@ def effort_of(scheme: Scheme) -> float:
     """Roughly, how many models it trains. A boosted one counts double, as its trees grow larger."""
     if scheme.name == ADABOOST:
         return 2 * int(scheme.value_of("-I") or 10) * (effort_of(scheme.base) if scheme.base else 1)
+    if scheme.name == STACK:
+        return 100
     if scheme.name.startswith(OUR_CLASSIFIERS):
         return int(scheme.value_of("-I") or 10)
     members = [m for m in scheme.members if is_a(m.name, "weka.classifiers.Classifier")]

@@ -14,7 +14,7 @@ from wekabridge.jvm import (
     Scheme,
     is_a,
 )
-from wekabridge.schemes._combining import COST_SENSITIVE, FILTERED, MULTI_FILTER
+from wekabridge.schemes._combining import COST_SENSITIVE, FILTERED, MULTI_FILTER, STACK
 
 _WEKA = "weka.filters.supervised.instance."
 
@@ -138,7 +138,7 @@ def rebalances(command_line: str) -> bool:
     """
     samplers = (name for name in SAMPLERS if ".unsupervised." not in name)
     signs = (*samplers, _WEKA, OUR_CLASSIFIERS, COST_SENSITIVE, "weka.classifiers.meta.MetaCost")
-    return any(sign in command_line for sign in signs)
+    return any(sign in command_line.replace(STACK, "") for sign in signs)
 
 
 def grown_class_numbers(command_line: str) -> list[int]:

@@ -18,6 +18,7 @@ import weka.core.PartitionGenerator;
 import weka.core.Utils;
 import weka.filters.AllFilter;
 import wekabridge.classifiers.Ensemble;
+import wekabridge.classifiers.Stack;
 import wekabridge.fast.Fields;
 
 /** What is recorded of the training of one fold. */
@@ -119,7 +120,7 @@ public final class Fit {
       boolean hasSearched = search.getCVParameters().length > 0;
       tuned = hasSearched ? Utils.joinOptions(search.getBestClassifierOptions()).trim() : "";
     }
-    if (model instanceof SingleClassifierEnhancer || model instanceof Vote) {
+    if (model instanceof SingleClassifierEnhancer || model instanceof Vote || model instanceof Stack) {
       Classifier[] members = Members.of(model);
       for (Classifier member : members) {
         if (member != null) {

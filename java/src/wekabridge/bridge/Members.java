@@ -3,10 +3,12 @@ package wekabridge.bridge;
 import java.util.Arrays;
 import weka.classifiers.Classifier;
 import weka.classifiers.IteratedSingleClassifierEnhancer;
+import weka.classifiers.MultipleClassifiersCombiner;
 import weka.classifiers.SingleClassifierEnhancer;
 import weka.classifiers.meta.AdaBoostM1;
 import weka.classifiers.meta.Vote;
 import wekabridge.classifiers.Ensemble;
+import wekabridge.classifiers.Stack;
 import wekabridge.fast.Fields;
 
 /** Looks inside fitted meta-classifiers. AdaBoostM1 has no getters for what it learned. */
@@ -15,8 +17,8 @@ public final class Members {
 
   /** The fitted members of a Vote or an ensemble, or the base of another wrapper. */
   public static Classifier[] of(Classifier model) throws ReflectiveOperationException {
-    if (model instanceof Vote) {
-      return ((Vote) model).getClassifiers();
+    if (model instanceof Vote || model instanceof Stack) {
+      return ((MultipleClassifiersCombiner) model).getClassifiers();
     }
     if (model instanceof Ensemble) {
       return ((Ensemble) model).members();

@@ -15,6 +15,7 @@ import java.util.function.UnaryOperator;
 import java.util.zip.CRC32;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
+import weka.classifiers.MultipleClassifiersCombiner;
 import weka.classifiers.SingleClassifierEnhancer;
 import weka.classifiers.lazy.IBk;
 import weka.classifiers.meta.AdaBoostM1;
@@ -29,6 +30,7 @@ import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.neighboursearch.LinearNNSearch;
 import wekabridge.classifiers.Ensemble;
+import wekabridge.classifiers.Stack;
 
 /** Puts the accelerators into a scheme, takes them out again, and checks them against Weka. */
 public final class Accelerators {
@@ -89,8 +91,8 @@ public final class Accelerators {
     if (WRAPPERS.contains(scheme.getClass()) || scheme instanceof Ensemble) {
       SingleClassifierEnhancer wrapper = (SingleClassifierEnhancer) scheme;
       wrapper.setClassifier(replacing(wrapper.getClassifier(), replace));
-    } else if (scheme.getClass() == Vote.class) {
-      Classifier[] members = ((Vote) scheme).getClassifiers();
+    } else if (scheme.getClass() == Vote.class || scheme instanceof Stack) {
+      Classifier[] members = ((MultipleClassifiersCombiner) scheme).getClassifiers();
       Arrays.setAll(members, at -> replacing(members[at], replace));
     }
     boolean hasAccelerator =
