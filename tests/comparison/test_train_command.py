@@ -50,3 +50,14 @@ def test_costs_are_repeated_as_typed_and_mean_the_same_column(costs, design, cli
     model = wb.load_model("model.wbm")
     risk = model.predict_proba(rows)[:, 1]
     assert list(model.predict(rows) == "A2") == list(risk * amount > (1 - risk) * 50)
+
+
+def test_a_model_that_ranks_well_but_finds_little_is_offered_with_a_threshold(cli):
+    random = np.random.default_rng(3)
+    x = random.normal(size=1200)
+    frame = pd.DataFrame({"x": x, "y": np.where(x + random.normal(0, 1.3, 1200) > 2.7, "a", "b")})
+    frame.to_csv("a.csv", index=False)
+    assert wb.evaluate("Logistic", "a.csv", folds=3).per_class.recall["a"] < 0.2
+    assert cli(*printed_by(cli, "a.csv", "--scheme=Logistic", "--folds=3")).code == 0
+    decided = wb.load_model("model.wbm").predict(frame[["x"]])
+    assert (decided[frame.y == "a"] == "a").mean() > 0.6

@@ -119,7 +119,7 @@ def test_the_test_the_printed_command_and_fit_give_one_model(cli, choices):
     assume(printed)  # no command is offered for a model that does not pay
     words = ["train", *shlex.split(printed, posix=os.name != "nt")]
     words = [word.strip('"') for word in words]
-    rule = ["--threshold", "costs"] if "--threshold" in words else []
+    rule = words[words.index("--threshold") :][:2] if "--threshold" in words else []
     if not rule:
         words += (rule := draw([], ["--threshold", "0.3"], ["--threshold", "f1", "--calibrate"]))
     tested = cli("evaluate", "d.csv", *asked, *rule, "--json").json
@@ -132,6 +132,7 @@ def test_the_test_the_printed_command_and_fit_give_one_model(cli, choices):
     model = wb.Remedy(remedy, "NaiveBayes", costs=costs, positive=positive)
     if rule:
         aims = {"costs": {"costs": costs}, "0.3": {"threshold": 0.3}, "f1": {"metric": "f1"}}
+        aims["balanced_accuracy"] = {"metric": "balanced_accuracy"}
         calibrate = "--calibrate" in rule
         model = wb.ThresholdClassifier(
             model, **aims[rule[1]], positive=positive, calibrate=calibrate

@@ -247,8 +247,8 @@ def _train_command(study: Study, best: Best, reading: Reading) -> str:
         options = {"--remedy": model.remedy, "--base": None if model.base == "J48" else model.base}
         uses_costs = learns_from_costs(model.base, model.remedy)
     options |= {
-        "--costs": study.costs if uses_costs or best.at_threshold else None,
-        "--threshold": "costs" if best.at_threshold else None,
+        "--costs": study.costs if uses_costs or best.threshold == "costs" else None,
+        "--threshold": best.threshold,
         "--positive": study.positive,
         "--groups": design.groups,
         "--time": design.time,

@@ -106,6 +106,10 @@ def _blocks(results: Results, *, page: bool) -> Iterator[Block]:
             f"{best.scheme} did best here, and the command below trains it. It was picked on "
             "these very tests, so it may do worse on new rows."
         )
+        if best.threshold and results.metric.of_scores and not results.metric.needs_costs:
+            yield Paragraph(
+                "As tested, it misses most of the positive class, so the command adds a threshold."
+            )
         yield Code(results.command)
     yield from rank_plots(results, ranks)
     yield from _curves(results)

@@ -30,7 +30,8 @@ class Best(NamedTuple):
     """The scheme that is worth training."""
 
     scheme: str
-    at_threshold: bool = False
+    #: What its threshold should follow, as --threshold takes it. None if it needs none.
+    threshold: str | None = None
 
 
 def best_scheme(results: Results) -> Best | None:
@@ -41,11 +42,19 @@ def best_scheme(results: Results) -> Best | None:
         plain, decided = cheapest(costs, "total_cost"), cheapest(costs, "threshold_cost")
         is_cheaper = bool(decided.cost < plain.cost)
         best = decided if is_cheaper else plain
-        return Best(best.name, is_cheaper) if best.cost < best_policy(costs).cost else None
+        pays = best.cost < best_policy(costs).cost
+        return Best(best.name, "costs" if is_cheaper else None) if pays else None
     values = results.metric.sign * values_by_dataset(results).iloc[0].dropna()
-    if values.empty or learned_nothing(run_of(results.evaluations()[values.idxmax()]).measures):
+    if values.empty:
         return None
-    return Best(values.idxmax())
+    name = values.idxmax()
+    run = run_of(results.evaluations()[name])
+    if learned_nothing(run.measures):
+        return None
+    # A metric of the scores says nothing of the decisions, which may miss most of a rare class.
+    if results.metric.of_scores and not run.task.is_numeric and run.measures.value("recall") < 0.5:
+        return Best(name, "balanced_accuracy" if run.task.costs is None else "costs")
+    return Best(name)
 
 
 def delong_if_any(results: Results) -> pd.DataFrame | None:

@@ -35,7 +35,16 @@ from wekabridge.decisions._goal import Goal
 from wekabridge.decisions._nested import NestedFolds
 from wekabridge.decisions._verdict import Verdict
 from wekabridge.estimators import estimator_of
-from wekabridge.evaluation import Evaluation, Run, Task, WekaLearner, record_test, thread_count, train, warn_of
+from wekabridge.evaluation import (
+    Evaluation,
+    Run,
+    Task,
+    WekaLearner,
+    record_test,
+    thread_count,
+    train,
+    warn_of,
+)
 from wekabridge.jvm import Model, parse
 from wekabridge.metrics import METRICS, Metric, as_metric, check_worth_seeking
 from wekabridge.schemes import STACK

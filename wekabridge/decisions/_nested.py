@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -48,8 +47,7 @@ class NestedFolds:
         self._last = splits_within(whole.design, np.arange(len(task.data)), _INNER_FOLDS, seed)
         self._outer_tables = self._inner_tables = SharedTables(task)
         if design.test is not design.training:
-            within = replace(task, design=replace(design, test=design.training))
-            self._inner_tables = SharedTables(within)
+            self._inner_tables = SharedTables(task.within_training())
         is_whole = design.data is design.training
         self._whole_tables = self._inner_tables if is_whole else SharedTables(whole)
 

@@ -11,6 +11,7 @@ from wekabridge._errors import InputError, listed, shown
 from wekabridge.data import Unsettled, column_names, memory_of, type_flag, with_memory
 from wekabridge.evaluation._learners import Learner, WekaLearner, name_of
 from wekabridge.evaluation._run import Run
+from wekabridge.evaluation._stacking import keeping_to_design
 from wekabridge.evaluation._task import Task
 from wekabridge.jvm import History, Model, Scheme, as_text, check_suits_class, is_regressor, parse
 from wekabridge.metrics import column_numbers
@@ -24,7 +25,9 @@ def learner_for(task: Task, model: Any) -> Learner:
     if isinstance(model := as_text(model), str):
         check_suits_class(scheme := parse(model, "classifier"), task.data)
         _check_positions([scheme], task, column_names(task.design.training))
-        return WekaLearner(WrittenScheme(scheme, task.stated_costs))
+        return WekaLearner(
+            keeping_to_design(WrittenScheme(scheme, task.stated_costs), [scheme], task)
+        )
     if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(
             f"Cannot evaluate {shown(model)}. Give a Weka scheme as text, or a classifier object "
@@ -38,7 +41,7 @@ def learner_for(task: Task, model: Any) -> Learner:
     model, names = bound_to_task(model, task.label, task.header), column_names(task.design.training)
     if (recipe := recipe_of(model)) is not None:
         _check_positions(schemes_in(model), task, names)
-        return WekaLearner(recipe)
+        return WekaLearner(keeping_to_design(recipe, schemes_in(model), task))
     features = [name for name in names if name != task.data.target]
     _check_positions(schemes_in(model), task, features)
     return SklearnLearner(model)

@@ -36,9 +36,12 @@ _NOTHING_LEARNED = (
     "`wekabridge choose` try several."
 )
 _MISCALIBRATED = (
-    "The mean score is far from the class's true share, so the scores are not probabilities. "
-    "Reweighting and resampling have that effect. Calibrate them (--calibrate, or "
-    "ThresholdClassifier) before you read them as risks."
+    "The mean score is far from the class's true share in the tested rows, so do not read the "
+    "scores as their risks."
+)
+_INFLATED = (
+    "The model reweights or resamples the classes, which moves its scores. Calibrate them "
+    "(--calibrate, or ThresholdClassifier)."
 )
 _UNANSWERED = "The model gives no number for some rows, and they are left out of the metrics."
 _NOTABLE_ODDS_RATIO = 1.75
@@ -60,7 +63,7 @@ def notes_of(run: Run) -> Iterator[Note]:
         yield from _notes_on_numbers(run.measures)
         return
     yield from _notes_on_smote(run)
-    yield from notes_on(run.measures, run.boosting_rounds)
+    yield from notes_on(run.measures, run.boosting_rounds, is_inflated=run.has_inflated_scores)
 
 
 def _notes_on_numbers(measures: NumericMeasures) -> Iterator[Note]:
@@ -92,7 +95,9 @@ def first_few(names: list[str]) -> str:
     return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if names[6:] else "")
 
 
-def notes_on(measures: Measures, boosting_rounds: Sequence[int] = ()) -> Iterator[Note]:
+def notes_on(
+    measures: Measures, boosting_rounds: Sequence[int] = (), *, is_inflated: bool = False
+) -> Iterator[Note]:
     rows, index = measures.rows, measures.positive
     if not len(rows):
         return
@@ -110,7 +115,7 @@ def notes_on(measures: Measures, boosting_rounds: Sequence[int] = ()) -> Iterato
         )
     if np.isin(rows.scores, (0, 1)).all():
         yield Note(_ONE_HOT)
-    yield from _notes_on_calibration(measures)
+    yield from _notes_on_calibration(measures, is_inflated)
     if rows.decimals is not None:
         ranking = measures.ranking(index)
         area, margin = ranking.roc_auc(), ranking.tied_share() / 2
@@ -142,7 +147,7 @@ def _flat_folds(rows: Predictions) -> int:
     return sum(not np.ptp(part, axis=0).any() for part in parts)
 
 
-def _notes_on_calibration(measures: Measures) -> Iterator[Note]:
+def _notes_on_calibration(measures: Measures, is_inflated: bool) -> Iterator[Note]:
     rows, share = measures.rows, measures.sizes[measures.positive] / measures.total_weight
     mean = np.average(rows.scores[:, measures.positive], weights=rows.weights)
     if np.isin(rows.scores, (0, 1)).all() or not 0 < share < 1 or not 0 < mean < 1:
@@ -152,4 +157,5 @@ def _notes_on_calibration(measures: Measures) -> Iterator[Note]:
         max(mean * (1 - mean), share * (1 - share)) / len(rows)
     )
     if is_beyond_chance and max(odds_ratio, 1 / odds_ratio) >= _NOTABLE_ODDS_RATIO:
-        yield Note(_MISCALIBRATED, f"Here: {mean:.1%} for a true {share:.1%}.")
+        general = f"{_MISCALIBRATED} {_INFLATED}" if is_inflated else _MISCALIBRATED
+        yield Note(general, f"Here: {mean:.1%} for a true {share:.1%}.")

@@ -261,6 +261,10 @@ class Task:
         task = replace(self, design=self.design.with_tables(change))
         return task.with_costs(self.stated_costs, checked=False)
 
+    def within_training(self) -> Task:
+        """For inner folds, which test on rows of the training table."""
+        return replace(self, design=replace(self.design, test=self.design.training))
+
     def on_all_rows(self) -> Task:
         """For a final model and its inner folds, whose tables are all the data."""
         design = self.design

@@ -37,9 +37,9 @@ def advice_for(
         shares = overlap.loc[positive]
         if shares.rare + shares.outlier >= 0.4:
             yield (
-                f"{shares.rare + shares.outlier:.0%} of {name} is rare or outlying. SMOTE would "
-                "draw lines across other classes; try costs or under-sampling first, and look "
-                "for better columns."
+                f"{shares.rare + shares.outlier:.0%} of {name} is rare or outlying, so its nearest "
+                "neighbours are mostly of other classes. `wekabridge compare` shows whether a "
+                "remedy helps."
             )
         elif shares.safe >= 0.7:
             yield (
@@ -54,8 +54,8 @@ def advice_for(
     if len(parts := disjuncts.get(positive, [])) > 1:
         yield (
             f"{name} falls into {len(parts)} sub-clusters, the smallest with "
-            f"{min(parts) / sum(parts):.0%} of its rows. Prefer trees or neighbours to a linear "
-            "model, or label the parts as classes."
+            f"{min(parts) / sum(parts):.0%} of its rows. That does not say which kind of model "
+            "suits it: `wekabridge choose` tests a linear one beside trees."
         )
     if has_gaps:
         yield (
