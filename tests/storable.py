@@ -271,6 +271,7 @@ def results(folder):
     yield "choice", wb.choose(numeric, base=["NaiveBayes"], folds=2)
     yield "choice by costs", wb.choose(numeric, costs=ROW_COSTS, base=["NaiveBayes"], folds=2)
     yield "explanation", wb.explain("J48", data)
+    yield "reasons", wb.explain("J48", data, row=3)
     yield "explanation without data", wb.explain(wb.WekaClassifier().fit(data.X, data.y))
     yield "cross-check", wb.crosscheck(bayes(2, costs=COSTS))
     yield "cross-check with a rerun", wb.crosscheck(bayes(2), rerun=True)

@@ -199,11 +199,15 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     ),
     "explanation": Kind(
         "decisions._explanation.Explanation",
-        "importances tree positive",
+        "importances tree positive notes flagged",
+        row="_row",
         title="_title",
         account="_account",
         leaves="_leaves",
         drawn="_drawn",
+    ),
+    "row reasons": Kind(
+        "decisions._explanation.RowReasons", "number score typical_score predicted table path"
     ),
     "cross-check": Kind(
         "checks._crosscheck.CrossCheck", "table notes", scores="_scores", rerun="_rerun"

@@ -14,5 +14,5 @@ def upgraded_model(state: dict[str, Any]) -> dict[str, Any]:
         # Only a rule shows what the model was trained for.
         rule = state["rule"]
         known = rule and {"positive": rule["positive"], "costs": rule["costs"]}
-        state = state | {"task": known and known | {"groups": None, "time": None}}
-    return {"card": None} | state
+        state = state | {"task": known and known | {"groups": None, "time": None}, "card": None}
+    return state

@@ -9,7 +9,7 @@ import click
 import wekabridge as wb
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
-from wekabridge.cli._idle import refuse_all_but
+from wekabridge.cli._idle import refuse_all_but, refuse_idle
 from wekabridge.cli._models import model_for
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import tell
@@ -89,6 +89,7 @@ def choose(
 @shared.data_command
 @click.argument("model")
 @click.argument("data", required=False)
+@click.option("--row", type=int, metavar="N", help="Give the reasons for this row, counted from 0.")
 @click.option(
     "--metric",
     help="Measure a column's importance as a loss in this metric.  [default: roc_auc; total_cost "
@@ -101,6 +102,7 @@ def choose(
 def explain(
     model: str,
     data: str | None,
+    row: int | None,
     metric: str | None,
     costs: str | None,
     design: DesignRequest,
@@ -110,7 +112,8 @@ def explain(
     """Show a model's tree, and how much it relies on each column.
 
     MODEL is a model file. Importances need DATA, and are measured on held-out rows: if the model
-    may have been trained on DATA, copies of it are trained and tested in five folds.
+    may have been trained on DATA, copies of it are trained and tested in five folds. With --row,
+    it shows what each column added to that row's score, and DATA needs no class.
     """
     from wekabridge.data import with_target
     from wekabridge.estimators import estimator_of
@@ -125,11 +128,14 @@ def explain(
         fitted = model_for(model, data, reading)
         rows = load_like(data, fitted.header, reading.options)
         rows = rows if reading.target is None else with_target(rows, reading.target)
+    if row is not None:
+        refuse_idle(["metric", "costs", "groups", "time", "seed"], "one row is explained")
     if costs is not None and metric is None:
         metric = "total_cost"
     result = wb.explain(
         estimator_of(fitted),
         rows,
+        row=row,
         metric=metric,
         costs=costs,
         positive=reading.positive,

@@ -135,11 +135,23 @@ def _check_costs_are_used(modelling: Modelling) -> None:
     metavar="FILE.csv",
     help="Write the predictions to this file, in place of printing them.",
 )
+@click.option(
+    "--reasons",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Add the N columns that moved each row's score most, for the positive class.",
+)
 @shared.keep
 @shared.json
 @shared.reading
 def predict(
-    model: str, data: str, out: str | None, keep: tuple[str, ...], json: bool, reading: Reading
+    model: str,
+    data: str,
+    out: str | None,
+    reasons: int | None,
+    keep: tuple[str, ...],
+    json: bool,
+    reading: Reading,
 ) -> None:
     """Predict the class of each row, and print the result as CSV.
 
@@ -159,7 +171,8 @@ def predict(
 
     if out is not None:
         check_ending(out, (".csv",))
-    refuse_idle(["positive"], "every class gets its score")
+    if reasons is None:
+        refuse_idle(["positive"], "every class gets its score")
     fitted = model_for(model, data, reading)
     rows = load_like(data, fitted.header, reading.options)
     warn_of_idle_options(data, rows, reading.options)
@@ -172,6 +185,14 @@ def predict(
         classes = fitted.header.classes
         frame = pd.DataFrame(scores, columns=[f"p_{label}" for label in classes])
         frame.insert(0, "predicted", np.array([*classes, None], dtype=object)[decisions])
+    if reasons is not None:
+        from wekabridge.decisions import Reasoner
+        from wekabridge.estimators import estimator_of
+
+        reasoner = Reasoner.of(estimator_of(fitted), rows, reading.positive)
+        frame = frame.join(reasoner.largest(np.arange(len(rows)), reasons))
+        aim = "" if reasoner.label is None else f" for {reasoner.label}"
+        notes.append(f"Reasons add to a typical row's score{aim}, {reasoner.typical_score:.3g}.")
     if (column := _actual_column(rows, fitted.header.target, reading.target)) is not None:
         frame.insert(0, "actual", to_series(rows.attributes[column], column_cells(rows, column)))
     frame.insert(0, "row", range(len(frame)))

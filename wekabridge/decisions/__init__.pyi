@@ -3,3 +3,4 @@ from ._choice import Choice as Choice
 from ._choose import choose as choose
 from ._explain import explain as explain
 from ._explanation import Explanation as Explanation
+from ._reasons import Reasoner as Reasoner

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
-from sklearn.exceptions import NotFittedError
-from sklearn.utils.validation import check_is_fitted
+import pandas as pd
 
 from wekabridge._arrays import Ints
-from wekabridge._errors import InputError, shown
+from wekabridge._errors import InputError, shown, whole_number
 from wekabridge._files import PathLike
 from wekabridge._types import ColumnLike, CostsLike, DataLike, Label, MetricLike, ModelLike
 from wekabridge.data import (
@@ -31,8 +31,9 @@ from wekabridge.data import (
 )
 from wekabridge.decisions._explanation import Explanation
 from wekabridge.decisions._importances import permutation_importances
+from wekabridge.decisions._reasons import FEWEST_ROWS, Reasoner
 from wekabridge.decisions._trees import tree_of
-from wekabridge.estimators import load_model, model_in
+from wekabridge.estimators import estimator_of, is_fitted, load_model, model_in
 from wekabridge.evaluation import FittedModel, Task, learner_for, only_regresses, own_positive
 from wekabridge.io import load_like
 from wekabridge.jvm import Model, as_text
@@ -42,12 +43,16 @@ from wekabridge.splits import DesignRequest
 
 _FOLDS = 5
 _MOST_COLUMNS = 500
+#: A few new rows equal a training row by chance. So few hardly move an importance.
+_MOST_SEEN = 0.05
+_FLAGGED_ROWS, _REASONS = 10, 3
 
 
 def explain(
     model: ModelLike | PathLike,
     data: DataLike | None = None,
     *,
+    row: int | None = None,
     metric: MetricLike | None = None,
     costs: CostsLike | None = None,
     positive: Label | None = None,
@@ -56,10 +61,11 @@ def explain(
     seed: int = 1,
     as_is: bool = False,
 ) -> Explanation:
-    """Show a model's tree, and how much it relies on each column.
+    """Show a model's tree and how much it relies on each column, or the reasons for one row.
 
     Importances are always measured on held-out rows. A model of ours knows its training rows
-    again. If ``data`` may hold any, copies of the model are trained and tested in five folds.
+    again. If ``data`` may hold more than a few, copies of the model are trained and tested in five
+    folds. A row's reasons are always those of the model itself.
 
     Parameters
     ----------
@@ -68,6 +74,9 @@ def explain(
         fitted is first trained on ``data``.
     data : Dataset, or anything that :func:`load` takes, optional
         Rows with their classes. Without them, only a tree can be shown.
+    row : int, optional
+        Give the reasons for this row, counted from 0, in place of importances. The rows then need
+        no class. A table of one row implies it.
     metric : str or callable, optional
         What an importance is a loss of. By default it is "roc_auc", or "rmse" for a numeric class.
     costs : dict, str or matrix, optional
@@ -87,32 +96,43 @@ def explain(
     Returns
     -------
     Explanation
-        The ``importances`` and the ``tree``, with a plot for each.
+        The ``importances`` and the ``tree``, with a plot for each. For a row, its ``reasons`` and
+        its ``path``.
 
     Examples
     --------
     >>> explain("NaiveBayes", "iris").importances.index[0]
     'petallength'
+    >>> explain("J48", "iris", row=0).path
+    ['petalwidth <= 0.6']
     """
     measure, estimator = as_metric(metric or "roc_auc"), _estimator(model)
-    is_fitted, in_weka = _is_fitted(estimator), model_in(estimator)
+    is_trained, in_weka = is_fitted(estimator), model_in(estimator)
+    by_name = in_weka if in_weka is not None and in_weka.has_column_names else None
+    if data is not None and by_name is not None:
+        data = load_like(data, by_name.header)
+    if row is None and is_trained and isinstance(data, Dataset | pd.DataFrame) and len(data) == 1:
+        row = 0
+    if row is not None:
+        if data is None or any(given is not None for given in (metric, costs, groups, time)):
+            raise InputError("A row's reasons need the data, and no metric, costs, groups or time.")
+        return _for_row(estimator, data, whole_number(row, "row"), positive, as_is=as_is)
     if costs is None and measure.needs_costs and in_weka and in_weka.trained_for:
         costs = in_weka.trained_for.costs
     if measure.needs_costs != (costs is not None):
         raise InputError("Costs and the metric total_cost go together. Give both, or neither.")
-    if data is None and not is_fitted:
+    if data is None and not is_trained:
         raise InputError("This model is not trained. Give the data to train it on.")
     if data is None or getattr(estimator, "n_features_in_", 0) > _MOST_COLUMNS:
         return _tree_alone(in_weka, measure)
 
     request = DesignRequest(_FOLDS, groups=groups, time=time, seed=seed if time is None else None)
-    by_name = in_weka if in_weka is not None and in_weka.has_column_names else None
     rows = request.load(data if by_name is None else _rows_for(by_name, data), as_is=as_is)
-    is_new = by_name is not None and not by_name.may_have_seen(rows)
+    is_new = by_name is not None and by_name.share_seen(rows) <= _MOST_SEEN
     task = _task_for(estimator, rows, request, costs, positive, is_tested=not is_new)
     measure = METRICS["rmse"] if metric is None and task.is_numeric else measure
     check_fits_class(measure, is_numeric=task.is_numeric)
-    if not is_fitted:
+    if not is_trained:
         in_weka = learner_for(task, estimator).fit(task).in_weka()
     if len(feature_columns(task.data)) > _MOST_COLUMNS:
         return _tree_alone(in_weka, measure)
@@ -126,7 +146,9 @@ def explain(
         )
     else:
         trained = [(by_name, np.arange(len(task.data)))]
-        account = f"The model was tested on {len(task.data):,} rows that are new to it."
+        account = f"The model was tested on {len(task.data):,} rows that are new to it"
+        seen = by_name.share_seen(rows)
+        account += f", but for about {seen:.1%} that equal a training row." if seen else "."
     if not task.is_numeric:
         account += f" The positive class is {task.label}."
     return Explanation(
@@ -136,7 +158,26 @@ def explain(
         account + class_sentence(task.data.target),
         task.label,
         task.notes,
+        _flagged(estimator, rows, task) if by_name is not None else None,
     )
+
+
+def _flagged(estimator: Any, rows: Dataset, task: Task) -> pd.DataFrame | None:
+    if task.is_numeric or len(rows) < FEWEST_ROWS:
+        return None
+    return Reasoner.of(estimator, rows, task.label).flagged(_FLAGGED_ROWS, _REASONS)
+
+
+def _for_row(estimator: Any, data: Any, row: int, positive: Any, *, as_is: bool) -> Explanation:
+    notes: Sequence[str] = ()
+    if not is_fitted(estimator):
+        rows = DesignRequest().load(data, as_is=as_is)
+        task = _task_for(estimator, rows, DesignRequest(), None, positive, is_tested=False)
+        if (model := learner_for(task, estimator).fit(task).in_weka()) is None:
+            raise InputError("For a row's reasons, fit this model first.")
+        estimator, data, positive, notes = estimator_of(model), rows, task.label, task.notes
+    reasoner = Reasoner.of(estimator, data, positive)
+    return Explanation(None, None, "", "", reasoner.label, notes, row=reasoner.of_row(row))
 
 
 def _tree_alone(model: Model | None, metric: Metric) -> Explanation:
@@ -165,7 +206,7 @@ def _task_for(
         positive = own_positive(estimator)
     if positive is None and own is not None and not has_numeric_class(rows):
         positive = cast(Model, model).header.classes[own.positive]
-    wanted = column_names(rows) if _is_fitted(estimator) else ()  # it needs all that it had
+    wanted = column_names(rows) if is_fitted(estimator) else ()  # it needs all that it had
     task = Task.of(
         rows,
         request,
@@ -197,19 +238,9 @@ def _estimator(model: Any) -> Any:
     return model
 
 
-def _is_fitted(estimator: Any) -> bool:
-    if isinstance(estimator, str):
-        return False
-    try:
-        check_is_fitted(estimator)
-    except NotFittedError:
-        return False
-    return True
-
-
-def _rows_for(model: Model, data: Any) -> Dataset:
-    """Read as the training file was, and with the model's class column if they have it."""
-    rows, target = load_like(data, model.header), model.header.target
+def _rows_for(model: Model, rows: Dataset) -> Dataset:
+    """With the model's class column, if they have it."""
+    target = model.header.target
     if target.casefold() not in map(str.casefold, column_names(rows)):
         if rows.target_index is None:
             raise InputError(

@@ -1,8 +1,9 @@
-"""Explanation: a model's tree, and the columns that it relies on."""
+"""Explanation: a model's tree and the columns that it relies on, or one row's reasons."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from wekabridge import report
@@ -42,6 +43,22 @@ _TREE = (
     "A leaf gives its class, its training rows, and how many of those are of another class. Dashed "
     "boxes are folded branches."
 )
+_REASONS = (
+    "A contribution is what a column adds by having this row's value in place of the typical one. "
+    "It says what the model does, and need not be a cause."
+)
+
+
+@pickled
+@dataclass(frozen=True, eq=False)
+class RowReasons:
+    number: int
+    score: float
+    typical_score: float
+    predicted: Any
+    #: By column: its ``value`` and the ``typical`` one as text, and its ``contribution``.
+    table: pd.DataFrame
+    path: list[str] | None
 
 
 @pickled
@@ -60,6 +77,16 @@ class Explanation(Reportable):
         The class that the importances are measured for. It is None without data.
     notes : list of str
         What was done to the table.
+    flagged : DataFrame or None
+        The ten rows that a fitted model of ours flags with the highest ``score``, each with its
+        three largest reasons.
+    reasons : Series or None
+        For a ``row``: what each column added to its score for the positive class, or to its
+        predicted number, with the largest first. They add up to ``score - typical_score``.
+    score, typical_score : float or None
+        That row's score, and the score of a row with each column's median or commonest label.
+    path : list of str or None
+        The conditions that lead that row to its leaf or rule, if the model has those.
 
     Examples
     --------
@@ -76,14 +103,35 @@ class Explanation(Reportable):
         account: str,
         positive: Label | None = None,
         notes: Sequence[str] = (),
+        flagged: pd.DataFrame | None = None,
+        row: RowReasons | None = None,
     ) -> None:
+        self.flagged, self._row = flagged, row
         self.importances, self._title, self._account = importances, title, account
         self.positive, self.notes = positive, list(notes)
         self._leaves = root.leaves if root else 0
         self._drawn = None if root is None else folded_tree(root, *_DRAWN)
         self.tree = None if root is None else "\n".join(tree_lines(folded_tree(root, *_PRINTED)))
 
+    @property
+    def reasons(self) -> pd.Series | None:
+        return self._row and self._row.table.contribution
+
+    @property
+    def score(self) -> float | None:
+        return self._row and self._row.score
+
+    @property
+    def typical_score(self) -> float | None:
+        return self._row and self._row.typical_score
+
+    @property
+    def path(self) -> list[str] | None:
+        return self._row and self._row.path
+
     def __repr__(self) -> str:
+        if self._row is not None:
+            return f"<Explanation: the reasons for row {self._row.number}>"
         columns = 0 if self.importances is None else len(self.importances)
         return f"<Explanation: {self._leaves} leaves, importances of {columns} columns>"
 
@@ -121,13 +169,67 @@ class Explanation(Reportable):
             raise InputError("Importances need rows. Give explain the data too.")
         return report.plot_importances(self.importances.head(_SHOWN_COLUMNS), self._title, ax)
 
+    def plot_reasons(self, ax: Axes | None = None) -> Axes:
+        """Draw the twenty largest contributions to the row's score.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The axes that were drawn on.
+        """
+        if self._row is None:
+            raise InputError("Reasons are those of one row. Give explain a row.")
+        shown = self._row.table.head(_SHOWN_COLUMNS)
+        added = shown.contribution.set_axis(shown.index + " = " + shown.value)
+        return report.plot_ranking(added.rename("Contribution"), set(added.index[added > 0]), ax)
+
     def __json__(self) -> dict[str, Any]:
-        return members(self, "importances tree positive notes")
+        if self._row is not None:
+            about = {"row": self._row.number, "predicted": self._row.predicted}
+            return about | members(self, "positive score typical_score reasons path notes")
+        return members(self, "importances tree positive notes flagged")
 
     def __document__(self, medium: Medium) -> Document:
+        if (row := self._row) is not None:
+            return Document(f"The reasons for row {row.number}", list(self._row_blocks(row)))
+        flagged = self._flagged_blocks() if medium == "page" else ()
         return Document(
-            "What the model has learned", [*self._column_blocks(), *self._tree_blocks()]
+            "What the model has learned", [*self._column_blocks(), *flagged, *self._tree_blocks()]
         )
+
+    def _row_blocks(self, row: RowReasons) -> Iterator[Block]:
+        if self.positive is None:
+            answer = f"The model predicts {row.score:.6g} for row {row.number}"
+        else:
+            called = "unclassified" if row.predicted is None else row.predicted
+            answer = f"Row {row.number} is {called}, with a score of {row.score:.3g}"
+            answer += f" for {self.positive}"
+        yield Paragraph(f"{answer}. A typical row gets {row.typical_score:.6g}.", "finding")
+        table = row.table[row.table.contribution != 0]
+        shown, rest = table.head(_SHOWN_COLUMNS), table.contribution.iloc[_SHOWN_COLUMNS:]
+        rows = [[*texts, f"{added:+.4f}"] for *texts, added in shown.itertuples()]
+        rows += [[f"{len(rest):,} more", "", "", f"{rest.sum():+.4f}"]] if len(rest) else []
+        rows.append(["Sum", "", "", f"{table.contribution.sum():+.4f}"])
+        header = ["Column", "This row", "Typical", "Contribution"]
+        yield Table(header, rows, _REASONS, text_columns=(0, 1, 2), footer=1)
+        height = 1.2 + 0.24 * min(len(row.table), _SHOWN_COLUMNS)
+        yield Plot(self.plot_reasons, "Bars to the right raise the score.", (7, height))
+        if row.path is not None:
+            yield Heading("Its leaf or rule")
+            yield Code("\n".join(row.path) or "otherwise")
+        yield from (Paragraph(note, "note") for note in self.notes)
+
+    def _flagged_blocks(self) -> Iterator[Block]:
+        if self.flagged is not None and len(self.flagged):
+            rows = [[str(row), number(s), *why] for row, s, *why in self.flagged.itertuples()]
+            header = ["Row", "Score", *(f"Reason {n}" for n in range(1, len(rows[0]) - 1))]
+            yield Heading(f"The surest rows that it flags as {self.positive}")
+            yield Table(header, rows, _REASONS, text_columns=range(2, len(header)))
 
     def _column_blocks(self) -> Iterator[Block]:
         if self.importances is None:

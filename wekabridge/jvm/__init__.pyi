@@ -85,6 +85,7 @@ from ._trees import (
     Leaf as Leaf,
     in_own_terms as in_own_terms,
     leaves_of as leaves_of,
+    path_of as path_of,
 )
 from ._wrapper import (
     unwrap_instances as unwrap_instances,

@@ -39,6 +39,19 @@ def wrappers_and_learner(classifier: Any) -> tuple[list[Any], Any]:
     return wrappers, classifier
 
 
+def filtered_by(wrappers: list[Any], instance: Any) -> Any:
+    """A row as it reaches the learner. None if a filter removes it."""
+    filtering, selecting = map(java, _FILTERING)
+    method = filtering.class_.getDeclaredMethod("filterInstance", java("weka.core.Instance"))
+    method.setAccessible(True)
+    for wrapper in wrappers:
+        if instance is not None and isinstance(wrapper, filtering):
+            instance = method.invoke(wrapper, [instance])
+        elif instance is not None and isinstance(wrapper, selecting):
+            instance = field(wrapper, "m_AttributeSelection").reduceDimensionality(instance)
+    return instance
+
+
 def is_ensemble(classifier: Any) -> bool:
     return _is_any(wrappers_and_learner(classifier)[1], _WEIGHTED + _OF_EQUALS)
 

@@ -113,28 +113,17 @@ class Model(Fitted):
         )[1:]
         return model
 
-    def may_have_seen(self, data: Dataset) -> bool:
-        """False only if these rows are known to be others than its training rows."""
-        hashes = _row_hashes(align(data, self.header, with_class=False))
-        if (
-            not self.training_hashes
-            or hashes is None
-            or np.isin(hashes, self.training_hashes).any()
-        ):
-            return True
-        # Only the smallest hashes are kept, so only rows below the last are known to be new.
-        known_new = int(np.count_nonzero(hashes < self.training_hashes[-1]))
-        return len(self.training_hashes) == _MOST_HASHES and known_new < _FEWEST_KNOWN_NEW
-
     def share_seen(self, data: Dataset) -> float:
-        """An estimate of the share of these rows that equal a training row; 0 if it is unknown."""
+        """An estimate of the share of these rows that equal a training row; NaN if unknown."""
         hashes = _row_hashes(align(data, self.header, with_class=False))
-        if not self.training_hashes or hashes is None:
-            return 0.0
+        if not self.training_hashes or hashes is None or not len(hashes):
+            return np.nan
         if len(self.training_hashes) == _MOST_HASHES:
+            # Only the smallest hashes are kept, so only rows up to the last can be judged.
             hashes = hashes[hashes <= self.training_hashes[-1]]
-        is_enough = len(hashes) >= _FEWEST_KNOWN_NEW
-        return float(np.isin(hashes, self.training_hashes).mean()) if is_enough else 0.0
+            if len(hashes) < _FEWEST_KNOWN_NEW:
+                return np.nan
+        return float(np.isin(hashes, self.training_hashes).mean())
 
     def drift(self, given: Dataset, features: Dataset) -> Drift:
         """How the ``given`` rows differ from its training rows. ``features`` are those, aligned."""

@@ -5,18 +5,21 @@ from __future__ import annotations
 import datetime
 from collections.abc import Callable, Iterator
 from functools import cache
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wekabridge._arrays import Floats
-from wekabridge.data import Attribute
+from wekabridge.data import Attribute, Dataset, with_blank_class
 from wekabridge.jvm._calls import calls_java
-from wekabridge.jvm._members import field, wrappers_and_learner
+from wekabridge.jvm._members import field, filtered_by, wrappers_and_learner
 from wekabridge.jvm._model import Model
 from wekabridge.jvm._runtime import java
+from wekabridge.jvm._transfer import to_instances
 
 _EPOCH = datetime.datetime(1970, 1, 1)
+_COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "=": eq, "!=": ne}
 
 
 class Condition(NamedTuple):
@@ -69,8 +72,7 @@ def in_own_terms(condition: Condition, column: Attribute | None) -> Condition:
 def leaves_of(model: Model) -> list[Leaf] | None:
     """In Weka's order. None if the model is none of ``RULE_LEARNERS``, alone or in wrappers."""
     wrappers, learner = wrappers_and_learner(model.java_object)
-    readers = (read for name, read in _READERS.items() if isinstance(learner, java(name)))
-    if (read := next(readers, None)) is None:
+    if (read := _reader_of(learner)) is None:
         return None
     columns = {attribute.name: attribute for attribute in model.header.attributes}
     own = cache(lambda condition: in_own_terms(condition, columns.get(condition.column)))
@@ -79,6 +81,45 @@ def leaves_of(model: Model) -> list[Leaf] | None:
         if hasattr(wrapper, "getMinimizeExpectedCost") and wrapper.getMinimizeExpectedCost():
             leaves = [_by_least_cost(leaf, wrapper.getCostMatrix()) for leaf in leaves]
     return leaves
+
+
+@calls_java
+def path_of(model: Model, row: Dataset) -> Path | None:
+    """The conditions of the leaf or rule that one row reaches, as its filters leave the row.
+
+    At a missing value Weka follows every branch, so the path ends there.
+    """
+    wrappers, learner = wrappers_and_learner(model.java_object)
+    if (read := _reader_of(learner)) is None:
+        return None
+    table = to_instances(with_blank_class(row, model.header))
+    instance = filtered_by(wrappers, table.instance(0))
+    skips_missing = read is _jrip  # whose rules cover no row that lacks their value
+    for leaf in read(learner) if instance is not None else ():
+        held = [_holds(condition, instance) for condition in leaf.conditions]
+        if False not in held and not (skips_missing and None in held):
+            path = leaf.conditions
+            if None in held:
+                at = held.index(None)
+                path = (*path[:at], Condition(path[at].column, "is missing"))
+            columns = {attribute.name: attribute for attribute in model.header.attributes}
+            return tuple(in_own_terms(step, columns.get(step.column)) for step in path)
+    return None
+
+
+def _holds(condition: Condition, instance: Any) -> bool | None:
+    """None if the value is missing."""
+    attribute = instance.dataset().attribute(condition.column)
+    if instance.isMissing(attribute):
+        return None
+    if condition.value is None:
+        return False
+    value = instance.stringValue(attribute) if attribute.isNominal() else instance.value(attribute)
+    return bool(_COMPARISONS[condition.operator](value, condition.value))
+
+
+def _reader_of(learner: Any) -> Callable[[Any], Iterator[Leaf]] | None:
+    return next((read for name, read in _READERS.items() if isinstance(learner, java(name))), None)
 
 
 def _by_least_cost(leaf: Leaf, matrix: Any) -> Leaf:
