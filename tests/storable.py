@@ -277,7 +277,7 @@ def results(folder):
     yield "replay of a selection", wb.replay(found.summary(), data)
     yield "side by side", wb.side_by_side(data, 2)
     yield "replay", wb.replay(bayes(2).summary(), data)
-    leaky = wb.evaluate("J48", wb.SMOTE().resample(data), 2).summary()
+    leaky = wb.evaluate("J48", wb.SMOTE().resample(data), 2, as_is=True).summary()
     yield "replay of a leak", wb.replay(leaky, data)
     kmeans = wb.WekaClusterer().fit(data.X)
     heading = "Scheme: SimpleKMeans\nTest mode: Classes to clusters\nClustering model (full)\n"

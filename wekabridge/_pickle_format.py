@@ -189,7 +189,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     ),
     "explanation": Kind(
         "decisions._explanation.Explanation",
-        "importances tree positive",
+        "importances tree positive notes",
         title="_title",
         account="_account",
         leaves="_leaves",

@@ -1,3 +1,4 @@
+import html
 import io
 
 import pandas as pd
@@ -6,6 +7,7 @@ import sklearn
 
 import wekabridge as wb
 from support import blobs, imblearn, write
+from wekabridge.evaluation._guards import AS_IS
 
 HEAD = "@relation r\n@attribute x numeric\n"
 
@@ -237,14 +239,15 @@ def test_labels_cannot_steer_the_terminal(cli):
     assert "[bold]b" in out
 
 
-def test_a_leak_is_in_everything_that_people_keep(cli, tmp_path):
+def test_a_leak_stops_every_test_and_as_is_shows_in_all_that_people_keep(cli, tmp_path):
     cli("resample", "screening", "leak.arff", "--filter", "SMOTE")
     commands = ["evaluate", "compare --scheme J48 --store r.db", "sweep --vary threshold=0.5"]
     for words in commands:
-        run = cli(*words.split(), "leak.arff", "--folds", 2, "--json", "--report", "a.html")
-        assert "before the split" in run.json["notes"][0]
-        assert 'alert">A filter saw the test rows' in (tmp_path / "a.html").read_text("utf-8")
-    assert "before the split" in cli("compare", "--store", "r.db").out
+        assert cli(*words.split(), "leak.arff").err.endswith("--as-is\n")
+        run = cli(*words.split(), "leak.arff", "--folds=2", "--as-is", "--json", "--report=a.html")
+        assert AS_IS in run.json["notes"][0]
+        assert html.escape(AS_IS) in (tmp_path / "a.html").read_text("utf-8")
+    assert AS_IS in " ".join(cli("compare", "--store", "r.db").out.split())
     assert cli("evaluate", "leak.arff", "--test", "screening").err == ""
     assert "Never test on them" in cli("resample", "iris", "a.csv", "--filter", "SMOTE").err
 

@@ -106,7 +106,6 @@ def test_a_mistyped_baseline_is_refused_before_the_work(cli, tmp_path):
         ("compare iris --scheme OneR --folds 2 --table out/t.csv", "Accuracy"),
         ("compare iris --scheme OneR --folds 2 --per-fold out/t.csv", "Accuracy"),
         ("evaluate iris --folds 2 --predictions out/t.csv", "Confusion Matrix"),
-        ("train iris --out out/m.wbm", "Number of Leaves"),
     ],
 )
 def test_results_are_printed_though_their_file_cannot_be_written(

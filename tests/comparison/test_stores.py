@@ -154,22 +154,20 @@ def test_a_reopened_store_says_what_cannot_be_compared(tmp_path):
 
 
 #: The one store of today's revision.
-LATEST = "store-4-revision-2.sqlite"
+LATEST = "store-4.sqlite"
 STORED = {
     "store-1.sqlite": (["J48", "NaiveBayes"], {"folds": 3, "repeats": 2, "costs": {"positive": 5}}),
     "store-1-remedies.sqlite": (None, {"folds": 2}),
+    "store-2.sqlite": (None, {"folds": 2, "groups": np.arange(1000) // 4}),
     **dict.fromkeys(
-        ["store-2.sqlite", LATEST], (None, {"folds": 2, "groups": np.arange(1000) // 4})
-    ),
-    **dict.fromkeys(
-        ["store-3.sqlite", "store-4.sqlite"],
+        ["store-3.sqlite", LATEST],
         (
             None,
             {
                 "remedies": ["Baseline"],
                 "base": ["J48", "NaiveBayes"],
                 "folds": 2,
-                "costs": {"positive": "age"},
+                "costs": {"positive": "age", "negative": 1},
             },
         ),
     ),

@@ -164,3 +164,10 @@ def test_many_folds_take_no_memory_for_each_one_s_training_rows():
     data = wb.Dataset.from_arrays(*blobs((3000, 1000)))
     request = DesignRequest(np.arange(4000) // 2)
     assert peak_megabytes(lambda: request.design_for(data)) < 20  # of 60
+
+
+def test_one_cost_can_stand_for_all_the_other_mistakes():
+    rest = wb.evaluate("ZeroR", "iris", 2, costs="Iris-virginica=petalwidth,*=3")
+    width = wb.load("iris").X.petalwidth[100:].sum()
+    assert rest.total_cost == pytest.approx(50 * 3 + width)
+    assert wb.crosscheck(rest, rerun=True).ok

@@ -1,6 +1,5 @@
 """What scikit-learn's own models are given in a fold: columns, weights and groups."""
 
-import json
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -22,6 +21,7 @@ from sklearn.svm import SVC
 
 import wekabridge as wb
 from support import blobs, imbalanced_pipeline, imblearn
+from wekabridge.comparison._keys import run_key
 from wekabridge.data._dataset import class_codes
 from wekabridge.data._one_hot import one_hot
 from wekabridge.evaluation import SklearnLearner, Task
@@ -209,19 +209,22 @@ def test_groups_are_not_guessed_behind_a_sampler():
 
 
 def test_the_fingerprint_holds_only_what_decides_the_result(credit, monkeypatch):
-    def key(model, data=credit, **settings):
-        return json.dumps(SklearnLearner(model, **settings).fingerprint(data, thirds(data)))
+    def key(model, data=credit, encoding="auto"):
+        task = Task.of(data, DesignRequest(), encoding=encoding)
+        return run_key(SklearnLearner(model), task, thirds(data))
 
     ours, iris = make_pipeline(StandardScaler(), wb.WekaClassifier()), wb.load("iris")
     before = key(ours)
     monkeypatch.setattr(wb, "__version__", "99")
     with sklearn.config_context(display="text"):
         assert key(ours) == before
-    assert '"weka"' in before
-    assert '"weka"' not in key(GaussianNB())
+    plain = key(GaussianNB())
+    monkeypatch.setattr("wekabridge.evaluation._learners.describe_runtime", lambda: {"weka": "9"})
+    assert key(ours) != before
+    assert key(GaussianNB()) == plain
     assert key(GaussianNB()) != key(GaussianNB(), encoding="one-hot")
     assert key(GaussianNB(), iris) == key(GaussianNB(), iris, encoding="one-hot")
-    assert key(GridSearchCV(GaussianNB(), {}, cv=GroupKFold())) == "null"
+    assert key(GridSearchCV(GaussianNB(), {}, cv=GroupKFold())) is None
 
 
 def test_a_one_class_model_gets_labels_as_numbers(screening):

@@ -59,11 +59,10 @@ def test_our_splitters_work_as_cv_with_groups(splitter, name, values, routing):
 
 def test_rows_that_come_in_groups_are_pointed_out_and_kept_together(cli):
     patients().to_csv("p.csv", index=False)
-    parted = cli("evaluate", "p.csv", "--scheme", "IBk", "--json")
-    assert "--groups person" in parted.err
-    assert "--groups person" in parted.json["notes"][0]
+    assert "--groups person" in cli("evaluate", "p.csv", "--scheme", "IBk").err
+    parted = cli("evaluate", "p.csv", "--scheme", "IBk", "--as-is", "--json")
     together = cli("evaluate", "p.csv", "--scheme", "IBk", "--groups", "person", "--json")
-    assert (parted.json["accuracy"], together.err) == (1, "")
+    assert parted.json["accuracy"] == 1
     assert abs(together.json["accuracy"] - 0.5) < 0.2
     shuffled = patients().assign(
         status=lambda frame: frame.status.sample(frac=1, random_state=0).array
@@ -105,8 +104,8 @@ def test_every_repeat_of_a_splitter_must_keep_the_groups_together():
         wb.compare(DATA, ["ZeroR"], folds=PartsThemLater(), groups=GROUPS, repeats=3)
 
 
-def test_given_folds_are_warned_of_only_if_they_part_the_patients():
+def test_given_folds_stop_only_if_they_part_the_patients():
     data, rows = wb.load(patients().rename(columns={"person": "patient_id"})), np.arange(240)
-    with pytest.warns(wb.WekaBridgeWarning, match="--groups patient_id"):
+    with pytest.raises(wb.InputError, match="--groups patient_id"):
         wb.evaluate("ZeroR", data, folds=rows % 4)
     assert "--groups" not in str(wb.evaluate("ZeroR", data, folds=rows // 6 % 4))

@@ -224,7 +224,7 @@ def test_costs_that_reward_a_mistake_stop_every_test(call):
     frame = table((40, 20)).assign(c=10.0)
     with pytest.raises(wb.InputError, match="cheaper than getting it right"):
         call(frame, costs=BENEFITS)
-    refund = frame.assign(c=np.where(np.arange(60) == 7, -500, 10))
+    refund = table((40, 20), seed=1).assign(c=np.where(np.arange(60) == 7, -500, 10))
     with pytest.raises(wb.InputError, match=r"rewarded on 1 row\(s\) to test"):
         call(frame, costs={"c1": "c", "c0": 2}, test=refund)
 

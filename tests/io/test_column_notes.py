@@ -69,10 +69,10 @@ def test_text_among_numbers_is_refused_together_with_the_rest(tmp_path):
 @pytest.mark.parametrize(("flag", "keyword"), [("--groups", "groups"), ("--time", "time")])
 def test_a_column_that_divides_the_rows_is_not_reported(cli, tmp_path, flag, keyword):
     path = saved(tmp_path, table(visit_id=range(ROWS), sick=SICK))
-    assert "visit_id=ignore" in cli("evaluate", path, "--folds", 2).err
+    assert "'visit_id' is left out" in cli("evaluate", path, "--folds", 2).out
     run = cli("compare", path, "--scheme", "J48", "--folds", 2, flag, "visit_id")
     assert (run.code, run.err) == (0, "")
-    assert "identifier" not in run.out
+    assert "left out" not in run.out
     assert warnings_of(wb.evaluate, "J48", path, 2, **{keyword: "VISIT_ID"}) == []
     assert warnings_of(wb.compare, path, ["J48"], folds=2, **{keyword: "visit_id"}) == []
 
@@ -82,7 +82,7 @@ def test_notes_are_kept_but_change_no_equality(tmp_path):
     path = saved(tmp_path, table(id=range(ROWS), sick=SICK))
     noted, stated = wb.load(path), wb.load(path, types={"id": "numeric"})
     assert noted == stated
-    assert "id=ignore" in wb.profile(pickle.loads(pickle.dumps(noted))).notes[0]
+    assert "'id'" in wb.profile(pickle.loads(pickle.dumps(noted))).notes[0]
     assert wb.profile(stated).notes == []
     assert wb.profile(wb.load(noted, types={"id": "ignore"})).notes == []
 

@@ -1,6 +1,7 @@
 """Models and a study that were made from a CSV file, whose labels are not in sorted order."""
 
 import shutil
+import warnings
 
 import pandas as pd
 import pytest
@@ -53,3 +54,22 @@ def test_a_model_file_keeps_its_task(name, positive, costs, tmp_path):
         model = read_model(path)
         assert model.header.classes[model.trained_for.positive] == positive
         assert model.trained_for.costs.tolist() == costs
+
+
+def test_a_study_of_todays_format_gives_its_recorded_results(tmp_path):
+    for path in (PATIENTS, FIXTURES / "study-2.toml"):
+        shutil.copy(path, tmp_path)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* was .*, and is now")
+        result = wb.run_study(tmp_path / "study-2.toml")
+    assert result["Baseline"].as_is
+    assert not [note for note in result.notes if "from the record" in note]
+
+
+@pytest.mark.parametrize("costs", ['"positive=age"', '{positive = "age"}'])
+def test_an_old_study_keeps_the_cost_1_of_the_mistakes_that_it_does_not_name(costs, tmp_path):
+    (path := tmp_path / "s.toml").write_text(
+        f'format = 1\ndata = "screening"\nschemes = ["ZeroR"]\ncosts = {costs}\n'
+    )
+    stated = wb.evaluate("ZeroR", "screening", costs="positive=age,negative=1")
+    assert wb.run_study(path).pooled.total_cost.tolist() == [stated.total_cost]

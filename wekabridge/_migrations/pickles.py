@@ -220,7 +220,7 @@ def _choice(old: State) -> State:
 
 def _explanation(old: State) -> State:
     private = {"title": "_title", "account": "_account", "leaves": "_leaves", "drawn": "_drawn"}
-    return _picked(old, "importances tree positive", **private)
+    return _picked(old, "importances tree positive", **private) | {"notes": []}
 
 
 def _cross_check(old: State) -> State:

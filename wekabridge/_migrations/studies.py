@@ -19,4 +19,15 @@ def upgraded_study(values: dict[str, Any]) -> dict[str, Any]:
         ):
             reading = {"target": "last"} | reading
         reading = {"labels": "sorted", "as_is": False} | reading
+    if "costs" in values:
+        values = values | {"costs": _with_the_rest_at_1(values["costs"])}
     return {"as_is": True} | values | {"reading": reading}
+
+
+def _with_the_rest_at_1(costs: Any) -> Any:
+    """Beside an amount from a column, a mistake without a cost of its own had the cost 1."""
+    if isinstance(costs, dict) and any(isinstance(cost, str) for cost in costs.values()):
+        return {"*": 1} | costs
+    if isinstance(costs, str) and re.fullmatch(r"(?is)[^\[]+=(?!.*\.cost$)[^,]*[a-z_].*", costs):
+        return f"*=1,{costs}"
+    return costs

@@ -75,7 +75,7 @@ def _from_text(text: str, classes: Sequence[Any], sizes: Sequence[float]) -> Any
 
 
 def _by_label(costs: dict[Any, Any], classes: Sequence[Any]) -> list[list[Any]]:
-    of_missing, of_pair = {}, {}
+    of_missing, of_pair, rest = {}, {}, 1 if "*" in classes else costs.pop("*", 1)
     for key, cost in costs.items():
         if isinstance(key, tuple):
             of_pair[find_label(key[0], classes), find_label(key[1], classes)] = cost
@@ -84,7 +84,7 @@ def _by_label(costs: dict[Any, Any], classes: Sequence[Any]) -> list[list[Any]]:
     numbers = range(len(classes))
     return [
         [
-            of_pair.get((actual, called), 0 if actual == called else of_missing.get(actual, 1))
+            of_pair.get((actual, called), 0 if actual == called else of_missing.get(actual, rest))
             for called in numbers
         ]
         for actual in numbers

@@ -27,6 +27,8 @@ from wekabridge.metrics._row_costs import (
 _FORMS = "Give 'balanced', 'label=5', a matrix such as '[0 1; 5 0]', or a .cost file."
 #: For a file of costs that is read before the classes are known.
 _MOST_CLASSES = 1000
+#: In place of a label, it stands for every mistake that has no cost of its own.
+_THE_REST = "*"
 
 
 def is_bare_matrix(costs: Any) -> bool:
@@ -69,7 +71,7 @@ def cost_matrix(
         raise InputError(
             f"Some mistakes cost an amount from {listed(by_row.columns)}, and missing "
             f"{listed(rest)} has no cost. Add what that costs, in the same unit, to "
-            "--costs (costs= in Python), in the form LABEL=COST."
+            "--costs (costs= in Python), as LABEL=COST, or as *=COST for all the rest."
         )
     return by_row
 
@@ -79,7 +81,11 @@ def named_classes(costs: Any, classes: Sequence[Any]) -> set[int]:
     parsed = [] if isinstance(costs, RowCosts) else _parsed(costs)
     keys = parsed if isinstance(parsed, dict) else {}
     labels = chain(*(key if _is_pair(key) else [key] for key in keys))
-    return {find_label(label, classes) for label in labels}
+    return {find_label(label, classes) for label in labels if not _is_rest(label, classes)}
+
+
+def _is_rest(key: Any, classes: Sequence[Any]) -> bool:
+    return isinstance(key, str) and key == _THE_REST and key not in classes
 
 
 def _is_pair(key: Any) -> bool:
@@ -90,6 +96,8 @@ def _unpriced(costs: Mapping[Any, Any], classes: Sequence[Any]) -> list[Any]:
     """The classes that have a mistake which the costs do not name."""
     is_priced = np.eye(len(classes), dtype=bool)
     for key in costs:
+        if _is_rest(key, classes):
+            return []
         labels = key if _is_pair(key) else [key]
         is_priced[tuple(find_label(label, classes) for label in labels)] = True
     return [label for label, row in zip(classes, is_priced, strict=True) if not row.all()]
@@ -134,9 +142,12 @@ def _cells(parsed: Any, classes: Sequence[Any], sizes: Floats) -> list[list[floa
     if isinstance(parsed, str):
         parsed = {c: sizes.max() / size for c, size in zip(classes, sizes, strict=True) if size}
     matrix = (1 - np.eye(len(classes))).astype(object)
-    # Whole rows first, so that a cost for one pair overrides its row's.
-    for key, cost in sorted(parsed.items(), key=lambda item: isinstance(item[0], tuple)):
-        if _is_pair(key):
+    # The widest first, so that a cost for one pair overrides its row's.
+    for key in sorted(parsed, key=lambda key: (not _is_rest(key, classes), _is_pair(key))):
+        cost = parsed[key]
+        if _is_rest(key, classes):
+            matrix[matrix != 0] = _cost(cost)
+        elif _is_pair(key):
             matrix[find_label(key[0], classes), find_label(key[1], classes)] = _cost(cost)
         else:
             row = find_label(key, classes)
