@@ -155,7 +155,9 @@ def estimators():
             estimator.set_params(n_estimators=2)
         if name == "PositiveOnlyClassifier":
             estimator.set_params(estimator=IsolationForest(n_estimators=3, random_state=0))
-        if name == "WekaClusterer" or is_classifier(estimator) or hasattr(estimator, "transform"):
+        if name == "WekaRegressor":
+            estimator.fit(X, X.age * (y == "positive"))
+        elif name == "WekaClusterer" or is_classifier(estimator) or hasattr(estimator, "transform"):
             estimator.fit(X, y)
         elif isinstance(estimator, wb.ClassBalancer):
             estimator.sample_weight(y)
@@ -219,6 +221,7 @@ def results(folder):
     def several():
         return wb.compare(dict(zip("abc", three, strict=True)), [*two, "ZeroR"], folds=2)
 
+    yield "regression", wb.evaluate("LinearRegression", numbers()[0], 2)
     yield "k-fold", wb.evaluate("J48", data, 3)
     yield "repeats", bayes(2, repeats=2, positive="negative")
     yield "leave-one-out", wb.evaluate("NaiveBayes", few, "loo")

@@ -69,7 +69,7 @@ def test_a_study_of_todays_format_gives_its_recorded_results(tmp_path):
 @pytest.mark.parametrize("costs", ['"positive=age"', '{positive = "age"}'])
 def test_an_old_study_keeps_the_cost_1_of_the_mistakes_that_it_does_not_name(costs, tmp_path):
     (path := tmp_path / "s.toml").write_text(
-        f'format = 1\ndata = "screening"\nschemes = ["ZeroR"]\ncosts = {costs}\n'
+        f'format = 1\ndata = "screening"\nschemes = {{z = "ZeroR"}}\ncosts = {costs}\n'
     )
     stated = wb.evaluate("ZeroR", "screening", costs="positive=age,negative=1")
     assert wb.run_study(path).pooled.total_cost.tolist() == [stated.total_cost]
