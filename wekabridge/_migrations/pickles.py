@@ -220,7 +220,8 @@ def _choice(old: State) -> State:
 
 def _explanation(old: State) -> State:
     private = {"title": "_title", "account": "_account", "leaves": "_leaves", "drawn": "_drawn"}
-    return _picked(old, "importances tree positive", **private)
+    added: State = {"notes": [], "flagged": None, "row": None}
+    return _picked(old, "importances tree positive", **private) | added
 
 
 def _cross_check(old: State) -> State:
