@@ -93,7 +93,7 @@ def parsers(folder):
             lambda text: build(with_checked_costs(parse(text, "classifier"), ["a", "b"])),
         ),
         "result": (
-            [wb.evaluate("J48", leaky, 2, costs="a=2").summary()],
+            [wb.evaluate("J48", leaky, 2, costs="a=2", as_is=True).summary()],
             lambda text: wb.replay(text + "\n", small),
         ),
     }

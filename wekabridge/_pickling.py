@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any, TypeVar
 
 from wekabridge._errors import InputError
-from wekabridge._migrations.pickles import upgraded
 from wekabridge._pickle_format import FORMAT, KINDS, build
 
 _Class = TypeVar("_Class", bound=type)
@@ -67,7 +66,11 @@ def _up_to_date(kind: str | None, state: dict[str, Any]) -> dict[str, Any]:
     number = state.pop(_NUMBER, 2)
     if number > FORMAT:
         raise _too_new(f"has format {number}, and this wekabridge reads {FORMAT}")
-    return state if number == FORMAT or kind is None else upgraded(kind, number, state)
+    if number == FORMAT or kind is None:
+        return state
+    from wekabridge._migrations.pickles import upgraded  # late, since it loads NumPy
+
+    return upgraded(kind, number, state)
 
 
 def _too_new(sign: str) -> InputError:

@@ -31,7 +31,7 @@ def test_the_main_job(cli):
     [
         ("compare missing.arff", "There is no file missing.arff"),
         ("compare broken.arff", "broken.arff, line 4: column 'x'"),
-        ("compare numeric.arff", "'x' is numeric"),
+        ("compare numeric.arff", "'x' is 1.5 in every row"),
         ("compare single.arff", "only one class"),
         ("compare iris --folds 151", "more folds"),
         ("compare iris --metric auc", "no metric 'auc'"),
@@ -73,7 +73,7 @@ def test_each_command_has_its_own_description(cli):
     listing = cli("--help").out.partition("Commands:")[2].strip().splitlines()
     descriptions = dict(line.split(maxsplit=1) for line in listing)
     assert len(set(descriptions.values())) == len(descriptions) > 1
-    assert descriptions["evaluate"] == "Test one Weka classifier, as Weka would."
+    assert descriptions["evaluate"] == "Test one Weka classifier or regressor, as Weka would."
 
 
 def test_usage_errors_exit_2(cli):
@@ -116,7 +116,7 @@ def test_usage_errors_exit_2(cli):
         (
             "schemes smote",
             lambda j: [o["flag"] for o in j[0]["options"]],
-            ["-C", "-K", "-P", "-R", "-S"],
+            ["-C", "-K", "-P", "-R", "-S", "-skip-gaps"],
         ),
         (
             "doctor",

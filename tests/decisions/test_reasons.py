@@ -105,7 +105,11 @@ def test_the_path_is_the_first_rule_that_holds(scheme):
 
 
 def holds(cell, operator, value):
-    return pd.eval(f"{cell!r} {'==' if operator == '=' else operator} {value!r}", engine="python")
+    if isinstance(value, str):
+        return (cell == value) == (operator == "=")
+    return {"<": cell < value, "<=": cell <= value, ">": cell > value, ">=": cell >= value}[
+        operator
+    ]
 
 
 def test_a_path_goes_through_filters_and_ends_at_a_missing_value():

@@ -87,11 +87,6 @@ def test_what_is_no_classifier_is_named(scheme, message, credit):
         wb.WekaClassifier(scheme).fit(credit.X, credit.y)
 
 
-def test_a_numeric_class_is_sent_to_the_wrapper():
-    with pytest.raises(wb.InputError, match=r"regression.*python-weka-wrapper3"):
-        wb.evaluate("M5P", wb.load("iris", target=0))
-
-
 def test_the_wrappers_objects_work_inside_our_estimators(credit):
     tree = wrapper_module("classifiers").Classifier(
         "weka.classifiers.trees.J48", options=["-M", "9"]

@@ -16,11 +16,11 @@ def mixed(X):
 
 @pytest.mark.parametrize("container", [np.array, np.float32, sparse.csr_array, mixed])
 @pytest.mark.parametrize("sampler", [wb.SMOTE(), wb.SMOTEUnderSampler(), wb.Resample()], ids=repr)
-def test_resampled_rows_are_warned_of_and_the_original_ones_are_not(sampler, container):
+def test_resampled_rows_stop_a_test_and_the_original_ones_do_not(sampler, container):
     X, y = blobs(seed=71)
     X = container(X)
     resampled = wb.Dataset.from_arrays(*shuffle(*sampler.fit_resample(X, y), random_state=0))
-    with pytest.warns(wb.WekaBridgeWarning, match="before the split"):
+    with pytest.raises(wb.InputError, match="ran on all rows"):
         wb.evaluate("ZeroR", resampled, 2)
     assert wb.Dataset.from_arrays(X, y).relation == "data"
 

@@ -104,7 +104,7 @@ def test_smote_takes_all_nominal_data_with_gaps():
 
 @pytest.mark.parametrize("sampler", [wb.SMOTE(), wb.TomekLinks(), wb.SpreadSubsample()], ids=repr)
 def test_a_numeric_class_is_named_with_what_to_do(sampler):
-    with pytest.raises(wb.InputError, match="Name another column"):
+    with pytest.raises(wb.InputError, match="--target"):
         sampler.resample(pd.DataFrame({"x": [1.0, 2, 3], "y": [-0.5, -1.5, 2.5]}))
 
 

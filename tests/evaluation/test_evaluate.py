@@ -190,7 +190,7 @@ def test_notes_appear_only_when_they_apply(scheme, counts, phrase):
 def test_sampling_before_the_split_is_caught(screening):
     leaky = wb.SMOTE(300).resample(screening)
     for run in (lambda: wb.evaluate("ZeroR", leaky), lambda: wb.compare(leaky, ["ZeroR"])):
-        with pytest.warns(wb.WekaBridgeWarning, match="FastSMOTE ran on all rows"):
+        with pytest.raises(wb.InputError, match="FastSMOTE ran on all rows"):
             run()
     assert wb.evaluate("ZeroR", leaky, test=screening).ok
 

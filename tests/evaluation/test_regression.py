@@ -36,7 +36,7 @@ def houses(rows=90, seed=0):
     return frame.assign(price=3 * frame.area - frame.age + 40 * (frame.kind == "house") + noise)
 
 
-DATA = wb.Dataset.from_frame(houses())
+DATA = wb.Dataset.from_frame(houses(), "price")
 
 
 def five(result):
@@ -66,7 +66,9 @@ def assert_is_wekas(scheme, data, folds, seed=1):
 def test_random_tables_give_wekas_numbers_to_the_last_digit(seed, weighted, gaps):
     frame, random = houses(40, seed), np.random.default_rng(seed)
     frame = frame.mask(random.random(frame.shape) < 0.1) if gaps else frame
-    data = wb.Dataset.from_frame(frame, weights=random.uniform(0.5, 3, 40) if weighted else None)
+    data = wb.Dataset.from_frame(
+        frame, "price", weights=random.uniform(0.5, 3, 40) if weighted else None
+    )
     scheme = [LINEAR, "weka.classifiers.trees.REPTree", "weka.classifiers.rules.ZeroR"][seed % 3]
     assert_is_wekas(scheme, data, 2 + seed % 4, seed)
     assert wb.crosscheck(wb.evaluate(scheme, data, 3), rerun=True).ok
@@ -228,6 +230,7 @@ def test_a_metric_of_the_other_kind_and_a_mix_of_kinds_are_refused():
 def test_leaks_are_guarded_against():
     frame = houses(50).loc[np.repeat(range(50), 8)].reset_index(drop=True)
     frame["price"] = np.repeat(np.random.default_rng(0).normal(size=50), 8)
+    frame = frame.drop(columns="kind")
     assert (
         wb.evaluate("IBk", frame).correlation
         < 0.5

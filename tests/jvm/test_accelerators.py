@@ -212,8 +212,8 @@ def test_anything_else_is_left_to_weka(scheme, rows):
 
 
 def test_a_weka_that_they_do_not_know_is_left_alone(monkeypatch):
-    assert _accelerators._know_this_weka()
-    monkeypatch.setattr(_accelerators, "_know_this_weka", lambda: False)
+    assert _accelerators._is_known_weka()
+    monkeypatch.setattr(_accelerators, "_is_known_weka", lambda: False)
     assert "accelerators" not in wb.evaluate("J48", large(), 2).versions
 
 

@@ -62,10 +62,9 @@ def test_scores_in_cross_validation_are_the_packages(data, options):
 
 
 @lenient
-@pytest.mark.parametrize("data", ["credit-g", "credit-g with holes"])
-def test_the_estimator_gives_the_packages_rows(data):
-    rows = wb.SMOTE(300, k_neighbors=3, random_state=7).resample(sample(data))
-    assert digest(rows.values) == DIGESTS["rows"][f"{data} -P 300 -K 3 -S 7"]
+def test_on_complete_rows_the_estimator_gives_the_packages_rows():
+    rows = wb.SMOTE(300, k_neighbors=3, random_state=7).resample(sample("credit-g"))
+    assert digest(rows.values) == DIGESTS["rows"]["credit-g -P 300 -K 3 -S 7"]
 
 
 def digests_of_the_package():

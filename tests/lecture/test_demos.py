@@ -209,7 +209,8 @@ def test_a_notebook_finds_the_users_file_and_keeps_labels_as_text(cli, tmp_path)
     import nbformat
 
     X, y = blobs()
-    wb.Dataset.from_arrays(X, np.where(y == "c1", "<b>$x$</b>", "other")).save("mine.csv")
+    rows = wb.Dataset.from_arrays(X, np.where(y == "c1", "<b>$x$</b>", "other")).to_frame()
+    rows.to_csv("mine.csv", index=False)
     run = cli("demo", "roc", "--data", "mine.csv", "--notebook", "n.ipynb", "--json")
     sources = "\n".join(cell.source for cell in nbformat.read("n.ipynb", 4).cells)
     assert f"wb.load({str(tmp_path / 'mine.csv')!r})" in sources

@@ -27,6 +27,7 @@ from ._class_column import (
     with_chosen_class as with_chosen_class,
     with_class_as_labels as with_class_as_labels,
     with_class_as_quantity as with_class_as_quantity,
+    with_doubt_to_settle as with_doubt_to_settle,
 )
 from ._containers import as_pandas as as_pandas, like as like
 from ._dataset import (
@@ -61,7 +62,6 @@ from ._frames import (
     features_from as features_from,
     to_frame as to_frame,
     to_series as to_series,
-    with_weights as with_weights,
 )
 from ._infinities import without_infinities as without_infinities
 from ._keys import row_hashes as row_hashes, stems_of as stems_of
@@ -119,6 +119,7 @@ from ._subsets import (
     stack_rows as stack_rows,
     take_rows as take_rows,
     with_class_column as with_class_column,
+    with_weights as with_weights,
     without_columns as without_columns,
 )
 from ._summaries import (

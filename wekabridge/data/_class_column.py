@@ -225,6 +225,14 @@ def with_class_as_quantity(data: Dataset) -> Dataset:
     return data if flaw else with_origin(data, class_note=None)
 
 
+def with_doubt_to_settle(data: Dataset) -> Dataset:
+    """For a model that takes either kind of class, which leaves a doubt about it to the user."""
+    origin = origin_of(data)
+    if (doubt := origin.class_note) is None or not doubt.flag or origin.is_declared:
+        return data
+    return with_origin(data, class_note=replace(doubt, refuses=True))
+
+
 def note_on_count(data: Dataset) -> ColumnNote | None:
     origin, name = origin_of(data), data.target
     is_settled = origin.is_declared or origin.stated.as_is or name in origin.stated.types

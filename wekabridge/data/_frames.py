@@ -36,7 +36,7 @@ from wekabridge.data._kinds import looks_like_prose, with_nominal_class
 from wekabridge.data._losses import names_of, warn_of_losses
 from wekabridge.data._notes import column_notes, refuse
 from wekabridge.data._resampled import with_resampling_recorded
-from wekabridge.data._subsets import copied_cells, select_columns, with_class_column
+from wekabridge.data._subsets import copied_cells, select_columns, with_class_column, with_weights
 
 Column = tuple[Attribute, Floats]
 #: Says, from its name and distinct values, whether a column of plain strings is text.
@@ -82,10 +82,6 @@ def from_arrays(X: Any, y: ArrayLike, weights: ArrayLike | None, relation: str) 
     alone = with_nominal_class(Dataset((attribute,), cells[:, None], np.ones(len(cells)), 0))
     data = with_class_column(features, alone.attributes[0], alone.values[:, 0])
     return with_resampling_recorded(with_weights(replace(data, relation=relation), weights))
-
-
-def with_weights(data: Dataset, weights: ArrayLike | None) -> Dataset:
-    return data if weights is None else replace(data, weights=np.array(weights, dtype=float))
 
 
 def features_from(

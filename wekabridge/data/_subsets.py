@@ -7,11 +7,16 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from wekabridge._arrays import Bools, Floats, Ints
 from wekabridge._errors import InputError
 from wekabridge.data._attribute import Attribute
 from wekabridge.data._dataset import Dataset, column_cells, column_names, origin_of, with_origin
+
+
+def with_weights(data: Dataset, weights: ArrayLike | None) -> Dataset:
+    return data if weights is None else replace(data, weights=np.array(weights, dtype=float))
 
 
 def take_rows(data: Dataset, rows: Ints | Bools | slice) -> Dataset:

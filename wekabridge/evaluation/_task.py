@@ -25,6 +25,7 @@ from wekabridge.data import (
     take_rows,
     type_flag,
     with_class_as_quantity,
+    with_doubt_to_settle,
     with_target,
     without_infinities,
 )
@@ -135,7 +136,7 @@ class Task:
         if encoding not in ENCODINGS:
             raise unknown("encoding of columns", encoding, ENCODINGS)
         loaded = without_infinities(request.load(source, as_is=as_is))
-        loaded = with_class_as_quantity(loaded) if for_regressor else loaded
+        loaded = with_class_as_quantity(loaded) if for_regressor else with_doubt_to_settle(loaded)
         origin, total = origin_of(loaded), loaded.weights.sum()
         obeys = as_is or origin.is_declared or origin.stated.as_is
         if scales := not obeys and are_shares(loaded.weights):

@@ -115,7 +115,8 @@ NUMERIC_HEADLINE = ("correlation", "mae", "rmse", "rae", "rrse")
 
 def headline_among(names: Collection[str]) -> list[str]:
     """Those of the metrics at hand that a short table shows."""
-    usual = NUMERIC_HEADLINE if "rrse" in names else (*HEADLINE, "total_cost")
+    # The Experimenter records the other four for a class with labels too.
+    usual = NUMERIC_HEADLINE if "correlation" in names else (*HEADLINE, "total_cost")
     return [name for name in usual if name in names]
 
 

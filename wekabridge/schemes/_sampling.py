@@ -55,7 +55,8 @@ def levelled(rows: TrainingRows, size: float, seed: int = 1) -> Scheme:
 def spread_subsample(rows: TrainingRows, spread: float, most: float = 0) -> Scheme:
     """Cut each class to ``spread`` times the minority, and to ``most`` rows. 0 is no limit."""
     scheme, label = Scheme(SPREAD_SUBSAMPLE), rows.class_to_match()
-    if label is not None and spread:  # Weka's own spread goes by the smallest class
+    # Weka's own spread goes by the smallest class, which does no harm if that is nearly as large.
+    if label is not None and spread and 2 * rows.counts[rows.counts > 0].min() < rows.counts[label]:
         # Weighted rows arrive as a bootstrap, in which a class has its share of the weight.
         size = max(1, round(spread * rows.sizes[label] / rows.sizes.sum() * rows.counts.sum()))
         spread, most = 0, min(size, most or size)
