@@ -27,6 +27,7 @@ RATIOS = {
     "small_compare": ("compare credit-g, whole process", "--stock", 1),
     "guards": ("compare credit-g with the guards, whole process", "--as-is", 0.91),
     "choosing": ("choose credit-g, whole process", "compare --stock", 1 / 8),
+    "reasons": ("Three reasons for each of credit-g's 1,000 rows", "predict_proba", 1 / 300),
     "rus_boost": ("RUSBoost of ten J48 on cards, 30,000 × 30", "imbalanced-learn", 1),
     "under_bagging": ("UnderBagging of ten J48 on cards", "imbalanced-learn", 1),
     "to_instances": ("Array to Instances, 100,000 × 20", "python-weka-wrapper3", 100),
@@ -50,7 +51,14 @@ NEEDS = {
     "smote_filter": ("SMOTE_JAR", "smote_jar"),
     "remedies_mammography": ("MAMMOGRAPHY", "mammography"),
 }
-FIXED_SIZE = {"remedies_cards", "remedies_mammography", "small_compare", "guards", "choosing"}
+FIXED_SIZE = {
+    "remedies_cards",
+    "remedies_mammography",
+    "small_compare",
+    "guards",
+    "choosing",
+    "reasons",
+}
 WHOLE_PROCESSES = {"whole_process", "small_compare", "guards", "choosing"}
 #: Rows where only our side uses threads, so that the ratio of CPU times is shown too.
 BY_CPU_TOO = {"remedies_cards", "remedies_mammography"}

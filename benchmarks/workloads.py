@@ -338,6 +338,18 @@ def choosing(scale, ours):
     return lambda: _output_of([sys.executable, "-m", "wekabridge", *words.split()]), bool
 
 
+def reasons(scale, ours):
+    """Of a random forest. The shared answer is only the number of rows."""
+    import wekabridge as wb
+    from wekabridge.decisions import Reasoner
+
+    data = wb.load("credit-g")
+    model, X = wb.WekaClassifier("RandomForest").fit(data.X, data.y), data.X
+    if ours:
+        return lambda: Reasoner.of(model, X).largest(np.arange(len(X)), 3), len
+    return lambda: model.predict_proba(X), len
+
+
 def fraud_table(scale, ours):
     import wekabridge as wb
 

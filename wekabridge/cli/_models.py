@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wekabridge import data as tables
 from wekabridge._errors import InputError
 from wekabridge._shell import typed
 from wekabridge.cli import _options as shared
@@ -12,7 +13,6 @@ from wekabridge.cli._idle import refuse_idle
 from wekabridge.cli._modelling import Modelling, learns_from_costs, model_text
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_csv, print_json, tell
-from wekabridge.data import has_numeric_class
 from wekabridge.report import Code, Document, Paragraph, class_sentence, joined
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def _record_usual_share(model: "Model", data: "Dataset") -> None:
     from wekabridge.data import sample_of
     from wekabridge.estimators import record_decisions
 
-    if not has_numeric_class(data):
+    if not tables.has_numeric_class(data):
         record_decisions(model, model.answers(sample_of(data, most=_ROWS_TO_SCORE))[1])
 
 
@@ -179,7 +179,7 @@ def predict(
     kept = columns_as_typed(data, keep, origin_of(rows).stated, len(rows)) if keep else None
     notes = _check_drift(fitted, rows, as_is=bool(reading.options.as_is))
     scores, decisions = fitted.answers(rows)
-    if has_numeric_class(fitted.header):
+    if tables.has_numeric_class(fitted.header):
         frame = pd.DataFrame({"predicted": decisions})
     else:
         classes = fitted.header.classes
@@ -228,7 +228,7 @@ def _check_drift(model: "Model", rows: "Dataset", *, as_is: bool) -> list[str]:
 def _tally(model: "Model", decisions: "Ints") -> str:
     """How many rows were flagged, beside what is usual."""
     history, task, size = model.history, model.trained_for, len(decisions)
-    if has_numeric_class(model.header) or not size:
+    if tables.has_numeric_class(model.header) or not size:
         return ""
     classes = model.header.classes
     if task is None:

@@ -204,8 +204,8 @@ def metric_among(metrics: Mapping[str, Metric], wanted: Any) -> Metric:
     ours = find_metric(name)
     if ours is not None and ours.name in metrics:
         return metrics[ours.name]
-    if ours is not None and ("rrse" in metrics or "roc_auc" in metrics):
-        check_fits_class(ours, is_numeric="rrse" in metrics)
+    if ours is not None and ("correlation" in metrics or "roc_auc" in metrics):
+        check_fits_class(ours, is_numeric="correlation" in metrics)
     if ours is not None and ours.needs_costs:
         raise InputError(f"{name} needs costs, and this comparison has none.")
     raise unknown("metric", name, metrics)

@@ -69,7 +69,8 @@ class ColumnSummary:
         else:
             counts = np.array([np.count_nonzero(known == code) for code in self.labels])
             counts = np.append(counts, len(known) - counts.sum())
-        return np.append(counts, len(cells) - len(known)) / len(cells)
+        shares: Floats = np.append(counts, len(cells) - len(known)) / len(cells)
+        return shares
 
     def as_json(self) -> dict[str, Any]:
         return {

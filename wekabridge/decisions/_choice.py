@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
@@ -139,7 +139,7 @@ class Choice(Reportable):
         return f"{finding}. The inner folds favoured {self.winner}, but do not rely on it."
 
     def _candidates(self) -> Table:
-        columns = {
+        columns: dict[str, tuple[str, Callable[[float], str]]] = {
             "weight": ("Weight", "{:.2f}".format),
             "outer": (self._verdict.title, self._shown),
             "outer_prc_auc": ("PRC area", partial(metric_text, "prc_auc")),

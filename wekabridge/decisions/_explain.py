@@ -127,7 +127,8 @@ def explain(
         return _tree_alone(in_weka, measure)
 
     request = DesignRequest(_FOLDS, groups=groups, time=time, seed=seed if time is None else None)
-    rows = request.load(data if by_name is None else _rows_for(by_name, data), as_is=as_is)
+    given = data if by_name is None else _rows_for(by_name, cast(Dataset, data))
+    rows = request.load(given, as_is=as_is)
     is_new = by_name is not None and by_name.share_seen(rows) <= _MOST_SEEN
     task = _task_for(estimator, rows, request, costs, positive, is_tested=not is_new)
     measure = METRICS["rmse"] if metric is None and task.is_numeric else measure

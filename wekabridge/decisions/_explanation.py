@@ -115,19 +115,19 @@ class Explanation(Reportable):
 
     @property
     def reasons(self) -> pd.Series | None:
-        return self._row and self._row.table.contribution
+        return None if self._row is None else self._row.table.contribution
 
     @property
     def score(self) -> float | None:
-        return self._row and self._row.score
+        return None if self._row is None else self._row.score
 
     @property
     def typical_score(self) -> float | None:
-        return self._row and self._row.typical_score
+        return None if self._row is None else self._row.typical_score
 
     @property
     def path(self) -> list[str] | None:
-        return self._row and self._row.path
+        return None if self._row is None else self._row.path
 
     def __repr__(self) -> str:
         if self._row is not None:

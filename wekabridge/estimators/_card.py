@@ -78,8 +78,8 @@ class Card(Reportable):
         classes = [] if has_numeric_class(header) else header.classes
         self.source, self.target, self.scheme = header.relation, header.target, model.scheme
         self.trained = history and history.trained
-        self.rows = history and sum(history.counts)
-        self.counts = history and dict(zip(classes, history.counts, strict=False))
+        self.rows = sum(history.counts) if history else None
+        self.counts = dict(zip(classes, history.counts, strict=False)) if history else None
         self.positive = classes[task.positive] if task and classes else None
         self.costs = None if task is None or task.costs is None else cost_cells(task.costs)
         self.rule = (model.rule or Rule()).describe(classes) if classes else "It predicts a number."

@@ -68,8 +68,9 @@ class WekaPredictor(WekaEstimator):
         learned = {name: value for name, value in vars(self).items() if name.endswith("_")}
         members = []
         for model, _ in self._ensemble():
-            members.append(member := self._member_like(model.scheme))
-            vars(member).update(learned, _model=model, _command_line=model.scheme)
+            member: WekaPredictor = self._member_like(model.scheme)
+            members.append(member)
+            member.__dict__.update(learned, _model=model, _command_line=model.scheme)
         return members
 
     @property

@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from wekabridge import data
 from wekabridge._errors import InputError, shown
 from wekabridge.data import (
     Dataset,
-    as_pandas,
     column_cells,
     column_names,
     find_column,
     origin_of,
-    to_series,
 )
 from wekabridge.evaluation._run import Run
 from wekabridge.evaluation._task import Task
@@ -34,7 +33,7 @@ def subgroups_in(table: Dataset, by: Any) -> pd.Series:
 
     if isinstance(by, str | int):
         values = _column(table, by)
-    elif np.ndim(by := as_pandas(by)) == 1 and len(by) == len(table):
+    elif np.ndim(by := data.as_pandas(by)) == 1 and len(by) == len(table):
         values = pd.Series(by).reset_index(drop=True)
     else:
         raise InputError(f"by takes a column's name, or a value for each of {len(table):,} rows.")
@@ -59,8 +58,8 @@ def _column(table: Dataset, name: str | int) -> pd.Series:
     ignored, width = origin_of(table).ignored or (), len(table.attributes)
     index = find_column(name, [*column_names(table), *(column.name for column, _ in ignored)])
     if index >= width:
-        return to_series(*ignored[index - width])
-    return to_series(table.attributes[index], column_cells(table, index))
+        return data.to_series(*ignored[index - width])
+    return data.to_series(table.attributes[index], column_cells(table, index))
 
 
 def _in_quarters(values: pd.Series) -> pd.Series:

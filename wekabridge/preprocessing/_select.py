@@ -13,7 +13,15 @@ import pandas as pd
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, listed, whole_number
 from wekabridge._types import DataLike
-from wekabridge.data import Dataset, class_index, column_names, feature_columns, names_of, type_flag
+from wekabridge.data import (
+    Dataset,
+    class_counts,
+    class_index,
+    column_names,
+    feature_columns,
+    names_of,
+    type_flag,
+)
 from wekabridge.evaluation import Agreement, Task, weka_versions
 from wekabridge.jvm import Found, Scheme, Selector, build, command_line, handles
 from wekabridge.metrics import TOLERANCE, difference, note_on_default_positive
@@ -168,8 +176,8 @@ def _ranking(
 
 
 def _notes(task: Task, unused_rows: int) -> list[str]:
-    summary = task.summary
-    idle = "" if task.is_numeric else note_on_default_positive(summary.classes, summary.counts)
+    classes, counts = task.summary.classes, class_counts(task.data)
+    idle = "" if task.is_numeric else note_on_default_positive(classes, counts)
     notes = [note for note in task.notes if note != idle]  # a selection has no positive class
     if unused_rows:
         notes.append(f"{unused_rows:,} row(s) have no class, and played no part in the selection.")
