@@ -1,9 +1,12 @@
 import pytest
 from sklearn.ensemble import IsolationForest
+from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_estimator
 
 import wekabridge as wb
 from support import lenient
+from wekabridge.jvm import build, parse, scheme_names
+from wekabridge.jvm._runtime import java
 
 NOT_REPEATED_ROWS = "Weka does not treat a weight as repeated rows: {}."
 WEIGHT_CHECKS = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
@@ -53,3 +56,13 @@ def test_scikit_learns_checks(estimator, expected_failures):
         r["check_name"]: str(r["exception"])[:300] for r in results if r["status"] == "failed"
     } == {}
     assert {r["check_name"] for r in results if r["status"] == "xfail"} == set(expected_failures)
+
+
+def test_the_tags_are_wekas_capabilities():
+    can = java("weka.core.Capabilities$Capability")
+    for name in scheme_names("classifier"):
+        weka = build(parse(name, "classifier")).getCapabilities()
+        if weka.handles(can.BINARY_CLASS):
+            tags = get_tags(wb.WekaClassifier(name))
+            assert tags.classifier_tags.multi_class == weka.handles(can.NOMINAL_CLASS), name
+            assert tags.input_tags.allow_nan == weka.handles(can.MISSING_VALUES), name

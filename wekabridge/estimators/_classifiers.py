@@ -25,6 +25,10 @@ from wekabridge.jvm import Model, Scheme, TrainedFor, parse
 from wekabridge.metrics import cost_matrix, decide
 from wekabridge.schemes import TrainingRows, are_shares, train_model, with_mean_weight_1
 
+# Weka's capabilities say the same, but asking for an estimator's tags must not start Java.
+_OF_TWO_CLASSES = ("SGD", "SGDText", "VotedPerceptron")
+_OF_COUNTS = ("NaiveBayesMultinomial", "NaiveBayesMultinomialUpdateable")
+
 
 class BaseWekaClassifier(ClassifierMixin, WekaPredictor):
     #: Whether its parameter ``costs`` says what mistakes cost.
@@ -199,6 +203,14 @@ class WekaClassifier(BaseWekaClassifier):
     def _describe(self, rows: TrainingRows) -> Scheme:
         scheme = parse(self.scheme, "classifier")
         return scheme if self._has_cost_option() else checked_against(scheme, rows)
+
+    def __sklearn_tags__(self) -> Any:
+        tags, name = super().__sklearn_tags__(), str(self.scheme).strip().partition(" ")[0]
+        name = name.rpartition(".")[2]
+        tags.classifier_tags.multi_class = name not in _OF_TWO_CLASSES
+        tags.input_tags.allow_nan = name not in _OF_COUNTS
+        tags.input_tags.positive_only = name in _OF_COUNTS
+        return tags
 
 
 FROM_TEXT["classifier"] = WekaClassifier
