@@ -203,13 +203,14 @@ class Explanation(Reportable):
         )
 
     def _row_blocks(self, row: RowReasons) -> Iterator[Block]:
+        form = ".6g" if self.positive is None else ".3g"
         if self.positive is None:
-            answer = f"The model predicts {row.score:.6g} for row {row.number}"
+            answer = f"The model predicts {row.score:{form}} for row {row.number}"
         else:
             called = "unclassified" if row.predicted is None else row.predicted
-            answer = f"Row {row.number} is {called}, with a score of {row.score:.3g}"
+            answer = f"Row {row.number} is {called}, with a score of {row.score:{form}}"
             answer += f" for {self.positive}"
-        yield Paragraph(f"{answer}. A typical row gets {row.typical_score:.6g}.", "finding")
+        yield Paragraph(f"{answer}. A typical row gets {row.typical_score:{form}}.", "finding")
         table = row.table[row.table.contribution != 0]
         shown, rest = table.head(_SHOWN_COLUMNS), table.contribution.iloc[_SHOWN_COLUMNS:]
         rows = [[*texts, f"{added:+.4f}"] for *texts, added in shown.itertuples()]
