@@ -4,7 +4,7 @@
     python benchmarks/choosing.py keel FOLDER ...
     python benchmarks/choosing.py text FILE[:CLASS]
     python benchmarks/choosing.py credit | noise
-    python benchmarks/choosing.py time CHECKOUT
+    python benchmarks/choosing.py time CHECKOUT [FILE]
 
 A KEEL folder holds the five partitions of one data set. CHECKOUT is a copy of another version of
 this project. Times are CPU seconds, of all threads. It needs Linux or macOS.
@@ -97,8 +97,9 @@ def text(name):
         yield side, {"PRC area": area, "seconds": time.process_time() - start}
 
 
-def timed(checkout):
-    command = [sys.executable, "-m", "wekabridge", "choose", "credit-g", "--costs", "bad=5"]
+def timed(checkout, name=None):
+    words = ["credit-g", "--costs=bad=5"] if name is None else [Path(name).resolve(), "--folds=3"]
+    command = [sys.executable, "-m", "wekabridge", "choose", *words]
     for folder in (Path(checkout), Path(__file__).resolve().parent.parent):
         start = sum(os.times()[2:4])
         subprocess.run(command, cwd=folder, check=True, capture_output=True)

@@ -124,19 +124,20 @@ class Choice(Reportable):
     def _finding(self) -> str:
         verdict = self._verdict
         value, low, high, trivial = map(self._shown, (self.value, *self.interval, self.trivial))
-        area = metric_text("prc_auc", self.prc_auc)
-        estimate = (
-            f"{verdict.title} on held-out rows: {value} (95% interval {low} to {high}). "
-            f"PRC area for {self.estimate.positive}: {area}."
-        )
-        policy = f"the trivial policy of {verdict.trivial_policy} ({trivial})"
+        estimate = f"{verdict.title} on held-out rows: {value} (95% interval {low} to {high})."
+        if self.metric != "prc_auc":
+            area = metric_text("prc_auc", self.prc_auc)
+            estimate += f" PRC area for {self.estimate.positive}: {area}."
+        policy = f"the trivial policy of {verdict.trivial_policy}"
         if self.beats_trivial:
             name = "the stack" if self.best_member else self.winner
-            return f"{estimate} The choice is {name}, and it beats {policy}."
+            return f"{estimate} The choice is {name}, and it beats {policy} ({trivial})."
         finding = f"{estimate} Nothing was shown to beat {policy}"
         if self.winner == NO_MODEL:
             return f"{finding}, so that policy is delivered."
-        return f"{finding}. The inner folds favoured {self.winner}, but do not rely on it."
+        return (
+            f"{finding} ({trivial}). The inner folds favoured {self.winner}, but do not rely on it."
+        )
 
     def _candidates(self) -> Table:
         columns: dict[str, tuple[str, Callable[[float], str]]] = {
@@ -169,6 +170,12 @@ class Choice(Reportable):
             yield Paragraph(
                 f"The best single member was {best}, with {self._shown(self.table.outer[best])}. "
                 "It was singled out on these very rows, so it may do worse on new ones."
+            )
+        elif best:
+            yield Paragraph(
+                f"The stack scored {self._shown(self.table.outer[STACKED])}, and these rows do not "
+                "show that to be a gain. To have a stack all the same, use `wekabridge train` with "
+                "--scheme Stack and a --threshold."
             )
         elif won < folds:
             yield Paragraph(
