@@ -165,14 +165,14 @@ def test_a_gain_from_the_amounts_alone_is_not_credited_to_a_model():
 
 @lenient
 @pytest.mark.parametrize("counts", [(120, 40), (80, 40, 30)])
-def test_the_estimate_is_of_the_model_that_is_delivered(counts):
+def test_the_estimate_is_of_the_model_that_is_delivered(counts, tmp_path):
     X, y = blobs(counts)
     weights = np.random.default_rng(0).choice([0, 1, 1, 2, 5], len(y))
     data = wb.Dataset.from_arrays(X, y, weights=weights)
     new = wb.Dataset.from_arrays(*blobs(counts, seed=1))
     choice = wb.choose(data, costs={"c1": 4}, test=new)
-    choice.model.save("stack.wbm")
-    model, tested = wb.load_model("stack.wbm"), choice.estimate.predictions
+    choice.model.save(tmp_path / "stack.wbm")
+    model, tested = wb.load_model(tmp_path / "stack.wbm"), choice.estimate.predictions
     columns = [list(model.classes_).index(label) for label in tested.classes]
     assert choice.winner == "Stack"
     assert model.predict_proba(new.X)[:, columns] == pytest.approx(tested.scores, abs=1e-12)

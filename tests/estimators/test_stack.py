@@ -41,13 +41,13 @@ def test_the_blend_is_the_penalised_logistic_regression_that_scipy_finds(seed):
     assert combined == pytest.approx(expit(odds @ best[:3] + best[3]), abs=1e-3)
 
 
-def test_it_prefers_the_member_that_knows_and_is_saved_whole():
+def test_it_prefers_the_member_that_knows_and_is_saved_whole(tmp_path):
     X, y = blobs((90, 40, 30))
     blind = 'FilteredClassifier -F \\"Remove -R 1-3\\" -W NaiveBayes'
     model = wb.WekaClassifier(f'Stack -B NaiveBayes -B "{blind}"').fit(X, y)
     assert weights_in(model.describe())[0] > 0.7
-    model.save("stack.wbm")
-    assert (wb.load_model("stack.wbm").predict_proba(X) == model.predict_proba(X)).all()
+    model.save(tmp_path / "stack.wbm")
+    assert (wb.load_model(tmp_path / "stack.wbm").predict_proba(X) == model.predict_proba(X)).all()
 
 
 def test_a_class_without_rows_is_never_named():
