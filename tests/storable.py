@@ -200,6 +200,10 @@ def datasets(folder):
     yield "data from arrays", wb.Dataset.from_arrays(np.eye(3), [True, False, True])
     yield "data from CSV", wb.load(FIXTURES / "patients.csv")
     yield "data with an identifier", wb.load(folder / "ids.csv", missing=["none"])
+    yield (
+        "data with a note",
+        wb.load(patients()[["result", "age"]].set_axis(["churn", "age"], axis=1)),
+    )
     yield "data of every kind", wb.load(folder / "all.arff")
     yield "sparse data", wb.load(folder / "sparse.arff")
     yield "data with partitions", with_partitions(folder)

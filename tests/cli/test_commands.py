@@ -248,7 +248,7 @@ def test_a_leak_stops_every_test_and_as_is_shows_in_all_that_people_keep(cli, tm
         assert AS_IS in run.json["notes"][0]
         assert html.escape(AS_IS) in (tmp_path / "a.html").read_text("utf-8")
     assert AS_IS in " ".join(cli("compare", "--store", "r.db").out.split())
-    assert cli("evaluate", "leak.arff", "--test", "screening").err == ""
+    assert "copies" in cli("evaluate", "leak.arff", "--test", "screening").err
     assert "Never test on them" in cli("resample", "iris", "a.csv", "--filter", "SMOTE").err
 
 

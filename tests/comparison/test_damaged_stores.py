@@ -71,7 +71,7 @@ def test_damage_anywhere_gives_right_values_or_our_error(whole, tmp_path):
         assert found.equals(expected[found.index])
 
 
-@pytest.mark.parametrize("name", ["store-3.sqlite", "store-4.sqlite"])
+@pytest.mark.parametrize("name", ["store-3.sqlite", "store-4-costs.sqlite"])
 def test_each_remedy_keeps_its_own_base_as_its_baseline(name, tmp_path):
     path = shutil.copy(FIXTURES / name, tmp_path)
     with closing(sqlite3.connect(path)) as database, database:

@@ -153,14 +153,16 @@ def test_a_reopened_store_says_what_cannot_be_compared(tmp_path):
         wb.open_store(store)
 
 
-#: The one store of today's revision.
+#: A store of today's revision.
 LATEST = "store-4.sqlite"
 STORED = {
     "store-1.sqlite": (["J48", "NaiveBayes"], {"folds": 3, "repeats": 2, "costs": {"positive": 5}}),
     "store-1-remedies.sqlite": (None, {"folds": 2}),
-    "store-2.sqlite": (None, {"folds": 2, "groups": np.arange(1000) // 4}),
     **dict.fromkeys(
-        ["store-3.sqlite", LATEST],
+        ["store-2.sqlite", LATEST], (None, {"folds": 2, "groups": np.arange(1000) // 4})
+    ),
+    **dict.fromkeys(
+        ["store-3.sqlite", "store-4-costs.sqlite"],
         (
             None,
             {
@@ -193,7 +195,7 @@ def test_a_resumed_store_keeps_its_cells_and_only_older_revisions_run_again(name
     wb.compare("screening", ["ZeroR"], store=store, **design)
     assert set(wb.open_store(store).schemes) == {*before, "ZeroR"}
     resumed = wb.compare("screening", models, store=store, **options)
-    assert resumed.reused == (len(resumed.pooled) if name == LATEST else 0)
+    assert resumed.reused == (len(resumed.pooled) if name.startswith("store-4") else 0)
     with closing(sqlite3.connect(store)) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (4,)
 
@@ -230,7 +232,7 @@ def test_another_positive_class_runs_our_sampler_again(tmp_path):
 def test_stored_runs_are_what_this_revision_computes(tmp_path):
     """If the predictions changed on purpose, raise REVISION and add a new fixture."""
     store = shutil.copy(FIXTURES / LATEST, tmp_path)
-    design = {"groups": np.arange(1000) // 4, "folds": 2}
+    design = {"folds": 2, "groups": np.arange(1000) // 4}
     stored = wb.compare("screening", store=store, **design)
     assert stored.computed == 0
     pd.testing.assert_frame_equal(stored.per_fold, wb.compare("screening", **design).per_fold)

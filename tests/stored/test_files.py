@@ -45,7 +45,7 @@ def test_the_store_of_the_study_opens(tmp_path):
     ("name", "positive", "costs"),
     [
         ("model-3-csv.wbm", "positive", [[0, 1], [3, 0]]),
-        ("model-4.wbm", "negative", [[0, 1], [3, 0]]),
+        ("model-4.wbm", "negative", [[0, 3], [1, 0]]),
     ],
 )
 def test_a_model_file_keeps_its_task(name, positive, costs, tmp_path):

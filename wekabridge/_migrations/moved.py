@@ -15,6 +15,7 @@ class Fields:
 MOVED: dict[str, dict[str, Any]] = {
     "data._findings": {"ColumnFinding": "column note", "Reading": "origin"},
     "data._tables.options": {"ReadOptions": "read options"},
+    "estimators._transformers": {name: name for name in ("WekaFilter", "InfoGainSelector")},
     "experiments._checks.counterparts": {"SideBySide": "side by side"},
     "experiments._checks.crosscheck": {"CrossCheck": "cross-check"},
     "experiments._checks.verdicts": {"Agreement": "agreement"},

@@ -80,13 +80,6 @@ class Explanation(Reportable):
     flagged : DataFrame or None
         The ten rows that a fitted model of ours flags with the highest ``score``, each with its
         three largest reasons.
-    reasons : Series or None
-        For a ``row``: what each column added to its score for the positive class, or to its
-        predicted number, with the largest first. They add up to ``score - typical_score``.
-    score, typical_score : float or None
-        That row's score, and the score of a row with each column's median or commonest label.
-    path : list of str or None
-        The conditions that lead that row to its leaf or rule, if the model has those.
 
     Examples
     --------
@@ -115,18 +108,25 @@ class Explanation(Reportable):
 
     @property
     def reasons(self) -> pd.Series | None:
+        """For a ``row``: what each column added to its score, with the largest first.
+
+        They add up to ``score - typical_score``.
+        """
         return None if self._row is None else self._row.table.contribution
 
     @property
     def score(self) -> float | None:
+        """That row's score for the positive class, or its predicted number."""
         return None if self._row is None else self._row.score
 
     @property
     def typical_score(self) -> float | None:
+        """The score of a row that has each column's median or commonest label."""
         return None if self._row is None else self._row.typical_score
 
     @property
     def path(self) -> list[str] | None:
+        """The conditions that lead that row to its leaf or rule, if the model has those."""
         return None if self._row is None else self._row.path
 
     def __repr__(self) -> str:

@@ -18,6 +18,7 @@ from ._ensembles import (
     SMOTEBoost as SMOTEBoost,
     UnderBagging as UnderBagging,
 )
+from ._filters import WekaFilter as WekaFilter
 from ._in_folds import (
     bound_to_task as bound_to_task,
     copy_for_fold as copy_for_fold,
@@ -71,4 +72,3 @@ from ._stored import (
     model_in as model_in,
 )
 from ._threshold import InnerFolds as InnerFolds, ThresholdClassifier as ThresholdClassifier
-from ._transformers import WekaFilter as WekaFilter

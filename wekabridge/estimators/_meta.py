@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from wekabridge._errors import InputError, unknown
 from wekabridge._types import CostsLike, Label, ModelLike, Options, Seed
-from wekabridge.estimators import _transformers  # noqa: F401 (makes filters of text)
+from wekabridge.estimators import _filters  # noqa: F401 (makes filters of text)
 from wekabridge.estimators._base import is_python_sampler, named, seed_from
 from wekabridge.estimators._classifiers import BaseWekaClassifier
 from wekabridge.jvm import Scheme, SchemeKind

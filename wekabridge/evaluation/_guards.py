@@ -133,9 +133,8 @@ def _stop(loaded: Dataset, notes: list[ColumnNote], is_curable: dict[Leak, bool]
         if has_cure or not leak.flags:
             causes.append(str(leak))
         else:
-            causes.append(
-                f"{leak.cause} The cure, {typed(leak.flags)}, does not fit the other options."
-            )
+            cure = f"The cure, {typed(leak.flags)}, does not go with the test that was asked for."
+            causes.append(f"{leak.cause} {cure}")
     if not is_curable:
         return Unsettled(causes, [note.flag for note in notes])
     if all(is_curable.values()):

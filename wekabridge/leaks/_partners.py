@@ -140,9 +140,10 @@ class Sorted:
         return self._first(self._starts + (within + step) % sizes for step in range(1, _TRIES))
 
     def rows_away(self, distance: int) -> Ints:
-        """The row that is so many places before or after."""
-        steps = np.where(self._places % 2, distance, -distance)
-        return self._first([self._places + steps, self._places - steps])
+        """The row that is so many places before or after, or one more if folds alternate so."""
+        signs = np.where(self._places % 2, 1, -1)
+        steps = (distance, -distance, distance + 1, -distance - 1)
+        return self._first(self._places + signs * step for step in steps)
 
     def next_keys(self) -> Ints:
         """A row with the next higher or lower key."""
