@@ -27,7 +27,7 @@ RATIOS = {
     "small_compare": ("compare credit-g, whole process", "--stock", 1),
     "guards": ("compare credit-g with the guards, whole process", "--as-is", 0.91),
     "choosing": ("choose credit-g, whole process", "compare --stock", 1 / 8),
-    "reasons": ("Three reasons for each of credit-g's 1,000 rows", "predict_proba", 1 / 300),
+    "reasons": ("Three reasons for each of credit-g's 1,000 rows", "predict_proba", 0.0034),
     "rus_boost": ("RUSBoost of ten J48 on cards, 30,000 × 30", "imbalanced-learn", 1),
     "under_bagging": ("UnderBagging of ten J48 on cards", "imbalanced-learn", 1),
     "to_instances": ("Array to Instances, 100,000 × 20", "python-weka-wrapper3", 100),

@@ -184,7 +184,8 @@ class Explanation(Reportable):
         """
         if self._row is None:
             raise InputError("Reasons are those of one row. Give explain a row.")
-        shown = self._row.table.head(_SHOWN_COLUMNS)
+        table = self._row.table
+        shown = table.head(max(1, min(_SHOWN_COLUMNS, int((table.contribution != 0).sum()))))
         added = shown.contribution.set_axis(shown.index + " = " + shown.value)
         return report.plot_ranking(added.rename("Contribution"), set(added.index[added > 0]), ax)
 
@@ -218,7 +219,7 @@ class Explanation(Reportable):
         rows.append(["Sum", "", "", f"{table.contribution.sum():+.4f}"])
         header = ["Column", "This row", "Typical", "Contribution"]
         yield Table(header, rows, _REASONS, text_columns=(0, 1, 2), footer=1)
-        height = 1.2 + 0.24 * min(len(row.table), _SHOWN_COLUMNS)
+        height = 1.2 + 0.24 * len(shown)
         yield Plot(self.plot_reasons, "Bars to the right raise the score.", (7, height))
         if row.path is not None:
             yield Heading("Its leaf or rule")
