@@ -67,3 +67,41 @@ def test_our_package_installs_in_weka(tmp_path):
     )
     result = wb.evaluate(wb.RUSBoost("DecisionStump"), "screening")
     assert output.split("Kappa statistic")[-1].split()[0] == f"{round(result.kappa, 4):g}"
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs javac to build a package")
+def test_clusterers_of_packages_take_turns(tmp_path):
+    source = tmp_path / "Loner.java"
+    source.write_text("""
+        package weka.clusterers;
+        public class Loner extends FarthestFirst {
+          static final java.util.concurrent.Semaphore ROOM = new java.util.concurrent.Semaphore(1);
+          static void beAlone(int millis) throws Exception {
+            if (!ROOM.tryAcquire()) throw new IllegalStateException("two at once");
+            Thread.sleep(millis);
+            ROOM.release();
+          }
+          public void buildClusterer(weka.core.Instances rows) throws Exception {
+            beAlone(200);
+            super.buildClusterer(rows);
+          }
+          public int clusterInstance(weka.core.Instance row) throws Exception {
+            beAlone(10);
+            return super.clusterInstance(row);
+          }
+        }
+    """)
+    jars = os.pathsep.join(full_class_path())
+    subprocess.run(["javac", "--release", "11", "-cp", jars, "-d", tmp_path, source], check=True)
+    with zipfile.ZipFile(tmp_path / "loner.jar", "w") as jar:
+        jar.write(next(tmp_path.rglob("*.class")), "weka/clusterers/Loner.class")
+    code = """
+        from concurrent.futures import ThreadPoolExecutor
+        X = wb.load("iris").to_numpy()[0][::10]
+        labels = lambda scheme: wb.WekaClusterer(scheme).fit_predict(X).tolist()
+        expected = labels("FarthestFirst")
+        with ThreadPoolExecutor(3) as pool:
+            print(list(pool.map(labels, ["weka.clusterers.Loner"] * 3)).count(expected))
+    """
+    child = in_child(code, WEKABRIDGE_JARS=str(tmp_path / "loner.jar"))
+    assert (child.stdout, child.stderr) == ("3\n", "")

@@ -26,14 +26,15 @@ class FittedClusterer(Fitted):
         template = build(scheme)
         _check_can_cluster(template, scheme.short_name, features)
         with mentioning_infinities(features):
-            fitted = run(java("Clusters").fit(template, to_instances(features)))
+            fitted = _run_in_turn(template, java("Clusters").fit(template, to_instances(features)))
         return cls(fitted, features, command_line(template))
 
     @calls_java
     def clusters(self, data: Dataset) -> Ints:
         """Each row's cluster, or -1 if it is in none. Columns are found by name."""
         rows = to_instances(align(data, self.header, with_class=False))
-        return np.array(from_java(run(java("Clusters").assign(self.java_object, rows))), np.int64)
+        task = java("Clusters").assign(self.java_object, rows)
+        return np.array(from_java(_run_in_turn(self.java_object, task)), np.int64)
 
     @calls_java
     def text(self) -> str:
@@ -42,7 +43,12 @@ class FittedClusterer(Fitted):
     @calls_java
     def evaluation(self, data: Dataset) -> str:
         """Weka's text on the clusters of rows with the training columns, and perhaps a class."""
-        return str(run(java("Clusters").evaluate(self.java_object, to_instances(data))))
+        task = java("Clusters").evaluate(self.java_object, to_instances(data))
+        return str(_run_in_turn(self.java_object, task))
+
+
+def _run_in_turn(clusterer: Any, task: Any) -> Any:
+    return run(java("Packages").inTurn(clusterer, task))
 
 
 def _check_can_cluster(clusterer: Any, name: str, features: Dataset) -> None:
@@ -71,4 +77,5 @@ def _check_can_cluster(clusterer: Any, name: str, features: Dataset) -> None:
 def clusterer_output(scheme: Scheme, options: Sequence[str]) -> str:
     """What Weka's command line prints for a clusterer with these options of its evaluation."""
     words = strings([*options, *scheme.arguments()])
-    return str(run(java("Clusters").command(build(Scheme(scheme.name)), words)))
+    task = java("Clusters").command(build(Scheme(scheme.name)), words)
+    return str(_run_in_turn(str(scheme), task))
