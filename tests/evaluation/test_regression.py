@@ -185,6 +185,16 @@ def test_the_commands_lead_from_a_csv_file_to_predictions(cli):
     assert errors.id.equals(errors.row)
 
 
+def test_predictions_are_written_as_numbers(cli):
+    frame = houses().assign(price=lambda f: (f.price - 300).mask(f.index == 4))
+    frame.to_csv("h.csv", index=False)
+    assert cli("evaluate", "h.csv", "--scheme", "M5P", "--predictions", "p.csv").code == 0
+    written = pd.read_csv("p.csv")
+    assert list(written) == ["row", "fold", "actual", "predicted", "weight"]
+    np.testing.assert_allclose(written.actual, frame.price[written.row])
+    assert_close(written.predicted, wb.evaluate("M5P", "h.csv").predictions.predicted)
+
+
 def test_a_model_in_wekas_format_opens_again(tmp_path):
     model = wb.WekaRegressor("M5P").fit(DATA.X, DATA.y)
     model.save(tmp_path / "m.model")

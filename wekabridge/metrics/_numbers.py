@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wekabridge._arrays import Floats, Ints
+from wekabridge._files import PathLike
 from wekabridge._pickling import pickled
 from wekabridge.data import Dataset, class_index, column_cells
 from wekabridge.metrics._counts import ratio, running_sum
@@ -74,6 +75,19 @@ class NumericPredictions(Predictions):
         return pd.DataFrame(
             dict(zip("row fold actual predicted weight".split(), columns, strict=True))
         )
+
+    def to_csv(self, path: PathLike) -> None:
+        """Write the columns of :meth:`to_frame` at full precision, for any other toolkit.
+
+        Parameters
+        ----------
+        path : path
+            The file to write.
+        """
+        from wekabridge.metrics._prediction_files import write_table
+
+        columns = (self.rows, self.folds, self.actual, self.predicted, self.weights)
+        write_table(path, (), np.column_stack(columns))
 
 
 def mean_class(data: Dataset, rows: Ints) -> float:

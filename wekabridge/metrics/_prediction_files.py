@@ -22,7 +22,8 @@ def write_table(path: PathLike, labels: Sequence[str], cells: Floats) -> None:
     """``cells`` has the columns of ``Predictions.to_frame``, with each label as its position."""
     names = ["row", "fold", "actual", "predicted", "weight", *(f"p_{label}" for label in labels)]
     texts: list[Texts | None] = [None] * len(names)
-    texts[2] = texts[3] = lambda code: field(labels[int(code)])
+    if labels:  # a numeric class has none
+        texts[2] = texts[3] = lambda code: field(labels[int(code)])
     with replacing(path) as stream:
         stream.write((",".join(map(field, names)) + "\n").encode())
         stream.writelines(dense_lines(cells, texts, separator=",", missing=""))
