@@ -127,3 +127,17 @@ def test_a_file_with_several_sets_of_predictions_is_refused(text, tmp_path):
     (tmp_path / "p.csv").write_text(text, encoding="utf-8")
     with pytest.raises(wb.InputError, match="several sets of predictions"):
         wb.Predictions.from_csv(tmp_path / "p.csv")
+
+
+def test_predicted_quantities_are_not_scored_as_labels(tmp_path):
+    path = tmp_path / "p.csv"
+    path.write_text("actual,predicted\n12,11.7\n30,28.25\n-4,-3.5\n")
+    with pytest.raises(wb.InputError, match="numeric class"):
+        wb.Predictions.from_csv(path)
+
+
+@lenient
+def test_labels_that_are_fractions_stay_labels(tmp_path):
+    path = tmp_path / "p.csv"
+    path.write_text("actual,predicted\n0.5,0.5\n1.5,2.5\n1.5,1.5\n")
+    assert len(wb.Predictions.from_csv(path).classes) == 3

@@ -23,6 +23,7 @@ _MODEL_COLUMNS = ("scheme", "model", "classifier", "method", "algorithm", "learn
 #: The unnamed first column that pandas and R write.
 _INDEX_COLUMN = (0, "x0")
 _SCORE_PREFIX = re.compile(r"^(?:p|prob|proba|probability|score|\.pred)[_. ]", re.IGNORECASE)
+_FRACTION = re.compile(r"-?\d*\.0*[1-9]\d*(?:e[-+]?\d+)?", re.IGNORECASE)
 LABEL_COLUMNS = _NAMES_BY_FIELD["actual"] + _NAMES_BY_FIELD["predicted"]
 
 
@@ -82,7 +83,9 @@ def table_arguments(
     classes = [name if name in actual else _SCORE_PREFIX.sub("", name) for name in names]
     scores = table.values[:, scored]
     if not scored and "predicted" in positions:  # decisions alone are scores of 0 and 1
-        classes = sorted({*actual, *table.attributes[positions["predicted"]].labels})
+        decided = table.attributes[positions["predicted"]].labels
+        _refuse_quantities(decided, actual)
+        classes = sorted({*actual, *decided})
         scores = column("predicted")[:, None] == np.array(classes, dtype=object)
     elif len(scored) == 1:
         owner = classes[0] if classes[0] in actual else positive
@@ -104,6 +107,17 @@ def table_arguments(
     rows = column("row")
     is_numbered = rows is not None and rows.dtype == float and (np.abs(rows) < 2**53).all()
     return arguments, rows.astype(np.int64) if is_numbered else None
+
+
+def _refuse_quantities(predicted: tuple[str, ...], actual: tuple[str, ...]) -> None:
+    """Most of a regressor's answers are fractions that no row has as its class."""
+    fractions = [text for text in set(predicted) - set(actual) if _FRACTION.fullmatch(text)]
+    if 2 * len(fractions) > len(predicted):
+        raise InputError(
+            f"The predicted values, such as {min(fractions)}, are no labels of the class. Only "
+            "labels and their scores can be read from a file. For a numeric class, give "
+            "crosscheck the data and the scheme. If they are scores, name their column 'score'."
+        )
 
 
 def _divides_into_sets(table: Dataset, at: int, actual: int) -> bool:
