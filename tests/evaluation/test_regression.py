@@ -262,3 +262,14 @@ def test_a_regressor_settles_that_a_last_column_of_counts_is_the_class():
     assert wb.evaluate("M5P", frame, 2).target == "visits"
     with pytest.raises(wb.InputError, match="visits=nonzero"):
         wb.evaluate("J48", frame, 2)
+
+
+def test_a_last_column_of_numbers_gives_way_only_to_a_likely_class():
+    towns = houses().assign(kind=np.resize(["Ayr", "Bath", "Cork"], 90))
+    assert wb.evaluate("REPTree", towns, 2).target == "price"
+    with pytest.raises(wb.InputError, match=r"(?s)--target price.*--target kind"):
+        wb.evaluate("REPTree", houses(), 2)
+
+
+def test_a_selection_for_a_numeric_class_replays():
+    assert wb.replay(wb.select_attributes(DATA).summary(), houses()).ok

@@ -16,6 +16,7 @@ from wekabridge.data._dataset import (
     class_index,
     column_cells,
     column_names,
+    feature_columns,
     has_numeric_class,
     origin_of,
     with_origin,
@@ -118,8 +119,9 @@ def _in_doubt(data: Dataset, last: int, doubt: str, rivals: Sequence[int]) -> Cl
         return ClassChoice(last)
     names = listed([data.attributes[i].name for i in rivals], most=6)
     reason = (
-        f"is the last, but may not be the class: {doubt}. Name it or another, such as {names}, "
-        "with --target (target= in Python)"
+        f"is the last, but may not be the class: {doubt}. Confirm it with "
+        f"{target_flag(data.attributes[last].name)} (target= in Python), or name another, such as "
+        f"{names}"
     )
     return ClassChoice(last, reason, rivals)
 
@@ -226,9 +228,18 @@ def with_class_as_quantity(data: Dataset) -> Dataset:
 
 
 def with_doubt_to_settle(data: Dataset) -> Dataset:
-    """For a model that takes either kind of class, which leaves a doubt about it to the user."""
+    """For a model that may take either kind of class.
+
+    A last column of numbers gives way only to a column with two values or the name of a class.
+    """
     origin = origin_of(data)
     if (doubt := origin.class_note) is None or not doubt.flag or origin.is_declared:
+        return data
+    names = column_names(data)
+    if not any(
+        _could_be_class(data, i) and (_class_words(names[i]) or _distinct_values(data, i) == 2)
+        for i in feature_columns(data)
+    ):
         return data
     return with_origin(data, class_note=replace(doubt, refuses=True))
 

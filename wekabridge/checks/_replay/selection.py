@@ -19,6 +19,7 @@ from wekabridge.data import (
     column_names,
     with_class_column,
     with_numeric_class,
+    with_origin,
     with_target,
     without_columns,
 )
@@ -96,6 +97,7 @@ def replay_selection(
     if name is not None and name not in column_names(data):
         raise InputError(f"This is not the result's data: it lacks the class column {name!r}.")
     data = data if name in (None, data.target) else with_target(data, str(name))
+    data = with_origin(data, class_note=None)  # the text has settled any doubt about the class
     left_out = [n for n in identifiers_to_leave_out(data) if n in text.fields.get("Left out", "")]
     check_shape(without_columns(data, left_out), text, None)
     by_fold = _FOLDS.search(whole)
