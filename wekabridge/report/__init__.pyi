@@ -1,6 +1,7 @@
 from ._cost_blocks import cost_matrix_blocks as cost_matrix_blocks
 from ._data_blocks import imbalance_text as imbalance_text, preview as preview
 from ._document import (
+    Answer as Answer,
     Block as Block,
     Code as Code,
     Contents as Contents,

@@ -1,4 +1,8 @@
-"""What a report says, apart from how it is shown. All text in it is plain."""
+"""What a report says, apart from how it is shown. All text in it is plain.
+
+Only a command of ours between backticks, such as `wekabridge choose`, is set as code on a page.
+Any other backtick may be a user's, and stays.
+"""
 
 from __future__ import annotations
 
@@ -29,6 +33,19 @@ class Paragraph:
 
 
 @dataclass
+class Answer:
+    """What a result found, in a few sentences. It is the first block of its document."""
+
+    text: str
+    #: The command to paste next, as ``typed`` quotes it. It is never wrapped.
+    command: str = ""
+    #: What leads up to that command, without a colon.
+    lead: str = "Next"
+    #: False if what it found is that something went wrong.
+    ok: bool = True
+
+
+@dataclass
 class Code:
     text: str
 
@@ -44,6 +61,10 @@ class Table:
     bold: Collection[tuple[int, int]] = ()
     #: How many of the last rows sum up the others.
     footer: int = 0
+    #: It stands above the table. The caption stands below, and says how to read it.
+    title: str = ""
+    #: The rows that the answer names. Each gets a pointer.
+    winners: Collection[int] = ()
 
 
 @dataclass
@@ -103,7 +124,7 @@ class Steps:
 
 @dataclass
 class Folded:
-    """Blocks that a page shows only when their summary is opened."""
+    """Blocks that a page shows only when their summary is opened. A terminal leaves them out."""
 
     summary: str
     blocks: Sequence[Block]
@@ -126,6 +147,7 @@ class Slide:
 Medium = Literal["text", "page", "notebook"]
 Block = (
     Heading
+    | Answer
     | Paragraph
     | Code
     | Table
@@ -215,4 +237,5 @@ class Extended:
             first, last = (), (Heading("Further results"), *last, *first)
         headers = [block.header for block in self.after if isinstance(block, Table)]
         kept = [b for b in own.blocks if not (isinstance(b, Table) and b.header in headers)]
-        return replace(cast(Document, own), blocks=[*first, *kept, *last])
+        blocks = sorted([*first, *kept, *last], key=lambda block: not isinstance(block, Answer))
+        return replace(cast(Document, own), blocks=blocks)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import html
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from importlib.resources import files
@@ -22,6 +24,11 @@ from wekabridge.report._document import (
     Table,
     printable,
 )
+
+
+def _prose(text: str) -> str:
+    """Escaped text, with our commands as code."""
+    return re.sub(r"`(wekabridge [^`]+)`", r"<code>\1</code>", html.escape(text, quote=False))
 
 
 def _image(plot: Plot) -> str:
@@ -56,6 +63,7 @@ def as_html(document: Document, template: str) -> str:
         undefined=jinja2.StrictUndefined,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.filters["prose"] = _prose
     environment.globals |= {
         "document": document,
         "image": _image,

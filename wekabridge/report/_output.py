@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from wekabridge._errors import InputError
 from wekabridge._files import PathLike, check_writable, replacing, write_text
-from wekabridge.report._document import Code, Described, Document, Plot, Sliders, Table
+from wekabridge.report._document import (
+    Block,
+    Code,
+    Described,
+    Document,
+    Folded,
+    Plot,
+    Sliders,
+    Table,
+)
 from wekabridge.report._terminal import as_text
 
 PAGE_FORMATS = (".html", ".htm")
@@ -24,10 +34,11 @@ def plain_text(result: Described, width: int | None = 80) -> str:
 def notebook_html(result: Described) -> str:
     from wekabridge.report._html import as_html
 
-    blocks = result.__document__("notebook").blocks
-    return as_html(
-        Document("", [b for b in blocks if not isinstance(b, Plot | Sliders)]), "blocks.html"
-    )
+    def light(blocks: Sequence[Block]) -> list[Block]:
+        kept = [block for block in blocks if not isinstance(block, Plot | Sliders)]
+        return [replace(b, blocks=light(b.blocks)) if isinstance(b, Folded) else b for b in kept]
+
+    return as_html(Document("", light(result.__document__("notebook").blocks)), "blocks.html")
 
 
 def check_ending(path: PathLike, endings: tuple[str, ...]) -> str:

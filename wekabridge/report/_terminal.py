@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 
-from wekabridge.report._document import Code, Document, Heading, Paragraph, Table, printable
+from wekabridge.report._document import Answer, Code, Document, Heading, Paragraph, Table, printable
 from wekabridge.report._narrow import in_parts
 
 #: Tables keep to this where there is no terminal to ask.
@@ -21,6 +21,9 @@ def as_text(document: Document, width: int | None = None) -> str:
         was_in_list, in_list = in_list, isinstance(block, Paragraph) and block.tone in _PREFIXES
         if isinstance(block, Heading):
             parts.append(f"{block.text}\n{'=' * min(len(block.text), 72)}")
+        elif isinstance(block, Answer):
+            step = [f"{block.lead}:", f"  {block.command}"] if block.command else []
+            parts.append("\n".join([_filled(block.text, width, "" if block.ok else "! "), *step]))
         elif isinstance(block, Code):
             parts.append(block.text.rstrip("\n"))
         elif isinstance(block, Table):
@@ -52,6 +55,9 @@ def _table(table: Table, width: int | None) -> str:
         [printable(" ".join(cell.splitlines())) for cell in row]
         for row in [table.header, *table.rows]
     ]
+    if table.winners:
+        for at, row in enumerate(rows, -1):
+            row[0] = ("> " if at in table.winners else "  ") + row[0]
     sizes = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     rest, last = room - sum(size + 2 for size in sizes[:-1]), len(sizes) - 1
     if width is not None and last in table.text_columns and rest >= 30:
@@ -73,9 +79,8 @@ def _table(table: Table, width: int | None) -> str:
     for columns in in_parts(table, sizes, room, 1):
         gap = "  " if sum(sizes[column] + 2 for column in columns) - 2 <= room else " "
         parts.append("\n".join(gap.join(padded(row, c) for c in columns).rstrip() for row in rows))
-    return "\n".join(
-        ["\n\n".join(parts), *([_filled(table.caption, width)] if table.caption else [])]
-    )
+    above, below = (_filled(text, width) for text in (table.title, table.caption))
+    return "\n".join(filter(None, [above, "\n\n".join(parts), below]))
 
 
 def _wrapped(rows: list[list[str]], column: int, width: int) -> list[list[str]]:
