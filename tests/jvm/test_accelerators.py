@@ -1,8 +1,6 @@
 """The accelerators against stock Weka, by the bytes of the serialised models."""
 
 import pickle
-import struct
-import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -10,26 +8,21 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import wekabridge as wb
+from accelerated import assert_fault_is_caught, assert_same_as_stock, awkward_tables, large
 from support import (
     REFERENCE,
     assert_close,
-    blobs,
-    in_child,
     lenient,
     needs_reference,
     weka_command_line,
     weka_cross_validation,
-    weka_object,
     weka_scores,
 )
-from wekabridge.data._attribute import Attribute
 from wekabridge.data._dataset import class_codes
 from wekabridge.evaluation import SharedTables, Task, learner_for, run_task
 from wekabridge.jvm import _accelerators
 from wekabridge.jvm._calls import ThreadPool
 from wekabridge.jvm._runtime import full_class_path, java
-from wekabridge.jvm._storage import serialize
-from wekabridge.jvm._transfer import from_java, ints, to_instances
 from wekabridge.splits._request import DesignRequest
 
 J48, IBK = "weka.classifiers.trees.J48", "weka.classifiers.lazy.IBk"
@@ -47,82 +40,6 @@ TREE_OPTIONS = [
     "-doNotMakeSplitPointActualValue",
 ]
 NEIGHBOUR_OPTIONS = ["", "-I", "-X", "-K 2", "-K 5 -I", "-K 4 -F", "-K 3 -X"]
-
-
-def large(rows=2400):
-    X, y = blobs((rows - 200, 200), columns=4)
-    return wb.Dataset.from_arrays(X.round(2), y)
-
-
-def assert_same_as_stock(line, data, test=None, threads=1):
-    """Any size is accelerated here."""
-    stock, training = weka_object(line), to_instances(data)
-    fast = java("wekabridge.fast.Accelerators").accelerated(stock)
-    assert b"wekabridge.fast." in raw(fast)
-    found = []
-    with ThreadPool(threads) as pool:
-        for template in (stock, fast):
-            (model,), _ = pool.run(
-                [java("Learning").fit(template, training, ints(range(len(data))))]
-            )
-            rows = to_instances(test or data)
-            tasks = [java("Learning").predict(model, rows, as_weka) for as_weka in (True, False)]
-            scores = [from_java(pool.run([task])[0][0]).tobytes() for task in tasks]
-            found.append((scores, serialize(model)))
-    assert found[0] == found[1]
-
-
-def raw(model):
-    sink = java("java.io.ByteArrayOutputStream")()
-    java("weka.core.SerializationHelper").write(sink, model)
-    return bytes(sink.toByteArray())
-
-
-def awkward_tables(seed):
-    """Training and test rows with ties, gaps, signed zeros, dates, labels and odd weights."""
-    random = np.random.default_rng(seed)
-    size, classes = int(random.choice([3, 12, 60, 250, 900])), int(random.integers(2, 5))
-    codes = random.choice(classes, size + 20, p=random.dirichlet(np.ones(classes)))
-    attributes, columns = [], []
-    for index in range(random.integers(1, 7)):
-        cells = random.normal(size=len(codes)) + codes * random.choice([0, 0.5, 2])
-        kind = random.choice(["plain", "tied", "close", "huge", "date", "nominal", "flat"])
-        attribute = Attribute(f"x{index}")
-        if kind == "nominal":
-            labels = int(random.choice([1, 2, 5, size]))
-            attribute = Attribute(attribute.name, "nominal", tuple(map(str, range(labels))))
-            cells = np.abs(cells * labels / 3).astype(int) % labels * 1.0
-        elif kind == "date":
-            attribute = Attribute(attribute.name, "date", date_format="yyyy-MM-dd")
-            cells = np.round(cells * 9) * 86_400_000
-        elif kind != "plain":
-            cells = {
-                "tied": cells.round(random.integers(0, 2)),  # which leaves zeros of both signs
-                "close": cells.round(1) * 1e-4,
-                "huge": 2.0**52 + cells.round(),
-                "flat": cells * 0,
-            }[kind]
-        cells[
-            random.random(len(cells))
-            < random.choice([0, 0, 0.05, 0.4, 1], p=[0.3, 0.3, 0.2, 0.17, 0.03])
-        ] = np.nan
-        attributes.append(attribute)
-        columns.append(cells)
-    at = random.integers(len(columns) + 1)
-    attributes.insert(at, Attribute("y", "nominal", tuple("abcd"[:classes])))
-    columns.insert(at, np.where(random.random(len(codes)) < random.choice([0, 0.1]), np.nan, codes))
-    weights = [
-        np.ones(len(codes)),
-        random.integers(0, 4, len(codes)) * 1.0,
-        random.random(classes)[codes] * 3,
-        random.lognormal(0, 2, len(codes)),
-        random.choice([1e-9, 1e-6, 0.1, 1.3], len(codes)),
-    ][random.integers(5)]
-    values = np.column_stack(columns)
-    return [
-        wb.Dataset(tuple(attributes), values[rows], weights[rows], int(at))
-        for rows in (slice(size), slice(size, None))
-    ]
 
 
 @settings(max_examples=400)
@@ -212,6 +129,7 @@ def test_anything_else_is_left_to_weka(scheme, rows):
 
 
 def test_a_weka_that_they_do_not_know_is_left_alone(monkeypatch):
+    assert str(java("wekabridge.fast.Accelerators").mismatches()) == ""
     assert _accelerators._is_known_weka()
     monkeypatch.setattr(_accelerators, "_is_known_weka", lambda: False)
     assert "accelerators" not in wb.evaluate("J48", large(), 2).versions
@@ -237,29 +155,7 @@ def test_nobody_can_tell_from_a_fitted_model(tmp_path, monkeypatch):
     [("CutScanner", 0.1, 0.4, "J48"), ("DistanceBounds", 6e-7, -0.01, "IBk")],
 )
 def test_a_fault_in_an_accelerator_is_caught_at_run_time(owner, constant, faulty, scheme, tmp_path):
-    """The fault is a changed constant in a copy of our jar."""
-    with (
-        zipfile.ZipFile(wb.class_path()[0]) as sound,
-        zipfile.ZipFile(tmp_path / "a.jar", "w") as jar,
-    ):
-        for name in sound.namelist():
-            code = sound.read(name)
-            if name.endswith(f"/{owner}.class"):
-                assert struct.pack(">d", constant) in code
-                code = code.replace(struct.pack(">d", constant), struct.pack(">d", faulty))
-            jar.writestr(name, code)
-    large().save(tmp_path / "a.arff")
-    code = f"""
-        from wekabridge.jvm import _settings
-        _settings.OUR_JAR = "a.jar"
-        result = wb.evaluate({scheme!r}, "a.arff", 2)
-        print("accelerators" in result.versions, wb.crosscheck(result, rerun=True).ok)
-    """
-    child = in_child(code, cwd=tmp_path)
-    assert (child.stdout, f"accelerator for {scheme} did not give" in child.stderr) == (
-        "False True\n",
-        True,
-    )
+    assert_fault_is_caught(owner, constant, faulty, scheme, tmp_path)
 
 
 @pytest.mark.parametrize(("gaps", "trained"), [(False, 9), (True, 6)])

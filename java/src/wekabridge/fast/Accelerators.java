@@ -2,7 +2,6 @@ package wekabridge.fast;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -12,7 +11,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
-import java.util.zip.CRC32;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.MultipleClassifiersCombiner;
@@ -28,7 +26,6 @@ import weka.classifiers.trees.RandomForest;
 import weka.classifiers.trees.RandomTree;
 import weka.core.Instance;
 import weka.core.Instances;
-import weka.core.neighboursearch.LinearNNSearch;
 import wekabridge.classifiers.Ensemble;
 import wekabridge.classifiers.Stack;
 
@@ -40,34 +37,39 @@ public final class Accelerators {
           AdaBoostM1.class, Bagging.class, CostSensitiveClassifier.class, FilteredClassifier.class,
           RandomForest.class);
 
-  /** Weka's classes whose behaviour the accelerators repeat or rely on. */
-  private static final String[] REPEATED = {
-    "classifiers/trees/J48", "classifiers/trees/j48/C45ModelSelection",
-    "classifiers/trees/j48/C45PruneableClassifierTree", "classifiers/trees/j48/C45Split",
-    "classifiers/trees/j48/ClassifierSplitModel", "classifiers/trees/j48/ClassifierTree",
-    "classifiers/trees/j48/Distribution", "classifiers/trees/j48/EntropyBasedSplitCrit",
-    "classifiers/trees/j48/InfoGainSplitCrit", "classifiers/trees/j48/NoSplit",
-    "classifiers/trees/RandomTree", "classifiers/trees/RandomTree$Tree", "core/ContingencyTables",
-    "classifiers/lazy/IBk", "core/EuclideanDistance", "core/Instances",
-    "core/NormalizableDistance", "core/Utils", "core/neighboursearch/LinearNNSearch"
-  };
-  /** Their checksum in Weka 3.9.7. */
-  private static final long KNOWN_CHECKSUM = 1014007903L;
+  /** Every accelerator, by the name of Weka's class. */
+  private static final List<Replacement<?>> REPLACEMENTS =
+      List.of(
+          new Replacement<>(
+              IBk.class, FastNeighbourSearch::handles, FastNeighbourSearch::putInto, 813433321L,
+              "classifiers/lazy/IBk", "core/EuclideanDistance", "core/Instances",
+              "core/NormalizableDistance", "core/Utils", "core/neighboursearch/LinearNNSearch"),
+          new Replacement<>(
+              J48.class, FastJ48::handles, FastJ48::like, 651622037L,
+              "classifiers/trees/J48", "classifiers/trees/j48/C45ModelSelection",
+              "classifiers/trees/j48/C45PruneableClassifierTree", "classifiers/trees/j48/C45Split",
+              "classifiers/trees/j48/ClassifierSplitModel", "classifiers/trees/j48/ClassifierTree",
+              "classifiers/trees/j48/Distribution", "classifiers/trees/j48/EntropyBasedSplitCrit",
+              "classifiers/trees/j48/InfoGainSplitCrit", "classifiers/trees/j48/NoSplit",
+              "core/ContingencyTables", "core/Instances", "core/Utils"),
+          new Replacement<>(
+              RandomTree.class, FastRandomTree::handles, FastRandomTree::like, 3162845250L,
+              "classifiers/trees/RandomTree", "classifiers/trees/RandomTree$Tree",
+              "core/ContingencyTables", "core/Instances", "core/Utils"));
 
   private Accelerators() {}
 
   public static boolean knowThisWeka() throws IOException {
-    return checksum() == KNOWN_CHECKSUM;
+    return mismatches().isEmpty();
   }
 
-  public static long checksum() throws IOException {
-    CRC32 checksum = new CRC32();
-    for (String name : REPEATED) {
-      try (InputStream code = J48.class.getResourceAsStream("/weka/" + name + ".class")) {
-        checksum.update(code == null ? new byte[0] : code.readAllBytes());
-      }
+  /** A line with the checksum found for each accelerator that was written for other classes. */
+  public static String mismatches() throws IOException {
+    StringBuilder lines = new StringBuilder();
+    for (Replacement<?> replacement : REPLACEMENTS) {
+      lines.append(replacement.mismatch());
     }
-    return checksum.getValue();
+    return lines.toString();
   }
 
   /** The members of an untrained scheme, at any depth, that have an accelerator. */
@@ -84,7 +86,8 @@ public final class Accelerators {
 
   /** A copy of an untrained scheme, with the accelerators in place. */
   public static Classifier accelerated(Classifier scheme) throws Exception {
-    return replacing(AbstractClassifier.makeCopy(scheme), Accelerators::accelerate);
+    return replacing(
+        AbstractClassifier.makeCopy(scheme), member -> replacementOf(member).standInFor(member));
   }
 
   private static Classifier replacing(Classifier scheme, UnaryOperator<Classifier> replace) {
@@ -95,24 +98,17 @@ public final class Accelerators {
       Classifier[] members = ((MultipleClassifiersCombiner) scheme).getClassifiers();
       Arrays.setAll(members, at -> replacing(members[at], replace));
     }
-    boolean hasAccelerator =
-        scheme.getClass() == J48.class && FastJ48.handles((J48) scheme)
-            || scheme.getClass() == RandomTree.class && FastRandomTree.handles((RandomTree) scheme)
-            || scheme.getClass() == IBk.class && FastNeighbourSearch.handles((IBk) scheme);
-    return hasAccelerator ? replace.apply(scheme) : scheme;
+    return replacementOf(scheme) == null ? scheme : replace.apply(scheme);
   }
 
-  private static Classifier accelerate(Classifier member) {
-    if (member instanceof J48) {
-      return FastJ48.like((J48) member);
+  /** Null for a classifier that is left to Weka. */
+  private static Replacement<?> replacementOf(Classifier member) {
+    for (Replacement<?> replacement : REPLACEMENTS) {
+      if (replacement.appliesTo(member)) {
+        return replacement;
+      }
     }
-    if (member instanceof RandomTree) {
-      return FastRandomTree.like((RandomTree) member);
-    }
-    IBk model = (IBk) member;
-    LinearNNSearch search = (LinearNNSearch) model.getNearestNeighbourSearchAlgorithm();
-    model.setNearestNeighbourSearchAlgorithm(FastNeighbourSearch.like(search));
-    return model;
+    return null;
   }
 
   /** A stream that writes each accelerator as Weka's own class, and so writes Weka's bytes. */
@@ -129,11 +125,12 @@ public final class Accelerators {
   }
 
   /**
-   * Whether a scheme and its accelerated copy predict the same and end as the same bytes. They train
+   * Whether a member and its accelerated copy predict the same and end as the same bytes. They train
    * on the rows as they are, and then with uneven weights, as boosting would give them.
    */
-  public static Callable<Boolean> agree(Classifier scheme, Instances training, Instances test) {
+  public static Callable<Boolean> agree(Classifier member, Instances training, Instances test) {
     return () -> {
+      Classifier scheme = replacementOf(member).trialOf(member);
       Instances reweighted = new Instances(training);
       Random random = new Random(1);
       reweighted.forEach(row -> row.setWeight(row.weight() * (0.3 + 0.7 * random.nextInt(3))));

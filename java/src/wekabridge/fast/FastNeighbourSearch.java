@@ -33,8 +33,11 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
   /** By their first row. IBk only reads the neighbours, so large sets of twins are copied once. */
   private transient Map<Integer, Instances> copiedTwins;
 
-  static LinearNNSearch like(LinearNNSearch stock) {
-    return Fields.copy(LinearNNSearch.class, stock, new FastNeighbourSearch());
+  static IBk putInto(IBk model) {
+    LinearNNSearch stock = (LinearNNSearch) model.getNearestNeighbourSearchAlgorithm();
+    model.setNearestNeighbourSearchAlgorithm(
+        Fields.copy(LinearNNSearch.class, stock, new FastNeighbourSearch()));
+    return model;
   }
 
   @Override
