@@ -31,18 +31,14 @@ toc_object_entries_show_parents = "hide"
 
 
 def navigation() -> str:
-    """Every page, in the order in which the README first links to it. The others follow."""
-    linked = re.findall(r"^\| \[.*?\]\((.*?)\.md", (ROOT / "README.md").read_text("utf-8"), re.M)
-    found = [path.relative_to(ROOT).with_suffix("") for path in ROOT.glob("docs/**/*.md")]
-    pages = dict.fromkeys([*linked, *sorted(map(Path.as_posix, found)), "arff/README"])
-    reference = ["docs/api", "docs/command-line"]
-    tutorials = [page for page in pages if page.startswith("docs/tutorials/")]
-    guide = [page for page in pages if page not in tutorials + reference]
-    parts = {"Tutorials": tutorials, "Guide": guide, "Reference": reference}
+    """The pages in the order of the README's table, grouped by their folder."""
+    readme = (ROOT / "README.md").read_text("utf-8")
+    parts = {"start": [], "guide": [], "reference": [], "project": []}
+    for page in re.findall(r"\]\(([^)]*)\.md\)", readme.partition("## The manual")[2]):
+        parts.get(Path(page).parent.name, parts["project"]).append(page)
     return "".join(
-        block("{toctree}", ":hidden:", f":caption: {caption}", *part)
-        for caption, part in parts.items()
-        if part
+        block("{toctree}", ":hidden:", f":caption: {name.title()}", *pages)
+        for name, pages in parts.items()
     )
 
 
@@ -82,8 +78,8 @@ def block(kind: str, *lines: str) -> str:
 
 GENERATED = {
     "README": navigation,
-    "docs/api": python_reference,
-    "docs/command-line": command_reference,
+    "docs/reference/api": python_reference,
+    "docs/reference/command-line": command_reference,
 }
 
 

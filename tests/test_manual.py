@@ -21,6 +21,21 @@ WRITTEN = {
 }
 
 
+def page_name(page):
+    return page.relative_to(ROOT).as_posix().removeprefix("docs/")
+
+
+def links(page):
+    """Each link within the repository, as its file and its heading."""
+    found = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    return [((page.parent / (name or page.name)).resolve(), anchor) for name, anchor in found]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text(encoding="utf-8")), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 def write_keel_partitions(folder, seed):
     """Fifty rows, of which ten are positive, in five folds."""
     header = (
@@ -62,7 +77,7 @@ def assert_shown(block, printed):
 
 
 @lenient
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
 def test_the_examples_in_the_docs_run(page, cli):
     """Python blocks are doctests, and the wekabridge commands in shell blocks are run.
 
@@ -84,14 +99,24 @@ def test_the_examples_in_the_docs_run(page, cli):
             printed = run_commands(code, cli)
     for name in WRITTEN.get(page.name, ()):
         assert Path(name).stat().st_size > 0
-    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
+def test_each_link_leads_to_a_file_and_a_heading(page):
+    for target, anchor in links(page):
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_the_readme_links_to_every_page():
+    readme = ROOT / "README.md"
+    assert set(PAGES) - {target for target, _ in links(readme)} == {readme}
 
 
 @needs_reference
 @lenient
 def test_the_keel_tutorial_shows_what_keels_own_sets_give(cli):
-    blocks = BLOCK.findall((ROOT / "docs/tutorials/keel-to-paper.md").read_text(encoding="utf-8"))
+    blocks = BLOCK.findall((ROOT / "docs/start/keel-to-paper.md").read_text(encoding="utf-8"))
     command = next(code for _, language, code in blocks if language == "sh")
     shown = next(code for *_, code in blocks if code.startswith("Data set"))
     for row in shown.split("\n---")[1].splitlines()[1:]:
