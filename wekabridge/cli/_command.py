@@ -20,12 +20,14 @@ class OutputFile(click.types.StringParamType):
 #: The inputs that may be given as patterns. Costs may not, as "[0 1; 5 0]" would be one.
 _PATTERNS = ("data", "source", "test", "model", "result", "results")
 _INPUTS = (*_PATTERNS, "costs")
+#: Where a context keeps the value of each option as it was typed.
+TYPED_VALUES = "wekabridge.typed"
 
 
 class StrictCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
-            _, _, given = self.make_parser(ctx).parse_args(list(args))
+            values, _, given = self.make_parser(ctx).parse_args(list(args))
         except click.NoSuchOption as error:
             if error.option_name.startswith("--") or not {"--scheme", "--base"} & set(args):
                 raise
@@ -37,6 +39,7 @@ class StrictCommand(click.Command):
             if count > 1 and not option.multiple:
                 advice = " Join them: --costs a=5,b=2." if option.name == "costs" else ""
                 raise InputError(f"{ctx.info_name} takes {option.opts[0]} only once.{advice}")
+        ctx.meta[TYPED_VALUES] = values
         rest = super().parse_args(ctx, args)
         for name in ctx.params.keys() & _PATTERNS:
             ctx.params[name] = _expanded(ctx.params[name])

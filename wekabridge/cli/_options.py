@@ -10,9 +10,9 @@ import click
 
 from wekabridge import report
 from wekabridge._errors import InputError
-from wekabridge._shell import typed
 from wekabridge.cli._command import OutputFile, StrictCommand
 from wekabridge.cli._modelling import Modelling
+from wekabridge.cli._next import LeadingOn, Step, for_page
 from wekabridge.cli._printing import print_json, print_text, tell
 from wekabridge.data import READ_OPTIONS, ReadOptions, flag_of
 
@@ -170,19 +170,26 @@ class Showing:
                     report.check_ending(path, endings)
 
     def show(
-        self, result: Any, values: Callable[[], Any] | None = None, *, ok: bool = True
+        self,
+        result: Any,
+        values: Callable[[], Any] | None = None,
+        *,
+        ok: bool = True,
+        then: Step | None = None,
     ) -> None:
         """Print the result, write its files, and exit with 1 unless ``ok``.
 
-        ``values`` gives the JSON of a plain document, which has none of its own.
+        ``values`` gives the JSON of a plain document, which has none of its own. ``then`` is the
+        command that its answer leads on to.
         """
+        told = result if then is None else LeadingOn(result, then)
         if self.json:
             print_json(result.__json__() if values is None else values())
         else:
-            print_text(result)
+            print_text(told)
         if self.report is not None:
             words = click.get_current_context().obj
-            report.save_report(result, self.report, typed(["wekabridge", *words]))
+            report.save_report(told, self.report, for_page(["wekabridge", *words]))
             tell(f"Wrote {self.report}")
         if self.plot is not None:
             report.save_plots(result, self.plot)

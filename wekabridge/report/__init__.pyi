@@ -20,8 +20,11 @@ from ._document import (
     Table as Table,
     amount as amount,
     class_sentence as class_sentence,
+    column_format as column_format,
+    data_name as data_name,
     joined as joined,
     metric_text as metric_text,
+    model_name as model_name,
     number as number,
     printable as printable,
 )

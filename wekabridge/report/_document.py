@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
@@ -186,7 +186,28 @@ class Described(Protocol):
 
 def number(value: Any, decimals: int = 3) -> str:
     """As in Weka, ? is undefined."""
-    return "" if value is None else "?" if math.isnan(value) else f"{value:.{decimals}f}"
+    return "" if value is None else "?" if math.isnan(value) else f"{value:z.{decimals}f}"
+
+
+def column_format(values: Iterable[float]) -> str:
+    """One format for numbers of any scale, which gives the largest three or four digits."""
+    largest = max((abs(value) for value in values if math.isfinite(value)), default=0) or 1
+    digits = math.floor(math.log10(largest)) + 1
+    return "z.2e" if digits < -3 else f"z.{max(0, 3 - digits + (digits > 0))}f"
+
+
+def data_name(relation: str) -> str:
+    """Without the record of its filters, which Weka appends."""
+    return re.split(r"-weka(?:bridge)?\.filters\.", relation)[0] or "the data"
+
+
+def model_name(scheme: str) -> str:
+    """A command line in a few words, such as "Vote of J48 and IBk"."""
+    names = re.findall(
+        r"\bweka(?:bridge)?\.(?:classifiers|clusterers)\.(?:[a-z]\w*\.)*(\w+)", scheme
+    )
+    outer, *inner = dict.fromkeys(names) or [scheme.partition("(")[0].partition(" ")[0]]
+    return f"{outer} of {joined(inner)}" if inner else outer
 
 
 def class_sentence(target: str | None) -> str:

@@ -54,7 +54,9 @@ def save_report(result: Described, path: PathLike, command: str | None = None) -
 
     check_ending(path, PAGE_FORMATS)
     document = result.__document__("page")
-    blocks = [*document.blocks, *([Code(command)] if command else [])]
+    blocks = list(document.blocks)
+    if command:
+        blocks.append(Folded("The command that made this page", [Code(command)]))
     write_text(path, as_html(replace(document, blocks=blocks), "page.html"))
 
 
