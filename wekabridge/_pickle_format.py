@@ -190,7 +190,8 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     ),
     "choice": Kind(
         "decisions._choice.Choice",
-        "model winner estimate table metric value interval trivial beats_trivial notes",
+        "winner estimate table metric value interval trivial beats_trivial notes",
+        model="_model",
         verdict="_verdict",
     ),
     "verdict": Kind(

@@ -53,9 +53,8 @@ def test_start_is_silent_bundled_and_leaves_logging_and_home_alone(tmp_path):
         (
             ["evaluate", "iris", "--scheme", "J48"],
             "Correctly Classified",
-            {"pandas", "sklearn", "scipy.sparse", "pyarrow"},
+            {"pandas", "sklearn", "scipy.sparse", "pyarrow", "joblib"},
         ),
-        (["compare", "iris", "--folds=2"], "Baseline", {"matplotlib", "sklearn"}),
     ],
 )
 def test_a_command_loads_no_heavy_library_that_it_does_not_need(arguments, expected, heavy):

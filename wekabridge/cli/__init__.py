@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import gc
 import importlib
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -73,6 +74,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         # Python would spend a tenth of a short run searching the imported modules for garbage.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        # OpenBLAS's idle threads would spin beside Java's. It reads this when NumPy loads.
+        if "OMP_NUM_THREADS" not in os.environ:
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with guarded_streams() as output:
         code = _run(words)
         output.flush()

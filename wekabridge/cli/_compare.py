@@ -143,7 +143,7 @@ def compare(
 
     DATA is one data set, several, or a folder of them.
     """
-    from wekabridge.comparison import Study, best_scheme, results_of, save_folds, with_command
+    from wekabridge import comparison  # whose names load at first use, and some of them pandas
     from wekabridge.evaluation import name_of
 
     for path, endings in [(per_fold, (".csv",)), (save_study, (".toml",))]:
@@ -178,7 +178,7 @@ def compare(
         if scheme and not remedy and base == ("J48",):  # any other base is refused
             refuse_idle(["base"], "it is for the standard remedies, and --scheme replaces them")
         files = {"per_fold": per_fold, "report": showing.report, "plot": showing.plot}
-        study = Study(
+        study = comparison.Study(
             data,
             _named(scheme),
             remedy,
@@ -197,8 +197,8 @@ def compare(
         )
         with _showing_what_finished(json=showing.json):
             result = study.run(n_jobs=jobs, processes=processes, timeout=timeout, client=scheduler)
-        if best := best_scheme(results_of(result)):
-            result = with_command(result, _train_command(study, best, reading))
+        if best := comparison.best_scheme(comparison.results_of(result)):
+            result = comparison.with_command(result, _train_command(study, best, reading))
     elif store is not None:
         refuse_all_but(
             ["store", *_OF_SHOWING], "without DATA, the store's results are shown as they were run"
@@ -213,7 +213,7 @@ def compare(
         result.save_table(path)
         tell(f"Wrote {path}")
     if per_fold is not None:
-        save_folds(result, per_fold)
+        comparison.save_folds(result, per_fold)
         tell(f"Wrote {per_fold}")
     if save_study is not None and study is not None:
         study.save(save_study, result)

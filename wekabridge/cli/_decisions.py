@@ -65,7 +65,8 @@ def choose(
     It stacks Logistic, RandomForest and LogitBoost on inner folds, and tests the stack on outer
     folds. If that is not shown to beat the trivial policy, the policy is delivered.
     """
-    from wekabridge.jvm import check_model_path
+    from wekabridge.decisions import delivered_by
+    from wekabridge.jvm import check_model_path, save_model
 
     if out is not None:
         check_model_path(out, has_rule=True)
@@ -81,7 +82,7 @@ def choose(
         n_jobs=jobs,
     )
     if out is not None:  # first, so that no failure to show the result loses the model
-        choice.model.save(out)
+        save_model(delivered_by(choice), out)
         tell(f"Wrote {out}")
     showing.show(choice, ok=choice.estimate.ok)
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from wekabridge._errors import InputError, WekaBridgeError, WekaBridgeWarning, listed, warn
 from wekabridge._files import PathLike
+from wekabridge._imports import BackgroundImport
 from wekabridge._types import (
     ColumnLike,
     CostsLike,
@@ -24,7 +25,6 @@ from wekabridge._types import (
 )
 from wekabridge.comparison._cells import Cell, CellResult
 from wekabridge.comparison._collector import Collector
-from wekabridge.comparison._comparison import Comparison
 from wekabridge.comparison._keys import model_identity, run_key
 from wekabridge.comparison._names import (
     Pairing,
@@ -33,7 +33,7 @@ from wekabridge.comparison._names import (
     named_schemes,
     roles_of,
 )
-from wekabridge.comparison._results import Key, asked_metrics
+from wekabridge.comparison._results import Key, Results, asked_metrics
 from wekabridge.comparison._runners import Work, run_cells
 from wekabridge.comparison._store import Labels, Store
 from wekabridge.data import Dataset, Unsettled, content_digest
@@ -56,6 +56,8 @@ from wekabridge.splits import DesignRequest
 
 if TYPE_CHECKING:
     from distributed import Client
+
+    from wekabridge.comparison._comparison import Comparison
 
 
 def compare(
@@ -206,9 +208,10 @@ def compare(
             finished = run_cells(work, threads, processes=processes, client=client)
             bar = Progress(list(work.progress.values()), threads, progress)
             try:
-                with bar, closing(finished):
+                with BackgroundImport("pandas", "scipy.special") as later, bar, closing(finished):
                     for cell, result in finished:
                         bar.finish(work.progress[cell], _line(grid.add(cell, result)))
+                        later.start()
             except KeyboardInterrupt:
                 if grid.collector:
                     raise Interrupted(grid.comparison()) from None
@@ -267,7 +270,13 @@ def open_store(
         if len(meant) > 1:
             warn(f"In {path}, {scheme} stands for {listed(meant)} on different data sets.")
     results = collector.results().by(baseline=baseline)
-    return Comparison(replace(results, reused=sum(c.status == "done" for c in results.cells)))
+    return _comparison(replace(results, reused=sum(c.status == "done" for c in results.cells)))
+
+
+def _comparison(results: Results) -> Comparison:
+    from wekabridge.comparison._comparison import Comparison  # late, since it loads pandas
+
+    return Comparison(results)
 
 
 def named_datasets(data: Any, loader: Callable[[Any], Dataset]) -> dict[str, Dataset]:
@@ -387,4 +396,4 @@ class _Grid:
             )
         if not results.agreement.ok:
             warn(str(results.agreement))
-        return Comparison(results)
+        return _comparison(results)

@@ -6,10 +6,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from wekabridge._errors import InputError, listed, shown, unknown
 from wekabridge._pickling import pickled
@@ -25,6 +24,9 @@ from wekabridge.metrics import (
     headline_among,
 )
 from wekabridge.splits import DesignSummary
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 #: A data set and a scheme.
 Key = tuple[str, str]
@@ -80,6 +82,8 @@ class Results:
     @cached_property
     def values(self) -> pd.DataFrame:
         """A row for each data set, scheme, seed and fold, and a column for each metric."""
+        import pandas as pd
+
         rows = [
             (cell.dataset, cell.scheme, cell.seed, fold)
             for cell in self.cells

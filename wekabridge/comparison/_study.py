@@ -10,18 +10,16 @@ from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import tomli_w
 
+from wekabridge import comparison  # whose names load at first use, and some of them pandas
 from wekabridge._errors import InputError, warn
 from wekabridge._files import PathLike, write_text
 from wekabridge._shell import as_argument, typed
 from wekabridge.comparison._compare import compare, named_datasets
-from wekabridge.comparison._comparison import Comparison, results_of, save_folds
-from wekabridge.comparison._document import rank_plots
 from wekabridge.comparison._names import Pairing, baselines_of, named_schemes, pairings, roles_of
-from wekabridge.comparison._ranks import ranks_if_any
 from wekabridge.comparison._study_file import FORMAT, StudyFile
 from wekabridge.comparison._study_record import differences, record_of
 from wekabridge.data import ReadOptions
@@ -38,6 +36,9 @@ from wekabridge.report import (
     save_report,
 )
 from wekabridge.splits import Column, DesignRequest
+
+if TYPE_CHECKING:
+    from wekabridge.comparison._comparison import Comparison
 
 _ENDINGS = {
     "table": TABLE_FORMATS,
@@ -197,7 +198,7 @@ class Study:
                 {key: names[0] if len(names) == 1 else names for key, names in outputs.items()}
                 | {"store": self.store and of_output(self.store)}
             ),
-            "record": record_of(results_of(result)),
+            "record": record_of(comparison.results_of(result)),
         }
         write_text(path, tomli_w.dumps(_given(values)))
 
@@ -231,14 +232,18 @@ class Study:
         )
         if self.file is None:
             return result
-        found = differences(self.file.table("record"), record_of(results_of(result)))
+        results = comparison.results_of(result)
+        found = differences(self.file.table("record"), record_of(results))
         for difference in found:
             warn(difference)
-        return Comparison(replace(results_of(result), differences=found))
+        return comparison.Comparison(replace(results, differences=found))
 
     def write_outputs(self, result: Comparison) -> list[Path]:
         """Return the files that were written."""
-        results = results_of(result)
+        from wekabridge.comparison._document import rank_plots
+        from wekabridge.comparison._ranks import ranks_if_any
+
+        results = comparison.results_of(result)
         command = ""
         if self.file is not None:
             command = typed(["wekabridge", "study", as_argument(self.file.path.name)])
@@ -250,7 +255,7 @@ class Study:
             "diagram": save_diagram,
             "plot": partial(save_plots, result),
             "report": lambda path: save_report(result, path, command),
-            "per_fold": partial(save_folds, result),
+            "per_fold": partial(comparison.save_folds, result),
         }
         files = self._files()
         for key, path, metric in files:

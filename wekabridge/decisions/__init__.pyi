@@ -1,5 +1,5 @@
 from ._assess import assess as assess
-from ._choice import Choice as Choice
+from ._choice import Choice as Choice, delivered_by as delivered_by
 from ._choose import choose as choose
 from ._explain import explain as explain
 from ._explanation import Explanation as Explanation

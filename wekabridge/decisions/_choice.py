@@ -11,7 +11,6 @@ import numpy as np
 from wekabridge._pickling import pickled
 from wekabridge.decisions._candidates import NO_MODEL, STACKED
 from wekabridge.decisions._verdict import Verdict
-from wekabridge.estimators import model_in
 from wekabridge.evaluation import Evaluation, note_blocks, run_of
 from wekabridge.jvm import Model
 from wekabridge.metrics import Rule, measures_of
@@ -49,8 +48,6 @@ class Choice(Reportable):
 
     Attributes
     ----------
-    model : ThresholdClassifier
-        What is delivered, fitted on all the rows. Its ``save`` writes a model file.
     winner : str
         Its name: "Stack", "ZeroR" for the trivial policy, or one of the candidates that were named.
     estimate : Evaluation
@@ -84,14 +81,15 @@ class Choice(Reportable):
 
     def __init__(
         self,
-        model: ThresholdClassifier,
+        model: Model,
         winner: str,
         estimate: Evaluation,
         table: pd.DataFrame,
         verdict: Verdict,
         notes: list[str],
     ) -> None:
-        self.model, self.winner, self.estimate, self.table = model, winner, estimate, table
+        self._model: Model | ThresholdClassifier = model
+        self.winner, self.estimate, self.table = winner, estimate, table
         self.metric, self.value, self.interval = verdict.metric, verdict.value, verdict.interval
         self.trivial, self.beats_trivial = verdict.trivial, verdict.beats_trivial
         self._verdict = verdict
@@ -103,6 +101,18 @@ class Choice(Reportable):
                 f"Only {rare} rows of {estimate.positive} were tested, so the interval is rough, "
                 "and may be too narrow."
             )
+
+    @property
+    def model(self) -> ThresholdClassifier:
+        """What is delivered, fitted on all the rows. Its ``save`` writes a model file."""
+        if isinstance(self._model, Model):
+            from wekabridge.estimators import estimator_of  # late, since it loads scikit-learn
+
+            self._model = estimator_of(self._model)
+        return cast("ThresholdClassifier", self._model)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_model": self.model}
 
     def __repr__(self) -> str:
         return f"<Choice of {self.winner}: {self.metric} {metric_text(self.metric, self.value)}>"
@@ -190,7 +200,7 @@ class Choice(Reportable):
             members(self, "winner metric value interval trivial beats_trivial table notes")
             | members(self, "prc_auc best_member")
             | members(self.estimate, "ok test_mode target positive per_class")
-            | {"threshold": self.model.threshold_}
+            | {"threshold": cast(Rule, delivered_by(self).rule).cut}
         )
 
     def __document__(self, medium: Medium) -> Document:
@@ -199,7 +209,7 @@ class Choice(Reportable):
         )
 
     def _blocks(self, *, page: bool) -> Iterator[Block]:
-        estimate, model = self.estimate, cast(Model, model_in(self.model))
+        estimate, model = self.estimate, delivered_by(self)
         rule = cast(Rule, model.rule).describe(model.header.classes)
         if self.winner == NO_MODEL:
             rule = "The model follows the trivial policy."
@@ -228,3 +238,12 @@ class Choice(Reportable):
         if page:
             yield Heading("The model")
             yield Code(model.scheme)
+
+
+def delivered_by(choice: Choice) -> Model:
+    """Its Weka model with its rule. The command needs no more, and so no scikit-learn."""
+    if isinstance(choice._model, Model):
+        return choice._model
+    from wekabridge.estimators import model_in
+
+    return cast(Model, model_in(choice._model))

@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from wekabridge._errors import InputError
 from wekabridge._types import (
@@ -34,7 +33,6 @@ from wekabridge.decisions._entries import Entry, pick, run_of_picks, stack_of
 from wekabridge.decisions._goal import Goal
 from wekabridge.decisions._nested import NestedFolds
 from wekabridge.decisions._verdict import Verdict
-from wekabridge.estimators import estimator_of
 from wekabridge.evaluation import (
     Evaluation,
     Run,
@@ -49,6 +47,9 @@ from wekabridge.jvm import Model, parse
 from wekabridge.metrics import METRICS, Metric, as_metric, check_worth_seeking
 from wekabridge.schemes import STACK
 from wekabridge.splits import DesignRequest
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _DEFAULT_METRIC = "balanced_accuracy"
 
@@ -154,7 +155,7 @@ def choose(
     *outer_picks, winner = picks
     run = run_of_picks(entries, outer_picks).checked()
     warn_of(run)
-    fitted = estimator_of(_trained(entries[winner], task, run))
+    fitted = _trained(entries[winner], task, run)
     table = _table(entries, picks, weights, absent, goal).reindex([*(recipes | entries)])
     notes = [] if winner == NO_MODEL else account_of_columns(task.data)
     if budget is not None and (spent := monotonic() - started) > 1.2 * budget:
@@ -188,6 +189,8 @@ def _table(
     absent: Mapping[str, str],
     goal: Goal,
 ) -> pd.DataFrame:
+    import pandas as pd
+
     tested = {name: entry.run.measures for name, entry in entries.items()}
     statuses = {picks[-1]: "chosen"}
     if weights:

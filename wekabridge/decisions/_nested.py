@@ -11,6 +11,7 @@ import numpy as np
 
 from wekabridge._arrays import Floats
 from wekabridge._errors import InputError, WekaBridgeError
+from wekabridge._imports import BackgroundImport
 from wekabridge.data import mentioning_infinities
 from wekabridge.decisions._candidates import NO_MODEL
 from wekabridge.evaluation import Progress, ProgressItem, Run, SharedTables, Task, WekaLearner
@@ -75,7 +76,8 @@ class NestedFolds:
         items = [ProgressItem(name, "", self.fits, 1, order) for order, name in enumerate(recipes)]
         scored: dict[str, Scored] = {}
         absent: dict[str, str] = {}
-        with Progress(items, threads, show) as progress:
+        for_judging = BackgroundImport("scipy.optimize", "pandas")
+        with for_judging, Progress(items, threads, show) as progress:
             for item in items:
                 name = item.scheme
                 reserve = _RESERVE * sum(each.outer.fits[-1].seconds for each in scored.values())
@@ -91,6 +93,7 @@ class NestedFolds:
                         raise
                     absent[name] = f"failed: {error}"
                 progress.finish(item, absent.get(name, "done"))
+                for_judging.start()
         if absent and len(scored) == 1:
             raise InputError(" ".join(f"{name} {why}" for name, why in absent.items()))
         return scored, absent

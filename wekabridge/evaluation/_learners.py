@@ -25,6 +25,7 @@ from wekabridge.jvm import (
     Trials,
     build,
     command_line,
+    core_count,
     describe_runtime,
 )
 from wekabridge.schemes import WEIGHTLESS_ROWS, Recipe, Training, is_smote, prepare, train_model
@@ -162,8 +163,4 @@ def thread_count(n_jobs: int | None) -> int:
         return 1
     if not isinstance(n_jobs, int) or n_jobs == 0:
         raise InputError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}.")
-    if n_jobs > 0:
-        return n_jobs
-    from joblib import cpu_count  # which honours a container's quota
-
-    return max(1, int(cpu_count()) + 1 + n_jobs)
+    return n_jobs if n_jobs > 0 else max(1, core_count() + 1 + n_jobs)

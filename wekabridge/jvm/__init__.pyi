@@ -1,6 +1,6 @@
 from ._accelerators import Accelerators as Accelerators, Template as Template
 from ._blend import Blend as Blend
-from ._calls import ThreadPool as ThreadPool, heap_error as heap_error
+from ._calls import ThreadPool as ThreadPool, core_count as core_count, heap_error as heap_error
 from ._catalogue import (
     OUR_CLASSES as OUR_CLASSES,
     OUR_CLASSIFIERS as OUR_CLASSIFIERS,

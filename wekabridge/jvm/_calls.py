@@ -116,6 +116,12 @@ def calls_java(function: Callable[P, T]) -> Callable[P, T]:
     return guarded
 
 
+@calls_java
+def core_count() -> int:
+    """Java's count honours a container's quota, and the cores that the process is bound to."""
+    return int(java("java.lang.Runtime").getRuntime().availableProcessors())
+
+
 class Watcher(Protocol):
     """Follows one scheme's folds, and says how urgent each is."""
 

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +20,7 @@ from wekabridge.metrics._predictions import Predictions, scorable
 _LEAST_SLOPE = 1e-3
 #: Log odds whose probability rounds to 0, for a class that has no rows.
 _NEVER = -1000.0
+_BLAS_LOCK = threading.Lock()
 
 
 @pickled
@@ -66,8 +71,26 @@ def _line(odds: Floats, is_own: Bools, weights: Floats) -> tuple[float, float]:
 
     start = [0.5, logit(targets.mean()) - 0.5 * odds.mean()]
     bounds = [(_LEAST_SLOPE, None), (None, None)]
-    slope, intercept = minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B").x
+    with _one_blas_thread():
+        slope, intercept = minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B").x
     return float(slope), float(intercept)
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """L-BFGS-B wakes OpenBLAS's threads even for two unknowns, and they then spin beside Java's.
+
+    Without the lock, one thread could take another's limit for the user's, and restore that.
+    """
+    with _BLAS_LOCK, _blas_libraries().limit(limits=1):
+        yield
+
+
+@cache
+def _blas_libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 class Reliability(NamedTuple):
