@@ -204,6 +204,28 @@ def test_large_sets_of_equal_rows_at_equal_distances(options):
     assert_same_as_stock(f"{IBK} {options}", data, queries)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        IBK,
+        f"{IBK} -K 3 -I",
+        "weka.classifiers.meta.FilteredClassifier "
+        f"-F weka.filters.unsupervised.attribute.ReplaceMissingValues -W {IBK} -- -K 2 -I",
+    ],
+)
+def test_a_batch_of_queries_ends_where_a_row_widens_the_ranges_or_a_filter_changes_it(line):
+    """Some rows widen a range in a column of little spread, which the rough distances leave out."""
+    random = np.random.default_rng(0)
+    X = np.column_stack([random.random((2500, 17)), random.standard_cauchy((2500, 3))])
+    X[2200::37, 0] *= np.arange(2, 11)
+    X[2210::41, -1] = 1e5 * np.arange(1, 9)
+    X[::29, 1] = np.nan
+    y = random.random(2500) < 0.4
+    assert_same_as_stock(
+        line, wb.Dataset.from_arrays(X[:2200], y[:2200]), wb.Dataset.from_arrays(X[2200:], y[2200:])
+    )
+
+
 def test_trees_that_follow_each_other_on_the_same_rows_do_not_disturb_each_other():
     tree = "weka.classifiers.trees.RandomTree"
     line = f'weka.classifiers.meta.Vote -B {tree} -B {J48} -B "{tree} -S 2" -B "{J48} -U"'

@@ -15,6 +15,7 @@ import weka.core.Instances;
 import weka.core.SerializationHelper;
 import weka.core.SerializedObject;
 import weka.filters.Filter;
+import wekabridge.fast.Queries;
 
 /**
  * Fitting, predicting and filtering, as tasks for a {@link ThreadPool}.
@@ -49,14 +50,15 @@ public final class Learning {
     DoubleBuffer cells = Transfer.doubles(memory);
     int target = header.classIndex();
     int width = header.numAttributes();
-    IntFunction<Instance> nextRow =
+    IntFunction<Instance> rows =
         row -> {
           double[] values = new double[width];
+          cells.position(row * (width - 1));
           cells.get(values, 0, target).get(values, target + 1, width - target - 1);
           values[target] = Double.NaN;
           return new DenseInstance(1, values);
         };
-    return Packages.inTurn(model, () -> predict(model, header, size, nextRow, asWekaTests));
+    return Packages.inTurn(model, () -> predict(model, header, size, rows, asWekaTests));
   }
 
   /** Runs a filter over a batch. The first batch fits it. */
@@ -152,14 +154,16 @@ public final class Learning {
       }
       batch = ((BatchPredictor) model).distributionsForInstances(all);
     }
-    for (int row = 0; row < size; row++) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw new InterruptedException();
-      }
-      double[] distribution = batch != null ? batch[row] : predictRow(model, header, rows.apply(row));
-      System.arraycopy(distribution, 0, scores, row * classes, classes);
-      if (fitted != null) {
-        fitted.restore();
+    try (Queries queries = new Queries(size, rows)) {
+      for (int row = 0; row < size; row++) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw new InterruptedException();
+        }
+        double[] distribution = batch != null ? batch[row] : predictRow(model, header, queries.next());
+        System.arraycopy(distribution, 0, scores, row * classes, classes);
+        if (fitted != null) {
+          fitted.restore();
+        }
       }
     }
     return scores;

@@ -24,7 +24,6 @@ import weka.classifiers.meta.Vote;
 import weka.classifiers.trees.J48;
 import weka.classifiers.trees.RandomForest;
 import weka.classifiers.trees.RandomTree;
-import weka.core.Instance;
 import weka.core.Instances;
 import wekabridge.classifiers.Ensemble;
 import wekabridge.classifiers.Stack;
@@ -152,9 +151,10 @@ public final class Accelerators {
       throws Exception {
     model.buildClassifier(training);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream stream = new StockStream(bytes)) {
-      for (Instance row : test) {
-        stream.writeObject(model.distributionForInstance(row));
+    try (ObjectOutputStream stream = new StockStream(bytes);
+        Queries queries = new Queries(test.size(), test::get)) {
+      for (int row = 0; row < test.size(); row++) {
+        stream.writeObject(model.distributionForInstance(queries.next()));
       }
       stream.writeObject(model);
     }

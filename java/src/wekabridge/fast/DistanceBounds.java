@@ -8,15 +8,17 @@ import weka.core.NormalizableDistance;
 import weka.core.Utils;
 
 /**
- * Weka's squared Euclidean distances from one query, roughly: in single precision, and for a block
- * of rows at a time, in loops that the compiler turns into vector instructions.
+ * Weka's squared Euclidean distances, roughly: in single precision, and for a block of rows at a
+ * time, which is scaled once and then stays in the processor's cache for many queries.
+ *
+ * <p>The compiler turns the loops into vector instructions only while their bodies are short. With
+ * four columns at once it does so in some runs and not in others, which are five times slower.
  */
 final class DistanceBounds {
   static final int BLOCK_ROWS = 1024;
 
   /** Above the error of one column's difference, whose terms all lie between -1 and 1. */
   private static final double COLUMN_ERROR = 6e-7;
-  private static final int COLUMNS_AT_ONCE = 4;
   private static final int FEWEST_COLUMNS = 16;
   private static final double SHARE_OF_SPREAD = 0.97;
   private static final float[] ZEROS = new float[BLOCK_ROWS];
@@ -37,15 +39,25 @@ final class DistanceBounds {
   private final double[] origins;
   private final double[] spans;
 
-  // For the query: a column's difference is its cell times the scale, less the target.
+  /** What brings a numeric column's cells to the scale of Weka's present ranges. */
   private final float[] scales;
-  private final float[] targets;
-  private final boolean[] isQueryMissing;
-  /** The difference from a row that lacks the number. */
-  private final float[] farthest;
-  /** The numeric columns without any missing value, which take the quickest loop. */
-  private final int[] plain;
-  private int plainCount;
+  /** The numeric columns of the loaded block, on that scale. */
+  private final float[][] scaled;
+  /** Room for those whose range has been widened. The others are on that scale as they are. */
+  private final float[][] rescaled;
+  private double[][] ranges;
+  private int loaded;
+
+  /** A query. A column's difference is its scaled cell less the target. */
+  final class Aim {
+    private final float[] targets = new float[attributes.length];
+    private final boolean[] isMissing = new boolean[numeric];
+    /** The difference from a row that lacks the number. */
+    private final float[] farthest = new float[numeric];
+    /** The numeric columns without any missing value, which take the quickest loop. */
+    private final int[] plain = new int[numeric];
+    private int plainCount;
+  }
 
   DistanceBounds(Columns columns) {
     size = columns.size;
@@ -60,10 +72,8 @@ final class DistanceBounds {
     origins = new double[numeric];
     spans = new double[numeric];
     scales = new float[numeric];
-    targets = new float[attributes.length];
-    isQueryMissing = new boolean[numeric];
-    farthest = new float[numeric];
-    plain = new int[numeric];
+    scaled = new float[numeric][];
+    rescaled = new float[numeric][BLOCK_ROWS];
     for (int column = 0; column < attributes.length; column++) {
       if (column < numeric) {
         storeNumbers(column, columns.values[attributes[column]], columns.hasMissing[attributes[column]]);
@@ -136,34 +146,40 @@ final class DistanceBounds {
     }
   }
 
-  /**
-   * Takes a query, under the ranges that Weka has now: it widens them with each row that it is asked
-   * about. Returns false if the query lies outside them, where the errors have no bound.
-   */
-  boolean aimAt(Instance query, double[][] ranges) {
-    plainCount = 0;
+  /** Takes the ranges that Weka has now: it widens them with each row that it is asked about. */
+  void scaleTo(double[][] ranges) {
+    this.ranges = ranges;
+    for (int column = 0; column < numeric; column++) {
+      double width = ranges[attributes[column]][NormalizableDistance.R_WIDTH];
+      scales[column] = width == 0 ? 0 : (float) (spans[column] / width);
+    }
+  }
+
+  /** Null if the query or a row lies outside the ranges, where the errors have no bound. */
+  Aim aimAt(Instance query) {
+    Aim aim = new Aim();
     for (int column = 0; column < numeric; column++) {
       double value = query.value(attributes[column]);
       double least = ranges[attributes[column]][NormalizableDistance.R_MIN];
       double width = ranges[attributes[column]][NormalizableDistance.R_WIDTH];
       boolean isEmpty = origins[column] == Columns.MISSING;
-      isQueryMissing[column] = Double.isNaN(value);
-      double place = isQueryMissing[column] || width == 0 ? 0 : (value - least) / width;
+      boolean isMissing = Double.isNaN(value);
+      double place = isMissing || width == 0 ? 0 : (value - least) / width;
       double origin = isEmpty || width == 0 ? 0 : (origins[column] - least) / width;
       if (!(place >= 0 && place <= 1 && origin >= 0 && spans[column] <= width)) {
-        return false;
+        return null;
       }
-      scales[column] = width == 0 ? 0 : (float) (spans[column] / width);
-      targets[column] = (float) ((isQueryMissing[column] ? 0.5 : place) - origin);
-      farthest[column] = isQueryMissing[column] ? 1 : (float) Math.max(place, 1 - place);
-      if (!isQueryMissing[column] && known[0][column] == null) {
-        plain[plainCount++] = column;
+      aim.isMissing[column] = isMissing;
+      aim.targets[column] = (float) ((isMissing ? 0.5 : place) - origin);
+      aim.farthest[column] = isMissing ? 1 : (float) Math.max(place, 1 - place);
+      if (!isMissing && known[0][column] == null) {
+        aim.plain[aim.plainCount++] = column;
       }
     }
     for (int column = numeric; column < attributes.length; column++) {
-      targets[column] = query.isMissing(attributes[column]) ? -2 : (float) query.value(attributes[column]);
+      aim.targets[column] = query.isMissing(attributes[column]) ? -2 : (float) query.value(attributes[column]);
     }
-    return true;
+    return aim;
   }
 
   /** A rough distance above this is surely above the exact {@code distance}. */
@@ -172,56 +188,55 @@ final class DistanceBounds {
     return (float) (length * length * (1 + (attributes.length + 8) * 2.4e-7));
   }
 
-  void fill(int block, float[] sums) {
-    Arrays.fill(sums, 0);
-    for (int at = 0; at < plainCount; at += COLUMNS_AT_ONCE) {
-      addPlain(cells[block], at, sums);
+  void load(int block) {
+    loaded = block;
+    for (int column = 0; column < numeric; column++) {
+      float[] values = cells[block][column];
+      scaled[column] = scales[column] == 1 ? values : multiplied(values, scales[column], rescaled[column]);
+    }
+  }
+
+  private static float[] multiplied(float[] values, float scale, float[] products) {
+    for (int row = 0; row < BLOCK_ROWS; row++) {
+      products[row] = values[row] * scale;
+    }
+    return products;
+  }
+
+  /** The distances of the loaded block's rows. */
+  void fill(Aim aim, float[] sums) {
+    System.arraycopy(ZEROS, 0, sums, 0, BLOCK_ROWS);
+    for (int at = 0; at < aim.plainCount; at += 2) {
+      int a = aim.plain[at];
+      int b = at + 1 < aim.plainCount ? aim.plain[at + 1] : -1;
+      addPlain(scaled[a], aim.targets[a], b < 0 ? ZEROS : scaled[b], b < 0 ? 0 : aim.targets[b], sums);
     }
     for (int column = 0; column < numeric; column++) {
-      float[] isKnown = known[block][column];
-      if (isQueryMissing[column] || isKnown != null) {
-        addWithGaps(cells[block][column], isKnown == null ? ONES : isKnown, column, sums);
+      float[] isKnown = known[loaded][column];
+      if (aim.isMissing[column] || isKnown != null) {
+        addWithGaps(scaled[column], isKnown == null ? ONES : isKnown, aim, column, sums);
       }
     }
     for (int column = numeric; column < attributes.length; column++) {
-      addLabels(cells[block][column], targets[column], sums);
+      addLabels(cells[loaded][column], aim.targets[column], sums);
     }
   }
 
-  private void addPlain(float[][] block, int at, float[] sums) {
-    float[] a = block[plain[at]];
-    float[] b = at + 1 < plainCount ? block[plain[at + 1]] : ZEROS;
-    float[] c = at + 2 < plainCount ? block[plain[at + 2]] : ZEROS;
-    float[] d = at + 3 < plainCount ? block[plain[at + 3]] : ZEROS;
-    float scaleA = plainOf(scales, at);
-    float scaleB = plainOf(scales, at + 1);
-    float scaleC = plainOf(scales, at + 2);
-    float scaleD = plainOf(scales, at + 3);
-    float targetA = plainOf(targets, at);
-    float targetB = plainOf(targets, at + 1);
-    float targetC = plainOf(targets, at + 2);
-    float targetD = plainOf(targets, at + 3);
+  private static void addPlain(float[] a, float targetA, float[] b, float targetB, float[] sums) {
     for (int row = 0; row < BLOCK_ROWS; row++) {
-      float first = a[row] * scaleA - targetA;
-      float second = b[row] * scaleB - targetB;
-      float third = c[row] * scaleC - targetC;
-      float fourth = d[row] * scaleD - targetD;
-      sums[row] += (first * first + second * second) + (third * third + fourth * fourth);
+      float first = a[row] - targetA;
+      float second = b[row] - targetB;
+      sums[row] += first * first + second * second;
     }
-  }
-
-  private float plainOf(float[] values, int at) {
-    return at < plainCount ? values[plain[at]] : 0;
   }
 
   /** A missing number is as far from x as the further end of the range: |x - 0.5| + 0.5. */
-  private void addWithGaps(float[] values, float[] isKnown, int column, float[] sums) {
-    float scale = scales[column];
-    float target = targets[column];
-    float added = isQueryMissing[column] ? 0.5f : 0;
-    float ifMissing = farthest[column];
+  private static void addWithGaps(float[] values, float[] isKnown, Aim aim, int column, float[] sums) {
+    float target = aim.targets[column];
+    float added = aim.isMissing[column] ? 0.5f : 0;
+    float ifMissing = aim.farthest[column];
     for (int row = 0; row < BLOCK_ROWS; row++) {
-      float ifKnown = Math.abs(values[row] * scale - target) + added;
+      float ifKnown = Math.abs(values[row] - target) + added;
       float difference = isKnown[row] * ifKnown + (1 - isKnown[row]) * ifMissing;
       sums[row] += difference * difference;
     }

@@ -1,6 +1,8 @@
 package wekabridge.fast;
 
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -18,10 +20,16 @@ import weka.core.neighboursearch.LinearNNSearch;
  *
  * <p>With k = 1, that heap always ends with all the nearest rows in the table's order. So only the
  * first of each set of equal rows is searched then, and the others are added afterwards.
+ *
+ * <p>A query takes the {@link Queries} that follow it along through the table. Their answers are
+ * used only if those very rows are then asked about, and under the same ranges.
  */
 public final class FastNeighbourSearch extends LinearNNSearch implements Accelerator {
   private static final long serialVersionUID = 1L;
   private static final int MANY_TWINS = 32;
+  private static final int LARGEST_BATCH = 64;
+  /** Ties can make each answer as large as the table, and a batch holds them all. */
+  private static final int MOST_NEIGHBOURS_HELD = 100_000;
 
   /** Made at the first query. It is null for rows that are left to Weka. */
   private transient DistanceBounds bounds;
@@ -32,6 +40,10 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
   private transient int[] searched;
   /** By their first row. IBk only reads the neighbours, so large sets of twins are copied once. */
   private transient Map<Integer, Instances> copiedTwins;
+  /** The answers of the last batch that have not been asked for yet. */
+  private transient Deque<Search> waiting;
+  private transient double[][] batchRanges;
+  private transient int nextBatchSize;
 
   static IBk putInto(IBk model) {
     LinearNNSearch stock = (LinearNNSearch) model.getNearestNeighbourSearchAlgorithm();
@@ -73,12 +85,11 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
       skipsTwins = maySkipTwins;
       prepare();
     }
-    if (bounds == null
-        || !(target instanceof DenseInstance)
-        || !bounds.aimAt(target, ((EuclideanDistance) m_DistanceFunction).getRanges())) {
+    Search search = bounds != null && target instanceof DenseInstance ? answer(target, k) : null;
+    if (search == null) {
       return super.kNearestNeighbours(target, k);
     }
-    Instances neighbours = emptied(nearest(target, k));
+    Instances neighbours = emptied(search.heap);
     m_DistanceFunction.postProcessDistances(m_Distances);
     return neighbours;
   }
@@ -86,6 +97,8 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
   private void prepare() {
     rowsSeen = m_Instances.size();
     bounds = null;
+    waiting = new ArrayDeque<>();
+    batchRanges = null;
     // Weka's ranges overlook the last zeros of a sparse row.
     boolean isDense = m_Instances.stream().allMatch(row -> row instanceof DenseInstance);
     Columns columns = isDense ? Columns.of(m_Instances) : null;
@@ -97,15 +110,78 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
     }
   }
 
-  private MyHeap nearest(Instance target, int k) throws Exception {
-    MyHeap heap = new MyHeap(k);
+  /** Null for a query that is left to Weka. */
+  private Search answer(Instance target, int k) throws Exception {
+    double[][] ranges = ((EuclideanDistance) m_DistanceFunction).getRanges();
+    if (!Arrays.deepEquals(ranges, batchRanges) || !waiting.isEmpty() && !waiting.peek().isFor(target, k)) {
+      waiting.clear();
+      batchRanges = Arrays.stream(ranges).map(double[]::clone).toArray(double[][]::new);
+      bounds.scaleTo(batchRanges);
+      nextBatchSize = 1;
+    }
+    if (waiting.isEmpty()) {
+      waiting = searchedTogether(batchFrom(target, k));
+      // Batches grow only as they are used up, so wrong guesses cannot cost more than right ones.
+      boolean isSmall = waiting.stream().mapToLong(search -> search.heap.totalSize()).sum() < MOST_NEIGHBOURS_HELD;
+      nextBatchSize = isSmall ? Math.min(2 * nextBatchSize, LARGEST_BATCH) : Math.max(1, waiting.size() / 2);
+    }
+    return waiting.poll();
+  }
+
+  /** It ends before a row that would widen the ranges. */
+  private Deque<Search> batchFrom(Instance target, int k) {
+    Deque<Search> batch = new ArrayDeque<>();
+    boolean looksAhead = haveSameValues(target, Queries.ahead(0));
+    Instance query = target;
+    for (DistanceBounds.Aim aim; query instanceof DenseInstance && (aim = bounds.aimAt(query)) != null; ) {
+      batch.add(new Search(query, k, aim));
+      query = looksAhead && batch.size() < nextBatchSize ? Queries.ahead(batch.size()) : null;
+    }
+    return batch;
+  }
+
+  private static boolean haveSameValues(Instance row, Instance other) {
+    return other != null && Arrays.equals(row.toDoubleArray(), other.toDoubleArray());
+  }
+
+  private Deque<Search> searchedTogether(Deque<Search> batch) throws Exception {
     float[] rough = new float[DistanceBounds.BLOCK_ROWS];
-    double kth = Double.POSITIVE_INFINITY;
-    float limit = Float.POSITIVE_INFINITY;
-    int measured = -1;
-    double distance = 0;
     for (int start = 0; start < bounds.size; start += rough.length) {
-      bounds.fill(start / rough.length, rough);
+      SpareCores.stopIfInterrupted();
+      bounds.load(start / rough.length);
+      for (Search search : batch) {
+        bounds.fill(search.aim, rough);
+        search.visit(start, rough);
+      }
+    }
+    return batch;
+  }
+
+  /** One query on its way through the table. */
+  private final class Search {
+    final Instance target;
+    final int k;
+    final DistanceBounds.Aim aim;
+    final MyHeap heap;
+    private double kth = Double.POSITIVE_INFINITY;
+    private float limit = Float.POSITIVE_INFINITY;
+    /** The row that was measured last, which spares its twins. */
+    private int measured = -1;
+    private double distance;
+
+    Search(Instance target, int k, DistanceBounds.Aim aim) {
+      this.target = target;
+      this.k = k;
+      this.aim = aim;
+      heap = new MyHeap(k);
+    }
+
+    /** A training row is no neighbour of itself, so an equal row's answer is not its own. */
+    boolean isFor(Instance query, int neighbours) {
+      return k == neighbours && query.dataset() != m_Instances && haveSameValues(target, query);
+    }
+
+    void visit(int start, float[] rough) throws Exception {
       int end = Math.min(rough.length, bounds.size - start);
       for (int at = 0; (at = nextWithin(rough, at, end, limit)) < end; at++) {
         int number = searched[start + at];
@@ -124,7 +200,6 @@ public final class FastNeighbourSearch extends LinearNNSearch implements Acceler
         }
       }
     }
-    return heap;
   }
 
   private static int nextWithin(float[] rough, int from, int end, float limit) {
