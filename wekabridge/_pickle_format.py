@@ -181,7 +181,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     "cell": Kind(
         "comparison._cells.CellResult",
         "dataset scheme seed folds status cause run key ran_out_of_memory warned values "
-        "test_to_training agreement fits",
+        "test_to_training agreement fits outcomes",
     ),
     "role": Kind("comparison._names.Role", "remedy base"),
     "function not kept": Kind("comparison._results.NotKept", ""),

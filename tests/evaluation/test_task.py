@@ -285,7 +285,7 @@ def test_every_output_numbers_the_rows_of_the_data_alike(tmp_path):
     assert_close(errors[list("abc")], data.X.iloc[errors.row])
     assert result.confusion.to_numpy().sum() == pytest.approx(40)
     (page,) = slider_values(Sliders({"": wb.metrics.measures_of(result)})).models
-    assert {data.y.iloc[row] for row, *_ in page["misses"]} == {"c1"}
+    assert {data.y.iloc[row] for row, *_ in page["misses"]["rows"]} == {"c1"}
 
 
 @pytest.mark.parametrize("command", ["choose --base NaiveBayes --folds 2", "train"])

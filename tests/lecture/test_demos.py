@@ -177,7 +177,7 @@ def test_slides_follow_the_keys_and_read_without_scripts(course, opened, tmp_pat
         page.wait_for_selector(f".slide:nth-child({number})")
         assert page.locator(".slide:visible").count() == 1
     page.click(".contents >> text=try it")
-    page.focus(".current [name=threshold]")
+    page.keyboard.press("Tab")
     before = page.url, page.inner_text("[data-show=threshold]")
     page.keyboard.press("ArrowRight")
     assert (page.url == before[0], page.inner_text("[data-show=threshold]") == before[1]) == (1, 0)

@@ -53,6 +53,7 @@ from wekabridge.report import (
     Medium,
     Paragraph,
     Reportable,
+    Sliders,
     Table,
     class_sentence,
     members,
@@ -169,7 +170,9 @@ class SideBySide(Reportable):
             for name, gap, equal in self.recomputed.itertuples()
         ]
         yield Table(["Recomputed from its members", "Largest difference", "Equal"], rows)
-        yield from slider_blocks({n: measures_of(r) for n, r in self._results.items()}, page=page)
+        yield from slider_blocks(
+            Sliders({n: measures_of(r) for n, r in self._results.items()}), page=page
+        )
         yield from provenance_blocks({}, toolkits_in_use()) if page else [verdict]
 
 

@@ -66,6 +66,7 @@ from wekabridge.report import (
     Paragraph,
     Plot,
     Reportable,
+    Sliders,
     Table,
     class_sentence,
     members,
@@ -229,7 +230,7 @@ def _plots(scores: Scores | RegressionEvaluation, *, page: bool) -> Iterator[Blo
         partial(report.plot_precision_recall, {name: scores}),
         f"The precision-recall curve of {name}.",
     )
-    yield from slider_blocks({name: measures_of(scores)}, page=page)
+    yield from slider_blocks(Sliders({name: measures_of(scores)}), page=page)
     if page and isinstance(scores, Evaluation):
         yield from data_blocks(task_of(scores))
 

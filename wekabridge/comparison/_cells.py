@@ -14,7 +14,7 @@ from wekabridge._pickling import pickled
 from wekabridge.comparison._keys import run_key
 from wekabridge.evaluation import Agreement, Learner, Run, SharedTables, run_task
 from wekabridge.jvm import FitRecord, ThreadPool, wants_stock
-from wekabridge.metrics import Measures, Metric
+from wekabridge.metrics import Measures, Metric, Outcome
 from wekabridge.schemes import Inapplicable
 
 Status = Literal["done", "skipped", "failed"]
@@ -44,6 +44,8 @@ class CellResult:
     test_to_training: float = np.nan
     agreement: Agreement = field(default_factory=Agreement)
     fits: Sequence[FitRecord] = ()
+    #: The fields of its ``Outcome`` for each way of deciding, by the name of that way's cost.
+    outcomes: Mapping[str, tuple[float, ...]] | None = None
 
     def measured(self, metrics: Iterable[Metric]) -> CellResult:
         """With values in place of predictions."""
@@ -60,11 +62,22 @@ class CellResult:
             test_to_training=run.test_to_training,
             agreement=run.agreement,
             fits=run.fits,
+            outcomes={cost: tuple(Outcome.of(each)) for cost, each in ways_to_decide(run).items()},
         )
 
     def column(self, metric: str) -> Floats:
         """NaN if the cell has no values of that metric."""
         return self.values[metric] if metric in self.values else np.full(1 + self.folds, np.nan)
+
+
+def ways_to_decide(run: Run) -> dict[str, Measures]:
+    """As the scheme decides, and by least expected cost. Each has the name of its cost."""
+    if run.task.is_numeric:
+        return {}
+    ways = {"total_cost": (measures := run.measures)}
+    if run.task.costs is not None:
+        ways["threshold_cost"] = measures.deciding(measures.least_cost_decisions())
+    return ways
 
 
 def values_of(pooled: Measures, folds: int, metrics: Iterable[Metric]) -> dict[str, Floats]:

@@ -13,6 +13,7 @@ from wekabridge.comparison._finding import best_scheme, delong_if_any, finding
 from wekabridge.comparison._ranks import Ranks, ranks_if_any
 from wekabridge.comparison._results import Results
 from wekabridge.comparison._significance import intervals, t_tests
+from wekabridge.comparison._sliders import sliders_of
 from wekabridge.evaluation import (
     RegressionEvaluation,
     closing_blocks,
@@ -26,8 +27,6 @@ from wekabridge.evaluation import (
 )
 from wekabridge.report import Block, Code, Document, Heading, Medium, Paragraph, Plot, joined
 
-#: Past this, a list of models to choose from is of no use, and the page grows large.
-_MOST_SLIDER_MODELS = 200
 _RANK_TESTS = {
     "nemenyi": "A bar joins schemes that lie within Nemenyi's critical difference.",
     "wilcoxon": "A bar joins schemes that do not differ by Wilcoxon's test with Holm's correction.",
@@ -191,7 +190,7 @@ def _ending(results: Results, *, page: bool) -> Iterator[Block]:
     if page and task is None:
         yield Heading("The data")
         yield from _data_in_brief(results)
-    sliders = runs if len(runs) <= _MOST_SLIDER_MODELS else {}
+    sliders = sliders_of(results) if page else None
     yield from closing_blocks(
         runs, notes_on(results), task, page=page, sliders=sliders, agreement=results.agreement
     )

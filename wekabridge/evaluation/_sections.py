@@ -12,7 +12,6 @@ from wekabridge.evaluation._agreement import Agreement
 from wekabridge.evaluation._run import Run
 from wekabridge.evaluation._task import Task
 from wekabridge.jvm import describe_runtime
-from wekabridge.metrics import Measures
 from wekabridge.report import Block, Code, Heading, Paragraph, Sliders
 
 
@@ -22,7 +21,7 @@ def closing_blocks(
     task: Task | None,
     *,
     page: bool,
-    sliders: Mapping[str, Run] | None = None,
+    sliders: Sliders | None = None,
     agreement: Agreement | None = None,
 ) -> Iterator[Block]:
     """How a report ends: sliders, notes, the data, the check against Weka, and how to repeat it.
@@ -30,10 +29,7 @@ def closing_blocks(
     ``sliders`` and ``agreement`` are by default those of all the runs.
     """
     agreement = agreement or Agreement.total(run.agreement for run in runs.values())
-    moved = runs if sliders is None else sliders
-    yield from slider_blocks(
-        {name: run.measures for name, run in moved.items() if not run.task.is_numeric}, page=page
-    )
+    yield from slider_blocks(sliders or sliders_for(runs), page=page)
     yield from note_blocks(notes, page=page)
     if page:
         yield from data_blocks(task)
@@ -50,10 +46,14 @@ def note_blocks(notes: Iterable[str], *, page: bool) -> Iterator[Block]:
     yield from blocks
 
 
-def slider_blocks(results: Mapping[str, Measures], *, page: bool) -> Iterator[Block]:
-    if page and results:
+def sliders_for(runs: Mapping[str, Run], first: str | None = None) -> Sliders:
+    return Sliders({n: run.measures for n, run in runs.items() if not run.task.is_numeric}, first)
+
+
+def slider_blocks(sliders: Sliders, *, page: bool) -> Iterator[Block]:
+    if page and sliders.results:
         yield Heading("Move the threshold and the cost")
-        yield Sliders(results)
+        yield sliders
 
 
 def data_blocks(task: Task | None) -> list[Block]:

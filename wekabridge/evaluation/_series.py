@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from typing import Any, cast
 
 from wekabridge._pickling import pickled
@@ -11,8 +11,8 @@ from wekabridge.evaluation._base import run_of, task_of
 from wekabridge.evaluation._evaluation import Evaluation
 from wekabridge.evaluation._notes import gathered, notes_of
 from wekabridge.evaluation._run import Run
-from wekabridge.evaluation._sections import closing_blocks
-from wekabridge.report import Block, Reportable, class_sentence
+from wekabridge.evaluation._sections import closing_blocks, sliders_for
+from wekabridge.report import Block, Reportable, Sliders, class_sentence
 
 
 @pickled
@@ -62,8 +62,9 @@ class EvaluationSeries(Reportable):
         about = f"{start} the pooled predictions of {mode}."
         return about + class_sentence(self.target)
 
-    def _closing_blocks(
-        self, *, page: bool, sliders: Mapping[str, Run] | None = None
-    ) -> Iterator[Block]:
+    def _sliders(self) -> Sliders:
+        return sliders_for(self._runs, list(self._runs)[-1])
+
+    def _closing_blocks(self, *, page: bool) -> Iterator[Block]:
         task = task_of(self._last)
-        return closing_blocks(self._runs, self.notes, task, page=page, sliders=sliders)
+        return closing_blocks(self._runs, self.notes, task, page=page, sliders=self._sliders())

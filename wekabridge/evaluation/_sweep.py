@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from wekabridge import report
-from wekabridge.evaluation._base import run_of
 from wekabridge.evaluation._evaluation import Evaluation
+from wekabridge.evaluation._sections import sliders_for
 from wekabridge.evaluation._series import EvaluationSeries
 from wekabridge.metrics import Measures, area_under, measures_of, titles_of
 from wekabridge.report import (
@@ -20,6 +20,7 @@ from wekabridge.report import (
     Medium,
     Paragraph,
     Plot,
+    Sliders,
     Table,
     amount,
     members,
@@ -164,9 +165,10 @@ class Sweep(EvaluationSeries):
         yield self._table()
         yield Plot(self.plot_roc, f"Each value of {self.parameter} as a point of a ROC curve.")
         yield Plot(self.plot_metrics, f"The metrics of {self.positive} at each value.")
-        # A threshold changes no score, so all its settings have the same curves.
-        sliders = {"The model": run_of(self._last)} if self.parameter == "threshold" else None
-        yield from self._closing_blocks(page=page, sliders=sliders)
+        yield from self._closing_blocks(page=page)
+
+    def _sliders(self) -> Sliders:
+        return sliders_for(self._runs, self._name(self.cheapest))
 
     def _table(self) -> Table:
         metrics = list(self.points.columns.drop("on_hull"))

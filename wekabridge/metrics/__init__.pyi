@@ -30,6 +30,7 @@ from ._curves import (
 )
 from ._expressions import column_numbers as column_numbers, with_columns_as as with_columns_as
 from ._numbers import NumericPredictions as NumericPredictions, mean_class as mean_class
+from ._outcome import Outcome as Outcome
 from ._own import as_metric as as_metric, make_metric as make_metric
 from ._policies import Policy as Policy, trivial_policies as trivial_policies
 from ._positive import (

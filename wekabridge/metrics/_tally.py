@@ -117,15 +117,14 @@ class Tally:
         np.add.at(totals, self.rows.actual, self.prices)
         return np.asarray(np.nan_to_num(ratio(totals, self.sizes[:, None])))
 
-    def cost_of(self, decisions: Ints) -> float:
-        """An unclassified row pays the most that it could."""
-        if self.costs is None:
-            return np.nan
+    def paid_for(self, decisions: Ints) -> Floats:
+        """What each of ``rows`` pays. An unclassified one pays the most that it could."""
         prices = self.prices
-        paid = np.where(
-            decisions < 0, prices.max(axis=1), prices[np.arange(len(prices)), decisions]
-        )
-        return running_sum(paid)
+        own = prices[np.arange(len(prices)), decisions]
+        return np.where(decisions < 0, prices.max(axis=1), own)
+
+    def cost_of(self, decisions: Ints) -> float:
+        return np.nan if self.costs is None else running_sum(self.paid_for(decisions))
 
     def total_cost(self) -> float:
         return self.cost_of(self.rows.predicted) / self.repeats
@@ -137,8 +136,11 @@ class Tally:
         """The total cost if each row got the class of least expected cost under its scores."""
         if self.costs is None:
             return np.nan
-        decisions = decide_by_cost(self.rows.scores, self.costs, cost_values_of(self.rows))
-        return self.cost_of(decisions) / self.repeats
+        return self.cost_of(self.least_cost_decisions()) / self.repeats
+
+    def least_cost_decisions(self) -> Ints:
+        assert self.costs is not None
+        return decide_by_cost(self.rows.scores, self.costs, cost_values_of(self.rows))
 
     def relative_errors(self, training_sizes: Floats) -> tuple[float, float]:
         """MAE and RMSE in percent of those of each fold's Laplace-smoothed class shares."""

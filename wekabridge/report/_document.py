@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
 if TYPE_CHECKING:
-    from wekabridge.metrics import Measures
+    from wekabridge.metrics import Measures, Outcome
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -80,6 +80,10 @@ class Sliders:
     """A threshold and a cost to move, for models by their names. Only a page shows them."""
 
     results: Mapping[str, Measures]
+    #: The model that they open on, which is the page's answer. By default it is the first.
+    first: str | None = None
+    #: Where a model's results are only its first repeat: what its own rule gave in each.
+    repeats: Mapping[str, Sequence[Outcome]] = field(default_factory=dict)
 
 
 @dataclass
@@ -95,6 +99,8 @@ class Frame:
     offspring: Sequence[tuple[int, int, float, float]] = ()
     #: The left, bottom, right and top of a shaded region.
     region: Sequence[float] = ()
+    #: The x and y of both ends of a dashed line.
+    cut: Sequence[float] = ()
 
 
 @dataclass
@@ -105,7 +111,7 @@ class Stepper:
     points: Sequence[tuple[float, float, bool]]
     #: The names of the axes.
     names: Sequence[str]
-    #: What each symbol stands for, by negative, positive, new, marked or region.
+    #: What each symbol stands for, by negative, positive, new, marked, region or cut.
     key: Mapping[str, str]
     #: The values of each control. There is a frame for each combination, the last varying fastest.
     controls: Mapping[str, Sequence[str]]

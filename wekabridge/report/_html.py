@@ -18,9 +18,7 @@ from wekabridge.report._document import (
     Block,
     Document,
     Plot,
-    Slide,
     Sliders,
-    Stepper,
     Table,
     printable,
 )
@@ -41,6 +39,13 @@ def _slider_values(block: Sliders) -> Any:
     from wekabridge.report._sliders import slider_values
 
     return slider_values(block)
+
+
+def _script() -> str:
+    """Each file is a block, so that it sees no name of another's."""
+    folder = files(__package__) / "templates"
+    jobs = ("page", "sliders", "steppers", "slides")
+    return "".join("{\n" + (folder / f"{job}.js").read_text("utf-8") + "}\n" for job in jobs)
 
 
 def _runs_of(blocks: Iterable[Block]) -> list[tuple[str, list[Block]]]:
@@ -73,9 +78,7 @@ def as_html(document: Document, template: str) -> str:
         "say": say,
         "translated": translated,
     }
-    script = ""
-    if any(isinstance(block, Sliders | Stepper | Slide) for block in document.blocks):
-        script = files(__package__).joinpath("templates", "page.js").read_text(encoding="utf-8")
+    script = _script()
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return printable(
         environment.get_template(template).render(

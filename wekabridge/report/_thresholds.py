@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from decimal import ROUND_FLOOR, Context, Decimal
 
 import numpy as np
@@ -41,11 +42,14 @@ def running_cost(measures: Measures, below: Floats, above: Floats) -> Floats:
     return np.asarray(below.sum() + np.append(0, np.cumsum(changes)))
 
 
-def shortest_between(lower: float, upper: float) -> float:
-    """The shortest decimal above ``lower`` and up to ``upper``, which makes the same cut."""
-    for usual in (0.5, 0.0, 1.0):
-        if lower < usual <= upper:
-            return usual
+def shortest_between(lower: float, upper: float, usual: Iterable[float] = ()) -> float:
+    """The shortest decimal above ``lower`` and up to ``upper``, which makes the same cut.
+
+    The first of the ``usual`` values that does so comes before it.
+    """
+    for value in usual:
+        if lower < value <= upper:
+            return value
     if math.isinf(upper):
         return upper
     exact = Decimal(repr(float(upper)))

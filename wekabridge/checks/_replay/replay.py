@@ -43,6 +43,7 @@ from wekabridge.report import (
     Paragraph,
     Plot,
     Reportable,
+    Sliders,
     Table,
     class_sentence,
     joined,
@@ -200,7 +201,7 @@ class Replay(Reportable):
         else:
             yield Plot(partial(report.plot_roc, runs), f"ROC curves of {self.evaluation.positive}.")
             measured = {name: measures_of(run) for name, run in runs.items()}
-            yield from slider_blocks(measured, page=medium == "page")
+            yield from slider_blocks(Sliders(measured), page=medium == "page")
         yield from provenance_blocks({"The model": run_of(self.evaluation)}) if page else [verdict]
 
 
