@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wekabridge._errors import InputError
+from wekabridge._errors import WekaBridgeError
 from wekabridge.data import Dataset, class_codes, has_numeric_class, names_of, take_rows
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._catalogue import is_a
@@ -74,7 +74,7 @@ class Accelerators:
                 try:
                     check = java("wekabridge.fast.Accelerators").agree(member, *self._sample)
                     self._agreements[line] = bool(run(check))
-                except InputError:
+                except WekaBridgeError:
                     self._agreements[line] = None
             return self._agreements[line]
 
