@@ -15,6 +15,7 @@ import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.MultipleClassifiersCombiner;
 import weka.classifiers.SingleClassifierEnhancer;
+import weka.classifiers.functions.MultilayerPerceptron;
 import weka.classifiers.lazy.IBk;
 import weka.classifiers.meta.AdaBoostM1;
 import weka.classifiers.meta.Bagging;
@@ -51,6 +52,16 @@ public final class Accelerators {
               "classifiers/trees/j48/Distribution", "classifiers/trees/j48/EntropyBasedSplitCrit",
               "classifiers/trees/j48/InfoGainSplitCrit", "classifiers/trees/j48/NoSplit",
               "core/ContingencyTables", "core/Instances", "core/Utils"),
+          new Replacement<>(
+                  MultilayerPerceptron.class, FastMultilayerPerceptron::handles,
+                  FastMultilayerPerceptron::like, 314969568L,
+                  "classifiers/functions/MultilayerPerceptron",
+                  "classifiers/functions/MultilayerPerceptron$NeuralEnd",
+                  "classifiers/functions/neural/NeuralConnection",
+                  "classifiers/functions/neural/NeuralNode",
+                  "classifiers/functions/neural/SigmoidUnit")
+              .checkedAfter(FastMultilayerPerceptron::shorten)
+              .checkedOn(FewInputs::of),
           new Replacement<>(
               RandomTree.class, FastRandomTree::handles, FastRandomTree::like, 3162845250L,
               "classifiers/trees/RandomTree", "classifiers/trees/RandomTree$Tree",
@@ -127,9 +138,12 @@ public final class Accelerators {
    * Whether a member and its accelerated copy predict the same and end as the same bytes. They train
    * on the rows as they are, and then with uneven weights, as boosting would give them.
    */
-  public static Callable<Boolean> agree(Classifier member, Instances training, Instances test) {
+  public static Callable<Boolean> agree(Classifier member, Instances sample, Instances queries) {
     return () -> {
-      Classifier scheme = replacementOf(member).trialOf(member);
+      Replacement<?> replacement = replacementOf(member);
+      Classifier scheme = replacement.trialOf(member);
+      Instances training = replacement.trialOf(sample);
+      Instances test = replacement.trialOf(queries);
       Instances reweighted = new Instances(training);
       Random random = new Random(1);
       reweighted.forEach(row -> row.setWeight(row.weight() * (0.3 + 0.7 * random.nextInt(3))));

@@ -8,6 +8,7 @@ import java.util.function.UnaryOperator;
 import java.util.zip.CRC32;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
+import weka.core.Instances;
 
 /** One of Weka's classifiers that has an accelerator. */
 final class Replacement<T extends Classifier> {
@@ -17,6 +18,7 @@ final class Replacement<T extends Classifier> {
   private final long knownChecksum;
   private final String[] repeated;
   private Consumer<T> shorten = member -> {};
+  private UnaryOperator<Instances> narrow = sample -> sample;
 
   /**
    * @param handles whether the accelerator takes an untrained classifier's options
@@ -41,6 +43,16 @@ final class Replacement<T extends Classifier> {
   Replacement<T> checkedAfter(Consumer<T> shorten) {
     this.shorten = shorten;
     return this;
+  }
+
+  /** For a classifier that takes long on a wide sample: what the check gives it instead. */
+  Replacement<T> checkedOn(UnaryOperator<Instances> narrow) {
+    this.narrow = narrow;
+    return this;
+  }
+
+  Instances trialOf(Instances sample) {
+    return narrow.apply(sample);
   }
 
   /** The copy of a member that the check trains. */
