@@ -15,6 +15,7 @@ import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.MultipleClassifiersCombiner;
 import weka.classifiers.SingleClassifierEnhancer;
+import weka.classifiers.functions.Logistic;
 import weka.classifiers.functions.MultilayerPerceptron;
 import weka.classifiers.lazy.IBk;
 import weka.classifiers.meta.AdaBoostM1;
@@ -52,6 +53,12 @@ public final class Accelerators {
               "classifiers/trees/j48/Distribution", "classifiers/trees/j48/EntropyBasedSplitCrit",
               "classifiers/trees/j48/InfoGainSplitCrit", "classifiers/trees/j48/NoSplit",
               "core/ContingencyTables", "core/Instances", "core/Utils"),
+          new Replacement<>(
+                  Logistic.class, FastLogistic::handles, FastLogistic::like, 3211895303L,
+                  "classifiers/functions/Logistic", "classifiers/functions/Logistic$OptObject",
+                  "core/Instances", "core/Utils", "filters/unsupervised/attribute/RemoveUseless")
+              .checkedAfter(FastLogistic::shorten)
+              .checkedOn(FewInputs::of),
           new Replacement<>(
                   MultilayerPerceptron.class, FastMultilayerPerceptron::handles,
                   FastMultilayerPerceptron::like, 314969568L,
