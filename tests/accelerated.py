@@ -4,11 +4,12 @@ import struct
 import zipfile
 
 import numpy as np
+import pytest
 
 import wekabridge as wb
 from support import blobs, in_child, weka_object
 from wekabridge.data._attribute import Attribute
-from wekabridge.jvm._calls import ThreadPool
+from wekabridge.jvm._calls import ThreadPool, run
 from wekabridge.jvm._runtime import java
 from wekabridge.jvm._storage import serialize
 from wekabridge.jvm._transfer import from_java, ints, to_instances
@@ -24,17 +25,43 @@ def assert_same_as_stock(line, data, test=None, threads=1):
     stock, training = weka_object(line), to_instances(data)
     fast = java("wekabridge.fast.Accelerators").accelerated(stock)
     assert b"wekabridge.fast." in raw(fast)
-    found = []
+    rows, found = to_instances(test or data), []
     with ThreadPool(threads) as pool:
         for template in (stock, fast):
             (model,), _ = pool.run(
                 [java("Learning").fit(template, training, ints(range(len(data))))]
             )
-            rows = to_instances(test or data)
             tasks = [java("Learning").predict(model, rows, as_weka) for as_weka in (True, False)]
             scores = [from_java(pool.run([task])[0][0]).tobytes() for task in tasks]
             found.append((scores, serialize(model)))
     assert found[0] == found[1]
+
+
+def assert_same_or_refused_alike(line, data, test=None):
+    try:
+        assert_same_as_stock(line, data, test)
+    except wb.WekaBridgeError:
+        stock, rows, refusals = weka_object(line), ints(range(len(data))), []
+        for template in (stock, java("wekabridge.fast.Accelerators").accelerated(stock)):
+            with pytest.raises(wb.WekaBridgeError) as refusal:
+                run(java("Learning").fit(template, to_instances(data), rows))
+            refusals.append(str(refusal.value))
+        assert refusals[0] == refusals[1]
+
+
+def assert_can_be_interrupted(line, data, inside):
+    """Training is interrupted once it has reached our class of the given name."""
+    fast = java("wekabridge.fast.Accelerators").accelerated(weka_object(line))
+    fit = java("Learning").fit(fast, to_instances(data), ints(range(len(data))))
+    task = java("java.util.concurrent.FutureTask")(fit)
+    thread = java("java.lang.Thread")(task)
+    thread.setDaemon(True)
+    thread.start()
+    while f"wekabridge.fast.{inside}" not in [at.getClassName() for at in thread.getStackTrace()]:
+        assert thread.isAlive()
+    thread.interrupt()
+    with pytest.raises(java("java.util.concurrent.ExecutionException"), match="Interrupted"):
+        task.get(60, java("java.util.concurrent.TimeUnit").SECONDS)
 
 
 def raw(model):
