@@ -76,6 +76,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         "trained source target scheme rows counts positive costs rule test_mode tested flagged",
         classes="_classes",
         columns="_columns",
+        sought="_sought",
     ),
     "fitted clusterer": Kind("jvm._clusterers.FittedClusterer", ""),
     "rule": Kind("metrics._rules.Rule", "positive threshold costs calibration"),
@@ -135,6 +136,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         run="_run",
         subgroups="_subgroups",
         expected="_expected",
+        sought="_sought",
         left_out="_task _learner",
     ),
     "regression evaluation": Kind(
@@ -143,6 +145,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         run="_run",
         subgroups="_subgroups",
         expected="_expected",
+        sought="_sought",
         left_out="_task _learner",
     ),
     "numeric predictions": Kind(
@@ -204,6 +207,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         row="_row",
         title="_title",
         account="_account",
+        source="_source",
         leaves="_leaves",
         drawn="_drawn",
     ),
@@ -234,7 +238,9 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         "checks._replay.replay.SelectionReplay", "table evaluation without_leak notes"
     ),
     "clustering replay": Kind(
-        "checks._replay.replay.ClusteringReplay", "table evaluation without_leak notes scheme"
+        "checks._replay.replay.ClusteringReplay",
+        "table evaluation without_leak notes scheme",
+        relation="_relation",
     ),
     "roc curve": Kind("metrics._curves.RocCurve", "fp_rate tp_rate thresholds"),
     "precision-recall curve": Kind(

@@ -21,7 +21,8 @@ def answers(cli, tmp_path):
         assert cli("train", "old.csv", "--out", "m.wbm", *flags.split()).code == 0
         run = cli("predict", "m.wbm", "new.csv", *later)
         assert run.code == 0
-        assert [line.split()[0] for line in run.err.splitlines()] == ["The", "Flagged"]
+        assert run.err.startswith("Flagged")
+        assert "\n\n" not in run.err  # the answer, and no note
         return pd.read_csv(io.StringIO(run.out))
 
     return train_and_predict

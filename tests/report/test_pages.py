@@ -49,7 +49,7 @@ def test_pages_are_self_contained_and_fit(kind, awkward, opened, tmp_path):
         "document.images.length > 0 && [...document.images].every(image => image.naturalWidth > 0)"
     )
     assert "$x_1$" in page.inner_text("body")
-    assert page.locator("h1 + p.finding").count() == 1
+    assert page.locator("h1 + .finding").count() == 1
     assert page.locator(".sliders .live").is_visible()
 
 

@@ -220,7 +220,7 @@ def _choice(old: State) -> State:
 
 def _explanation(old: State) -> State:
     private = {"title": "_title", "account": "_account", "leaves": "_leaves", "drawn": "_drawn"}
-    added: State = {"notes": [], "flagged": None, "row": None}
+    added: State = {"notes": [], "flagged": None, "row": None, "source": ""}
     return _picked(old, "importances tree positive", **private) | added
 
 

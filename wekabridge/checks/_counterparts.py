@@ -32,9 +32,11 @@ from wekabridge.data import (
 )
 from wekabridge.estimators import SMOTE, CostSensitiveClassifier, FilteredClassifier
 from wekabridge.evaluation import (
+    Evaluation,
     Task,
     evaluate_each,
     provenance_blocks,
+    run_of,
     slider_blocks,
     toolkits_in_use,
 )
@@ -48,14 +50,18 @@ from wekabridge.metrics import (
     titles_of,
 )
 from wekabridge.report import (
+    Answer,
     Block,
     Document,
+    Folded,
+    Heading,
     Medium,
     Paragraph,
     Reportable,
     Sliders,
     Table,
-    class_sentence,
+    class_name,
+    data_name,
     members,
     number,
 )
@@ -139,17 +145,23 @@ class SideBySide(Reportable):
         return members(self, "ok test_mode target positive table recomputed")
 
     def __document__(self, medium: Medium) -> Document:
-        return Document("Weka beside scikit-learn", list(self._blocks(page=medium == "page")))
+        runs = (run_of(r) for r in self._results.values() if isinstance(r, Evaluation))
+        source = data_name(next((run.task.relation for run in runs), ""))
+        title = f"Do Weka and scikit-learn decide alike on {source}?"
+        return Document(title, [self._answer(), *self._blocks(page=medium == "page")])
+
+    def _answer(self) -> Answer:
+        if not self.ok:
+            return Answer("A recomputed combination DISAGREES with Weka.", ok=False)
+        equal = self.table.equal_decisions.dropna()
+        shares = " to ".join(dict.fromkeys(f"{share:.1%}" for share in (equal.min(), equal.max())))
+        alike = f"Weka's methods and their counterparts decide alike on {shares} of the rows. "
+        return Answer(
+            (alike if len(equal) else "")
+            + "Every combination rule, recomputed natively from its members, equals Weka's."
+        )
 
     def _blocks(self, *, page: bool) -> Iterator[Block]:
-        words = "Every combination rule, recomputed natively from its members, equals Weka's."
-        verdict = (
-            Paragraph(words, "finding")
-            if self.ok
-            else Paragraph("A recomputed combination DISAGREES with Weka.", "alert")
-        )
-        if page:
-            yield verdict
         metrics = [name.removesuffix("_gap") for name in self.table if name.endswith("_gap")]
         rows = [
             [
@@ -159,9 +171,12 @@ class SideBySide(Reportable):
             ]
             for method, row in self.table.dropna(subset="equal_decisions").iterrows()
         ]
-        caption = f"Weka / scikit-learn for the class {self.positive}, by {self.test_mode}."
-        caption += class_sentence(self.target)
-        yield Table(["Method", "Equal decisions", *titles_of(metrics)], rows, caption)
+        about = class_name(self.target, self.positive)
+        caption = f"Weka / scikit-learn for {about}, by {self.test_mode}."
+        header = ["Method", "Equal decisions", *titles_of(metrics)]
+        yield Table(header, rows, caption, title="Each method in both toolkits")
+        if page:
+            yield Heading("Where they can differ")
         yield from (
             Paragraph(f"{method}: {reason}", "note") for method, reason in self.table.reason.items()
         )
@@ -169,11 +184,14 @@ class SideBySide(Reportable):
             [name, f"{gap:.2g}", "yes" if equal else "NO"]
             for name, gap, equal in self.recomputed.itertuples()
         ]
-        yield Table(["Recomputed from its members", "Largest difference", "Equal"], rows)
+        header, title = ["Rule", "Largest difference", "Equal"], "Recomputed from its members"
+        table = Table(header, rows, title=title)
         yield from slider_blocks(
             Sliders({n: measures_of(r) for n, r in self._results.items()}), page=page
         )
-        yield from provenance_blocks({}, toolkits_in_use()) if page else [verdict]
+        yield Folded("The combination rules", [table]) if page and self.ok else table
+        if page:
+            yield from provenance_blocks({}, toolkits_in_use())
 
 
 def side_by_side(

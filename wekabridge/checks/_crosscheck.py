@@ -53,14 +53,18 @@ from wekabridge.metrics import (
     NumericPredictions,
     Predictions,
     Scores,
+    find_metric,
+    headline_among,
     measures_of,
     native_values,
     numeric_values,
 )
-from wekabridge.preprocessing import Selection, checked_again
+from wekabridge.preprocessing import Selection, checked_again, ranking_plot, relation_of
 from wekabridge.report import (
+    Answer,
     Block,
     Document,
+    Folded,
     Heading,
     Medium,
     Paragraph,
@@ -69,8 +73,13 @@ from wekabridge.report import (
     Sliders,
     Table,
     class_sentence,
+    data_name,
     members,
+    metric_text,
+    model_name,
 )
+
+_HEADER = ["Metric", "Class", "Weka", "Native", "scikit-learn", "Verdict"]
 
 
 @pickled
@@ -145,13 +154,33 @@ class CrossCheck(Reportable):
         return members(self, "ok target table notes") | {"summary": self.summary()}
 
     def __document__(self, medium: Medium) -> Document:
-        return Document("Cross-check", list(self._blocks(page=medium == "page")))
+        title = f"Do the toolkits agree on {self._subject}?"
+        return Document(title, [Answer(self.summary(), ok=self.ok), *self._blocks(medium)])
 
-    def _blocks(self, *, page: bool) -> Iterator[Block]:
-        scores, verdict = self._scores, Paragraph(self.summary(), "finding" if self.ok else "alert")
-        if page:
-            yield verdict
-            yield Heading("The values")
+    @property
+    def _subject(self) -> str:
+        if not isinstance(self._scores, BaseEvaluation):
+            return "these predictions"
+        relation = run_of(self._scores).task.relation
+        return f"{model_name(self._scores.scheme)} for {data_name(relation)}"
+
+    def _main_values(self) -> Table:
+        """The headline metrics of the positive class, and whatever disagrees."""
+        scores, rows = self._scores, []
+        measures = run_of(scores).measures if isinstance(scores, BaseEvaluation) else None
+        names = headline_among((measures or measures_of(scores)).for_positive())
+        own = ("", str(getattr(scores, "positive", "")))
+        for metric, label, *values, _, verdict, _ in self.table.itertuples(index=False):
+            known = find_metric(metric)
+            if verdict == DISAGREES:
+                rows.append([metric, label, *map(precise, values), verdict])
+            elif known is not None and known.name in names and label in own:
+                texts = ("" if v is None else metric_text(known.name, v) for v in values)
+                rows.append([known.title, label, *texts, verdict])
+        return Table(_HEADER, rows, text_columns=(0, 1, 5), title="The main values")
+
+    def _blocks(self, medium: Medium) -> Iterator[Block]:
+        scores, page = self._scores, medium == "page"
         reasons = {
             text: n for n, text in enumerate(filter(None, self.table.explanation.unique()), 1)
         }
@@ -166,23 +195,21 @@ class CrossCheck(Reportable):
         ]
         caption = (
             "? is undefined. A curve is compared point by point and shown as its number of "
-            "points; a "
-            "row of the confusion matrix, as its sum."
+            "points; a row of the confusion matrix, as its sum."
         ) + class_sentence(self.target)
-        yield Table(
-            ["Metric", "Class", "Weka", "Native", "scikit-learn", "Verdict"],
-            rows,
-            caption,
-            (0, 1, 5),
-        )
-        yield from (Paragraph(f"[{n}] {text}", "note") for text, n in reasons.items())
+        every: list[Block] = [
+            Table(_HEADER, rows, caption, (0, 1, 5), title="Each value from each toolkit"),
+            *(Paragraph(f"[{n}] {text}", "note") for text, n in reasons.items()),
+        ]
+        if page:
+            every = [self._main_values(), Folded(f"All {len(rows):,} values", every)]
+            every.append(Heading("The predictions that were scored"))
+        yield from every
         yield from _plots(scores, page=page)
         yield from note_blocks(self.notes, page=page)
         if page:
             models = {"The model": run_of(scores)} if isinstance(scores, BaseEvaluation) else {}
             yield from provenance_blocks(models, toolkits_in_use())
-        else:
-            yield verdict
 
 
 @pickled
@@ -210,14 +237,20 @@ class SelectionCheck(CrossCheck):
             "Weka alone read the data from an ARFF file, drew any folds, and selected again."
         )
 
-    def _blocks(self, *, page: bool) -> Iterator[Block]:
+    @property
+    def _subject(self) -> str:
+        return f"the selected columns of {data_name(relation_of(self._selection))}"
+
+    def _blocks(self, medium: Medium) -> Iterator[Block]:
         rows = [
             [name, source, precise(weka), precise(other), verdict]
             for name, source, weka, other, *_, verdict, _ in self.table.itertuples(index=False)
         ]
-        yield Table(["Value", "Check", "Weka", "Again", "Verdict"], rows, text_columns=(0, 1, 4))
+        header, page = ["Value", "Check", "Weka", "Again", "Verdict"], medium == "page"
+        table = Table(header, rows, text_columns=(0, 1, 4), title="Each value and its check")
+        yield Folded(f"All {len(rows):,} values", [table]) if page and self.ok else table
+        yield ranking_plot(self._selection)
         yield from note_blocks(self.notes, page=page)
-        yield Paragraph(self.summary(), "finding" if self.ok else "alert")
 
 
 def _plots(scores: Scores | RegressionEvaluation, *, page: bool) -> Iterator[Block]:

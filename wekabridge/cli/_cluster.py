@@ -5,6 +5,7 @@ import click
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._idle import refuse_idle
+from wekabridge.cli._next import step, unused
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import tell
 
@@ -52,6 +53,8 @@ def cluster(
             as_typed = columns_as_typed(data, kept, origin_of(rows).stated, len(rows))
             frame = evaluation.beside(frame, as_typed)
         save_frame(frame, out)
-    Showing(json).show(found)
+    flags = ["--out", unused("clusters.csv")]
+    then = None if out else step("To write each row's cluster", "cluster", data, flags=flags)
+    Showing(json).show(found, then=then)
     if out is not None:
         tell(f"Wrote the clusters of {len(rows):,} rows to {out}")

@@ -7,11 +7,13 @@ import click
 
 import wekabridge as wb
 from wekabridge._errors import InputError
+from wekabridge._shell import as_argument
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._idle import refuse_idle
+from wekabridge.cli._next import Step, comparing, scheme_flags, unused
 from wekabridge.cli._options import Reading, Showing
-from wekabridge.report import Block, Document, Paragraph, class_sentence
+from wekabridge.report import Answer, Block, Document, Paragraph, class_sentence
 
 
 @shared.data_command
@@ -20,7 +22,7 @@ from wekabridge.report import Block, Document, Paragraph, class_sentence
 @shared.reading
 def profile(data: str, reading: Reading, showing: Showing) -> None:
     """Measure imbalance, overlap and disjuncts, and give advice."""
-    showing.show(wb.profile(reading.load(data), positive=reading.positive))
+    showing.show(wb.profile(reading.load(data), positive=reading.positive), then=comparing(data))
 
 
 @shared.data_command
@@ -56,7 +58,7 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
     written.save(destination)
     notes = notes_on_writing(written, written, destination)
     blocks: list[Block] = [
-        Paragraph(
+        Answer(
             f"Wrote {len(data):,} rows and {len(data.attributes):,} columns to {destination}."
             + class_sentence(target)
         ),
@@ -88,9 +90,29 @@ def convert(source: str, destination: str, verify: bool, json: bool, reading: Re
         "notes": notes,
         "readers": [o._asdict() for o in opinions],
     }
-    Showing(json).show(
-        Document("", blocks), lambda: values, ok=all(o.outcome != "different" for o in opinions)
-    )
+    ok = all(opinion.outcome != "different" for opinion in opinions)
+    then = using(written, destination) if ok else None
+    Showing(json).show(Document("", blocks), lambda: values, ok=ok, then=then)
+
+
+def using(written: "wb.Dataset", path: str) -> Step | None:
+    """What to do with a table that was just written. No option of its source applies to it."""
+    from wekabridge.data import has_numeric_class
+    from wekabridge.leaks import leaking_filters
+
+    if written.target_index is None:
+        return None
+    words = [as_argument(path)]
+    if written.target_index != len(written.attributes) - 1:
+        words += ["--target", written.target]
+    if has_numeric_class(written):
+        words += scheme_flags("M5P")
+    if leaking_filters(written.relation):
+        words += ["--out", unused("model.wbm")]
+        return Step(
+            "These rows cannot give a fair test. To train on them", ["wekabridge", "train", *words]
+        )
+    return Step("To test a model on them", ["wekabridge", "evaluate", *words])
 
 
 def notes_on_writing(data: "wb.Dataset", written: "wb.Dataset", destination: str) -> list[str]:

@@ -11,11 +11,14 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._idle import refuse_all_but, refuse_idle
 from wekabridge.cli._models import model_for
+from wekabridge.cli._next import step, unused
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import tell
 
 if TYPE_CHECKING:
     from wekabridge.splits import DesignRequest
+
+_NOT_FOR_A_ROW = ("metric", "costs", "groups", "time", "seed")
 
 
 @shared.data_command
@@ -130,7 +133,7 @@ def explain(
         rows = load_like(data, fitted.header, reading.options)
         rows = rows if reading.target is None else with_target(rows, reading.target)
     if row is not None:
-        refuse_idle(["metric", "costs", "groups", "time", "seed"], "one row is explained")
+        refuse_idle(_NOT_FOR_A_ROW, "one row is explained")
     if costs is not None and metric is None:
         metric = "total_cost"
     result = wb.explain(
@@ -143,4 +146,11 @@ def explain(
         **design.arguments(),
         as_is=bool(reading.options.as_is),
     )
-    showing.show(result)
+    then = None
+    if data is not None and row is not None:
+        flags = ["--reasons", "3", "--out", unused("predictions.csv")]
+        then = step("For the reasons of every row", "predict", model, data, flags=flags)
+    elif data is not None and result.flagged is not None and len(result.flagged):
+        flags, idle = ["--row", str(result.flagged.index[0])], _NOT_FOR_A_ROW
+        then = step("For its surest row", "explain", model, data, flags=flags, without=idle)
+    showing.show(result, then=then)

@@ -13,6 +13,7 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._idle import refuse_idle
 from wekabridge.cli._modelling import Modelling, model_text
+from wekabridge.cli._next import Step, step, unused
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import tell
 from wekabridge.report import Block, Code
@@ -193,4 +194,16 @@ def sweep(
         positive=reading.positive,
         n_jobs=jobs,
     )
-    showing.show(result, ok=result.ok)
+    showing.show(result, ok=result.ok, then=_after_sweep(result, data, has_remedy=bool(remedy)))
+
+
+def _after_sweep(result: wb.Sweep, data: str, *, has_remedy: bool) -> Step:
+    """A setting can be trained from its scheme only if that did not follow each fold's rows."""
+    setting = result.cheapest
+    scheme, *others = set(result.evaluations[setting].schemes)
+    is_threshold = result.parameter == "threshold"
+    if others or has_remedy or result.parameter == "undersample" or (is_threshold and not setting):
+        return step("To build a model and test it fairly", "choose", data, without=["folds"])
+    flags = ["--scheme", scheme, *(["--threshold", str(setting)] if is_threshold else [])]
+    flags += ["--out", unused("model.wbm")]
+    return step("To train it at that setting", "train", data, flags=flags, without=["costs"])

@@ -8,6 +8,7 @@ import wekabridge as wb
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import StrictCommand
 from wekabridge.cli._models import model_for
+from wekabridge.cli._next import step
 from wekabridge.cli._options import Reading, Showing
 
 
@@ -27,6 +28,7 @@ def assess(
     class and costs, beside the values that its card expected.
     """
     from wekabridge.data import column_names, with_target, without_columns
+    from wekabridge.decisions import has_importances
     from wekabridge.io import load_like, warn_of_idle_options
 
     fitted: Any = model_for(model, data, reading)
@@ -37,7 +39,8 @@ def assess(
         rivals = [n for n in column_names(rows) if n.casefold() == own and n != rows.target]
         rows = without_columns(rows, rivals)
     result = wb.assess(fitted, rows, by=by, costs=costs, positive=reading.positive)
-    showing.show(result, ok=result.ok)
+    then = step("To see what it relies on", "explain", model, data, without=["costs"])
+    showing.show(result, ok=result.ok, then=then if has_importances(fitted) else None)
 
 
 @click.command(cls=StrictCommand)

@@ -8,6 +8,7 @@ import click
 
 import wekabridge as wb
 from wekabridge.cli import _options as shared
+from wekabridge.cli._next import comparing
 from wekabridge.cli._options import Reading, Showing
 
 if TYPE_CHECKING:
@@ -50,4 +51,5 @@ def learning_curve(
         positive=reading.positive,
         n_jobs=jobs,
     )
-    showing.show(result, ok=result.ok)
+    then = comparing(data, is_numeric=result.positive is None, scheme=scheme)
+    showing.show(result, ok=result.ok, then=then)

@@ -1,6 +1,6 @@
 """train and predict."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,12 +11,24 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._idle import refuse_idle
 from wekabridge.cli._modelling import Modelling, learns_from_costs, model_text
+from wekabridge.cli._next import LeadingOn, step
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_csv, print_json, tell
-from wekabridge.report import Code, Document, Paragraph, class_sentence, joined
+from wekabridge.report import (
+    Answer,
+    Code,
+    Document,
+    Paragraph,
+    class_name,
+    class_sentence,
+    joined,
+    model_name,
+    plain_text,
+    scheme_block,
+)
 
 if TYPE_CHECKING:
-    from wekabridge._arrays import Ints
+    from wekabridge._arrays import Floats, Ints
     from wekabridge.data import Dataset
     from wekabridge.jvm import Model
     from wekabridge.splits import DesignRequest
@@ -72,10 +84,12 @@ def train(
     model = evaluation.train(modelling.model(costs, reading.positive), task)
     _record_usual_share(model, task.design.training)
     save_model(model, out)  # first, so that no failure to show it loses the model
-    text, about = model_text(model), [class_sentence(task.data.target).strip()]
-    if modelling.remedy is not None or modelling.has_rule:
-        about.append(f"The positive class is {task.label}.")
-    about += task.notes
+    text, name = model_text(model), model_name(model.scheme)
+    aim_text = f"predict {task.data.target}"
+    if not task.is_numeric:
+        aim_text = f"find {class_name(task.data.target, task.label)}"
+    answer = Answer(f"Trained {name} on {len(task.data):,} rows, to {aim_text}.")
+    notes = (Paragraph(note, "note") for note in task.notes)
     values = {
         "scheme": model.scheme,
         "target": task.data.target,
@@ -83,8 +97,9 @@ def train(
         "model": text,
     }
     Showing(json).show(
-        Document("", [Code(model.scheme), Code(text), Paragraph(" ".join(about))]),
+        Document("", [answer, scheme_block(model.scheme), Code(text), *notes]),
         lambda: values | ({"threshold": model.rule.cut} if model.rule else {}),
+        then=step("To test it on held-out rows", "evaluate", data),
     )
     tell(f"Wrote {out}")
 
@@ -185,6 +200,11 @@ def predict(
         classes = fitted.header.classes
         frame = pd.DataFrame(scores, columns=[f"p_{label}" for label in classes])
         frame.insert(0, "predicted", np.array([*classes, None], dtype=object)[decisions])
+    if (column := _actual_column(rows, fitted.header.target, reading.target)) is not None:
+        frame.insert(0, "actual", to_series(rows.attributes[column], column_cells(rows, column)))
+    frame.insert(0, "row", range(len(frame)))
+    if (lines := origin_of(rows).lines) is not None:
+        frame["line"] = lines
     if reasons is not None:
         from wekabridge.decisions import Reasoner
         from wekabridge.estimators import estimator_of
@@ -193,11 +213,6 @@ def predict(
         frame = frame.join(reasoner.largest(np.arange(len(rows)), reasons))
         aim = "" if reasoner.label is None else f" for {reasoner.label}"
         notes.append(f"Reasons add to a typical row's score{aim}, {reasoner.typical_score:.3g}.")
-    if (column := _actual_column(rows, fitted.header.target, reading.target)) is not None:
-        frame.insert(0, "actual", to_series(rows.attributes[column], column_cells(rows, column)))
-    frame.insert(0, "row", range(len(frame)))
-    if (lines := origin_of(rows).lines) is not None:
-        frame["line"] = lines
     if kept is not None:
         from wekabridge.evaluation import beside
 
@@ -206,12 +221,24 @@ def predict(
         print_json(frame.assign(target=fitted.header.target))
     elif out is None:
         print_csv(frame_as_csv(frame))
-    tell(class_sentence(fitted.header.target).strip())
-    for line in filter(None, [_tally(fitted, decisions), *notes]):
-        tell(line)
+    answer = Answer((_tally(fitted, decisions) + class_sentence(fitted.header.target)).strip())
+    told: Any = Document("", [answer, *(Paragraph(note, "note") for note in notes if note)])
+    if (row := _surest_flagged(fitted, scores, decisions)) is not None:
+        then = step("For the surest of them", "explain", model, data, flags=["--row", str(row)])
+        told = LeadingOn(told, then)
+    tell(plain_text(told, None))
     if out is not None:
         save_frame(frame, out)
         tell(f"Wrote {len(frame):,} predictions to {out}")
+
+
+def _surest_flagged(model: "Model", scores: "Floats", decisions: "Ints") -> int | None:
+    """Only of a model that knows a typical row, from which to explain it."""
+    task, history = model.trained_for, model.history
+    if task is None or not (history and history.columns) or tables.has_numeric_class(model.header):
+        return None
+    rows = (decisions == task.positive).nonzero()[0]
+    return int(rows[scores[rows, task.positive].argmax()]) if len(rows) else None
 
 
 def _check_drift(model: "Model", rows: "Dataset", *, as_is: bool) -> list[str]:
@@ -229,7 +256,7 @@ def _tally(model: "Model", decisions: "Ints") -> str:
     """How many rows were flagged, beside what is usual."""
     history, task, size = model.history, model.trained_for, len(decisions)
     if tables.has_numeric_class(model.header) or not size:
-        return ""
+        return f"Predicted {size:,} rows."
     classes = model.header.classes
     if task is None:
         counts = (f"{(decisions == code).sum():,} as {label}" for code, label in enumerate(classes))

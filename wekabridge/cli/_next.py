@@ -43,6 +43,19 @@ def step(
     return Step(lead, [*words, *flags])
 
 
+def comparing(data: str, *, is_numeric: bool = False, scheme: str = "") -> Step:
+    """Which remedy suits the data or, for a numeric class, which regressor."""
+    if is_numeric:
+        flags = scheme_flags(*filter(None, [scheme]), "LinearRegression", "M5P", "RandomForest")
+        return step("To compare regressors", "compare", data, flags=flags)
+    flags = [] if scheme in ("", "J48") else ["--base", scheme]
+    return step("To compare the remedies", "compare", data, flags=flags, without=["scheme"])
+
+
+def scheme_flags(*schemes: str) -> list[str]:
+    return [word for scheme in dict.fromkeys(schemes) for word in ("--scheme", scheme)]
+
+
 def unused(name: str) -> str:
     """A file to write, such that pasting the command destroys nothing."""
     path = Path(name)

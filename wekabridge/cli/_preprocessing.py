@@ -10,13 +10,15 @@ import wekabridge as wb
 from wekabridge._errors import InputError, listed, unknown, warn
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
-from wekabridge.cli._data import notes_on_writing
+from wekabridge.cli._data import notes_on_writing, using
 from wekabridge.cli._idle import refuse_idle
+from wekabridge.cli._next import Step, scheme_flags, step
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import tell
-from wekabridge.report import Block, Document, Paragraph, Table, amount, class_sentence
+from wekabridge.report import Answer, Block, Document, Paragraph, Table, amount, class_sentence
 
 _PARAMETER = re.compile(r"\w+=")
+_FEW = 5
 
 _filters = click.option(
     "--filter",
@@ -138,7 +140,23 @@ def select(
     if out is not None:
         _save(found.reduced(), out)
         tell(f"Wrote {out}")
-    showing.show(found, ok=found.ok)
+    if len(found.selected) == len(found.ranking) > _FEW and found.merit is None and not search:
+        flags = ["--search", f"Ranker -N {_FEW}"]
+        then = step(f"To keep the first {_FEW}", "select", data, flags=flags)
+    else:
+        then = _testing(data, evaluator, search or found.search.split()[0], table)
+    showing.show(found, ok=found.ok, then=then)
+
+
+def _testing(data: str, evaluator: str, search: str, table: "wb.Dataset") -> Step:
+    from wekabridge.data import has_numeric_class
+    from wekabridge.jvm import Scheme
+
+    base = "M5P" if has_numeric_class(table) else "J48"
+    search = search.removeprefix("weka.attributeSelection.")
+    selecting = Scheme("AttributeSelectedClassifier", ("-E", evaluator, "-S", search, "-W", base))
+    flags, lead = scheme_flags(base, str(selecting)), "To test it, selecting again in each fold"
+    return step(lead, "compare", data, flags=flags, without=["folds", "seed"])
 
 
 def _filtered(data: "wb.Dataset", texts: Sequence[str], positive: str | None) -> "wb.Dataset":
@@ -173,17 +191,18 @@ def _write(data: "wb.Dataset", result: "wb.Dataset", destination: str, json: boo
     rows, columns = len(result), len(result.attributes)
     wrote = f"Wrote {rows:,} rows and {columns:,} columns to {destination}.{class_sentence(target)}"
     sizes = {"before": _class_sizes(data), "after": _class_sizes(result)}
-    account: Block = Paragraph(wrote)
+    blocks: list[Block] = [Answer(wrote)]
     if all(sizes.values()):
         lines = [
             [label, *(amount(side.get(label, 0)) for side in sizes.values())]
             for label in sizes["before"] | sizes["after"]
         ]
         unit = "total weight" if is_weighted(result) else "rows"
-        account = Table(["Class", "Before", "After"], lines, f"The {unit} of each class. {wrote}")
+        blocks.append(Table(["Class", "Before", "After"], lines, title=f"The {unit} of each class"))
     Showing(json).show(
-        Document("", [account, *(Paragraph(note, "note") for note in notes)]),
+        Document("", [*blocks, *(Paragraph(note, "note") for note in notes)]),
         lambda: sizes | {"rows": rows, "columns": columns, "target": target, "notes": notes},
+        then=using(result, destination),
     )
 
 

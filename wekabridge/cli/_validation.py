@@ -11,6 +11,7 @@ import wekabridge as wb
 from wekabridge._errors import InputError
 from wekabridge.cli import _options as shared
 from wekabridge.cli._idle import refuse_idle
+from wekabridge.cli._next import comparing, step
 from wekabridge.cli._options import Reading, Showing
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ def crosscheck(
             costs=costs or "balanced",
             positive=reading.positive,
         )
-        showing.show(both, ok=both.ok)
+        showing.show(both, ok=both.ok, then=comparing(data))
         return
     else:
         result = wb.evaluate(
@@ -96,7 +97,8 @@ def crosscheck(
             positive=reading.positive,
         )
         check = wb.crosscheck(result, rerun=rerun is not False)
-    showing.show(check, ok=check.ok)
+    then = None if data is None else step("To see how good the model is", "evaluate", data)
+    showing.show(check, ok=check.ok, then=then)
 
 
 @shared.data_command
@@ -138,4 +140,7 @@ def replay(
         costs=costs,
         positive=reading.positive,
     )
-    showing.show(replayed, ok=replayed.ok)
+    then = None
+    if isinstance(tested := replayed.evaluation, wb.Evaluation | wb.RegressionEvaluation):
+        then = comparing(data, is_numeric=isinstance(tested, wb.RegressionEvaluation))
+    showing.show(replayed, ok=replayed.ok, then=then)

@@ -129,11 +129,10 @@ def assess(
     run = _run_of(in_weka or model, task).checked()
     warn_of(run)
     result = with_subgroups(evaluation_of(run, task), subgroups)
-    if in_weka is None:
-        return cast(Evaluation, result)
-    expected = Card(in_weka).tested if own is not None and own.positive == index else {}
+    is_same_class = own is not None and own.positive == index
+    expected = Card(in_weka).tested if in_weka is not None and is_same_class else {}
     kept = {name: v for name, v in expected.items() if costs is None or "cost" not in name}
-    return cast(Evaluation, with_expected(result, kept))
+    return cast(Evaluation, with_expected(result, kept, None if own is None else own.metric))
 
 
 def _in_weka(model: Any) -> Model | None:

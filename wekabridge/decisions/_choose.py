@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -155,7 +156,7 @@ def choose(
     *outer_picks, winner = picks
     run = run_of_picks(entries, outer_picks).checked()
     warn_of(run)
-    fitted = _trained(entries[winner], task, run)
+    fitted = _trained(entries[winner], task, run, aim)
     table = _table(entries, picks, weights, absent, goal).reindex([*(recipes | entries)])
     notes = [] if winner == NO_MODEL else account_of_columns(task.data)
     if budget is not None and (spent := monotonic() - started) > 1.2 * budget:
@@ -173,8 +174,9 @@ def _checked_metric(metric: Any, costs: Any) -> Metric:
     return METRICS["total_cost"] if chosen.of_scores and chosen.needs_costs else chosen
 
 
-def _trained(entry: Entry, task: Task, tested: Run) -> Model:
+def _trained(entry: Entry, task: Task, tested: Run, metric: Metric) -> Model:
     model = train(WekaLearner(entry.scored.recipe), task)
+    model.trained_for = replace(task.trained_for, metric=metric.name)
     record_test(model, tested)
     if (scheme := parse(model.scheme, "classifier")).name == STACK:
         # A copy that is trained on other rows has to find weights of its own.

@@ -126,7 +126,7 @@ def explain(
     if data is None or getattr(estimator, "n_features_in_", 0) > _MOST_COLUMNS:
         return _tree_alone(in_weka, measure)
 
-    request = DesignRequest(_FOLDS, groups=groups, time=time, seed=seed if time is None else None)
+    request = DesignRequest(groups=groups, time=time, seed=seed if time is None else None)
     given = data if by_name is None else _rows_for(by_name, cast(Dataset, data))
     rows = request.load(given, as_is=as_is)
     is_new = by_name is not None and by_name.share_seen(rows) <= _MOST_SEEN
@@ -160,7 +160,12 @@ def explain(
         task.label,
         task.notes,
         _flagged(estimator, rows, task) if by_name is not None else None,
+        source=rows.relation,
     )
+
+
+def has_importances(model: Model) -> bool:
+    return len(feature_columns(model.header)) <= _MOST_COLUMNS
 
 
 def _flagged(estimator: Any, rows: Dataset, task: Task) -> pd.DataFrame | None:
@@ -178,14 +183,15 @@ def _for_row(estimator: Any, data: Any, row: int, positive: Any, *, as_is: bool)
             raise InputError("For a row's reasons, fit this model first.")
         estimator, data, positive, notes = estimator_of(model), rows, task.label, task.notes
     reasoner = Reasoner.of(estimator, data, positive)
-    return Explanation(None, None, "", "", reasoner.label, notes, row=reasoner.of_row(row))
+    reasons, source = reasoner.of_row(row), reasoner.rows.relation
+    return Explanation(None, None, "", "", reasoner.label, notes, row=reasons, source=source)
 
 
 def _tree_alone(model: Model | None, metric: Metric) -> Explanation:
     limit = f"Importances need data, and a model of at most {_MOST_COLUMNS} columns."
     if model is None or (root := tree_of(model)) is None:
         raise InputError(f"This model is no single tree. {limit}")
-    return Explanation(root, None, metric.title, limit)
+    return Explanation(root, None, metric.title, limit, source=model.header.relation)
 
 
 def _task_for(
@@ -203,6 +209,7 @@ def _task_for(
     if own is not None and request.groups is None and request.time is None:
         groups, time = (n if n in column_names(rows) else None for n in (own.groups, own.time))
         request = replace(request, groups=groups, time=time, seed=None if time else request.seed)
+    request = replace(request, folds=_folds_for(rows, request) if is_tested else None)
     if positive is None:
         positive = own_positive(estimator)
     if positive is None and own is not None and not has_numeric_class(rows):
@@ -223,6 +230,15 @@ def _task_for(
         return task
     kept = [find_column(name, column_names(rows)) for name in (*names, task.data.target)]
     return task.with_tables(lambda _: select_columns(rows, kept))
+
+
+def _folds_for(rows: Dataset, request: DesignRequest) -> int | None:
+    """Five, unless there are too few groups or times. The design then takes as many as it can."""
+    if request.groups is None and request.time is None:
+        return min(_FOLDS, len(rows))
+    design = request.for_training(rows)
+    most = cast(Ints, design.times).max() if design.groups is None else design.groups.max() + 1
+    return _FOLDS if most >= _FOLDS else None
 
 
 def _estimator(model: Any) -> Any:

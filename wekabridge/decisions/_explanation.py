@@ -4,23 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from wekabridge import report
 from wekabridge._errors import InputError
 from wekabridge._pickling import pickled
 from wekabridge._types import Label
+from wekabridge.evaluation import note_blocks
 from wekabridge.report import (
+    Answer,
     Block,
     Code,
     Document,
+    Folded,
     Heading,
     Medium,
-    Paragraph,
     Plot,
     Reportable,
     Table,
     TreeNode,
+    bars_size,
+    column_format,
+    data_name,
     folded_tree,
     joined,
     members,
@@ -88,6 +93,9 @@ class Explanation(Reportable):
     'petalwidth <= 0.6: Iris-setosa (50.0)'
     """
 
+    #: The name of the data.
+    _source = ""
+
     def __init__(
         self,
         root: TreeNode | None,
@@ -98,8 +106,9 @@ class Explanation(Reportable):
         notes: Sequence[str] = (),
         flagged: pd.DataFrame | None = None,
         row: RowReasons | None = None,
+        source: str = "",
     ) -> None:
-        self.flagged, self._row = flagged, row
+        self.flagged, self._row, self._source = flagged, row, source
         self.importances, self._title, self._account = importances, title, account
         self.positive, self.notes = positive, list(notes)
         self._leaves = root.leaves if root else 0
@@ -153,7 +162,7 @@ class Explanation(Reportable):
         return report.plot_tree(self._drawn, ax)
 
     def plot_importances(self, ax: Axes | None = None) -> Axes:
-        """Draw the importances of the twenty columns that matter most.
+        """Draw the importances of the columns that matter most, at most twenty.
 
         Parameters
         ----------
@@ -167,7 +176,7 @@ class Explanation(Reportable):
         """
         if self.importances is None:
             raise InputError("Importances need rows. Give explain the data too.")
-        return report.plot_importances(self.importances.head(_SHOWN_COLUMNS), self._title, ax)
+        return report.plot_importances(_largest(self.importances), self._title, ax)
 
     def plot_reasons(self, ax: Axes | None = None) -> Axes:
         """Draw the twenty largest contributions to the row's score.
@@ -184,8 +193,7 @@ class Explanation(Reportable):
         """
         if self._row is None:
             raise InputError("Reasons are those of one row. Give explain a row.")
-        table = self._row.table
-        shown = table.head(max(1, min(_SHOWN_COLUMNS, int((table.contribution != 0).sum()))))
+        shown = _worth_showing(self._row.table)
         added = shown.contribution.set_axis(shown.index + " = " + shown.value)
         return report.plot_ranking(added.rename("Contribution"), set(added.index[added > 0]), ax)
 
@@ -196,73 +204,92 @@ class Explanation(Reportable):
         return members(self, "importances tree positive notes flagged")
 
     def __document__(self, medium: Medium) -> Document:
+        source, page = data_name(self._source), medium == "page"
         if (row := self._row) is not None:
-            return Document(f"The reasons for row {row.number}", list(self._row_blocks(row)))
-        flagged = self._flagged_blocks() if medium == "page" else ()
-        return Document(
-            "What the model has learned", [*self._column_blocks(), *flagged, *self._tree_blocks()]
-        )
+            title = f"Why does row {row.number} of {source} get its score?"
+            return Document(title, list(self._row_blocks(row, page=page)))
+        blocks = [*self._column_blocks(page=page), *self._tree_blocks(page=page)]
+        notes = [*self.notes, _SHARED] if self.importances is not None else []
+        blocks += note_blocks(notes, page=page)
+        return Document(f"What does the model of {source} rely on?", blocks)
 
-    def _row_blocks(self, row: RowReasons) -> Iterator[Block]:
+    def _row_answer(self, row: RowReasons) -> Answer:
         form = ".6g" if self.positive is None else ".3g"
         if self.positive is None:
             answer = f"The model predicts {row.score:{form}} for row {row.number}"
         else:
-            called = "unclassified" if row.predicted is None else row.predicted
-            answer = f"Row {row.number} is {called}, with a score of {row.score:{form}}"
-            answer += f" for {self.positive}"
-        yield Paragraph(f"{answer}. A typical row gets {row.typical_score:{form}}.", "finding")
-        table = row.table[row.table.contribution != 0]
-        shown, rest = table.head(_SHOWN_COLUMNS), table.contribution.iloc[_SHOWN_COLUMNS:]
-        rows = [[*texts, f"{added:+.4f}"] for *texts, added in shown.itertuples()]
-        rows += [[f"{len(rest):,} more", "", "", f"{rest.sum():+.4f}"]] if len(rest) else []
-        rows.append(["Sum", "", "", f"{table.contribution.sum():+.4f}"])
-        header = ["Column", "This row", "Typical", "Contribution"]
-        yield Table(header, rows, _REASONS, text_columns=(0, 1, 2), footer=1)
-        height = 1.2 + 0.24 * len(shown)
-        yield Plot(self.plot_reasons, "Bars to the right raise the score.", (7, height))
+            called = "no class" if row.predicted is None else row.predicted
+            answer = f"The model predicts {called} for row {row.number}, with a score of "
+            answer += f"{row.score:{form}} for {self.positive}"
+        answer += f". A typical row gets {row.typical_score:{form}}."
+        for column, value, _, added in row.table.head(1).itertuples():
+            if added:
+                verb = "raises" if added > 0 else "lowers"
+                answer += f" The largest reason is {column} = {value}, which {verb} it."
+        return Answer(answer)
+
+    def _row_blocks(self, row: RowReasons, *, page: bool) -> Iterator[Block]:
+        yield self._row_answer(row)
+        table, shown = row.table[row.table.contribution != 0], _worth_showing(row.table)
+        if len(table):
+            form, rest = column_format(table.contribution), table.contribution.iloc[len(shown) :]
+            lines = list(shown.itertuples())
+            lines += [(f"{len(rest):,} more", "", "", rest.sum())] if len(rest) else []
+            lines.append(("Sum", "", "", table.contribution.sum()))
+            rows = [[*texts, f"{added:+{form}}"] for *texts, added in lines]
+            header = ["Column", "This row", "Typical", "Contribution"]
+            yield Table(
+                header, rows, _REASONS, (0, 1, 2), footer=1, title="The reasons", winners=[0]
+            )
+        yield Plot(self.plot_reasons, "Bars to the right raise the score.", bars_size(len(shown)))
         if row.path is not None:
             yield Heading("Its leaf or rule")
             yield Code("\n".join(row.path) or "otherwise")
-        yield from (Paragraph(note, "note") for note in self.notes)
+        yield from note_blocks(self.notes, page=page)
 
-    def _flagged_blocks(self) -> Iterator[Block]:
-        if self.flagged is not None and len(self.flagged):
-            rows = [[str(row), number(s), *why] for row, s, *why in self.flagged.itertuples()]
-            header = ["Row", "Score", *(f"Reason {n}" for n in range(1, len(rows[0]) - 1))]
-            yield Heading(f"The surest rows that it flags as {self.positive}")
-            yield Table(header, rows, _REASONS, text_columns=range(2, len(header)))
-
-    def _column_blocks(self) -> Iterator[Block]:
+    def _column_blocks(self, *, page: bool) -> Iterator[Block]:
         if self.importances is None:
-            yield Paragraph(self._account)
+            root = cast(TreeNode, self._drawn)
+            first = f"first tests {root.text}" if root.branches else "tests no column"
+            yield Answer(f"The model is a tree that {first}. {self._account}")
             return
-        shown = self.importances.head(_SHOWN_COLUMNS)
+        shown = _largest(self.importances)
         sure = list(shown.index[(shown.importance > 2 * shown["std"]).cummin()][:3])
-        finding = (
+        yield Answer(
             f"The model relies most on {joined(sure)}."
             if sure
             else "The largest importance is within the noise of the shuffles."
         )
-        yield Paragraph(finding, "finding")
-        rows = [[name, number(value, 4), number(std, 4)] for name, value, std in shown.itertuples()]
-        rest = len(self.importances) - len(shown)
+        form = column_format(shown.importance)
+        rows = [[name, f"{mean:{form}}", f"{std:{form}}"] for name, mean, std in shown.itertuples()]
         caption = f"{self._title} is this much worse when the column is shuffled. {self._account}"
-        yield Table(
-            ["Column", "Importance", "Std. dev."],
-            rows,
-            f"{caption} {rest} more columns have no larger importance." if rest else caption,
-        )
-        yield Plot(
-            self.plot_importances,
-            "The importances, each with its standard deviation.",
-            (7, 1.2 + 0.24 * len(shown)),
-        )
-        yield from (Paragraph(note, "note") for note in (*self.notes, _SHARED))
+        if rest := len(self.importances) - len(shown):
+            caption += f" {rest} more columns have no larger importance."
+        header, title = ["Column", "Importance", "Std. dev."], "The importance of each column"
+        yield Table(header, rows, caption, title=title, winners=range(len(sure)))
+        caption = "The importances, each with its standard deviation."
+        yield Plot(self.plot_importances, caption, bars_size(len(shown)))
+        if page and self.flagged is not None and len(self.flagged):
+            rows = [[str(row), number(s), *why] for row, s, *why in self.flagged.itertuples()]
+            header = ["Row", "Score", *(f"Reason {n}" for n in range(1, len(rows[0]) - 1))]
+            title = f"The surest rows that it flags as {self.positive}"
+            yield Table(header, rows, _REASONS, (0, *range(2, len(header))), title=title)
 
-    def _tree_blocks(self) -> Iterator[Block]:
+    def _tree_blocks(self, *, page: bool) -> Iterator[Block]:
         if self._drawn is not None and self.tree is not None:
             leaves = f"{self._leaves:,} leaves" if self._leaves > 1 else "one leaf"
             yield Heading(f"The tree, with {leaves}")
             yield Plot(self.plot_tree, _TREE, report.tree_size(self._drawn))
-            yield Code(self.tree)
+            yield Folded("The tree as text", [Code(self.tree)]) if page else Code(self.tree)
+
+
+def _largest(importances: pd.DataFrame) -> pd.DataFrame:
+    """Of many columns, those that count for nothing are left out."""
+    return importances.head(min(_SHOWN_COLUMNS, max(5, (importances.importance > 0).sum())))
+
+
+def _worth_showing(reasons: pd.DataFrame) -> pd.DataFrame:
+    """The largest contributions, without those that would be printed as zero."""
+    form = column_format(reasons.contribution)
+    visible = sum(float(f"{added:{form}}") != 0 for added in reasons.contribution)
+    return reasons.head(max(1, min(_SHOWN_COLUMNS, visible)))

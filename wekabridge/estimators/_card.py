@@ -5,22 +5,37 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from wekabridge._pickling import pickled
 from wekabridge.data import Attribute, ColumnSummary, cell_text, feature_columns, has_numeric_class
 from wekabridge.jvm import Model
-from wekabridge.metrics import METRICS, Rule, comparable_among, cost_cells
+from wekabridge.metrics import (
+    METRICS,
+    Measures,
+    Predictions,
+    Rule,
+    best_policy,
+    comparable_among,
+    cost_cells,
+    leading_among,
+)
 from wekabridge.report import (
+    Answer,
     Block,
-    Code,
     Document,
+    Heading,
     Medium,
     Paragraph,
     Reportable,
     Table,
     amount,
+    data_name,
     joined,
     members,
     metric_text,
+    model_name,
+    scheme_block,
 )
 
 if TYPE_CHECKING:
@@ -73,6 +88,9 @@ class Card(Reportable):
     ({'good': 700, 'bad': 300}, 'bad', 33.0)
     """
 
+    #: The name of the metric that it was chosen or tuned for.
+    _sought: str | None = None
+
     def __init__(self, model: Model) -> None:
         header, history, task = model.header, model.history, model.trained_for
         classes = [] if has_numeric_class(header) else header.classes
@@ -86,7 +104,7 @@ class Card(Reportable):
         self.test_mode = history and history.test_mode
         self.tested = dict(history.tested) if history else {}
         self.flagged = history and history.flagged
-        self._classes = classes
+        self._classes, self._sought = classes, task.metric if task else None
         features = [header.attributes[index] for index in feature_columns(header)]
         summaries = (history and history.columns) or [ColumnSummary()] * len(features)
         self._columns = [_described(*pair) for pair in zip(features, summaries, strict=True)]
@@ -110,42 +128,68 @@ class Card(Reportable):
         return members(self, f"{names} flagged") | {"columns": self._columns}
 
     def __document__(self, medium: Medium) -> Document:
-        return Document(f"A model of {self.target}", list(self._blocks()))
+        title = f"What is this model of {self.target} in {data_name(self.source)}?"
+        return Document(title, list(self._blocks()))
+
+    def _answer(self) -> Answer:
+        text = f"{model_name(self.scheme)} predicts {self.target}."
+        if self.trained is None:
+            return Answer(f"{text} {_UNRECORDED}")
+        if not self.tested:
+            return Answer(f"{text} It is untested: `wekabridge assess` tests it on new rows.")
+        name = leading_among(self.tested, self._sought)
+        text += f" {METRICS[name].title} in its test: {metric_text(name, self.tested[name])}"
+        if (measures := self._class_sizes()) is not None:
+            policy, trivial = best_policy(measures, name)
+            value = metric_text(name, trivial.value(name))
+            text += f", where the trivial policy of {policy.description} has {value}"
+        return Answer(f"{text}.")
+
+    def _class_sizes(self) -> Measures | None:
+        """One weighted row for each class, which is all that fixed costs and policies need."""
+        if not self.counts or any(isinstance(c, str) for row in self.costs or () for c in row):
+            return None
+        codes = np.arange(len(self._classes), dtype=np.int32)
+        weights = np.array(list(self.counts.values()), dtype=float)
+        rows = Predictions(
+            tuple(self._classes), codes, np.eye(len(codes)), codes, weights, codes * 0, codes
+        )
+        costs = None if self.costs is None else np.array(self.costs, dtype=float)
+        return Measures(rows, costs, self._classes.index(self.positive))
 
     def _blocks(self) -> Iterator[Block]:
-        yield Code(self.scheme)
-        about = f"It predicts {self.target}, and learned from the table {self.source}."
-        if self.trained is None or self.counts is None:
-            yield Paragraph(f"{about} {_UNRECORDED}")
-        else:
-            counts = [f"{count:,} of class {label}" for label, count in self.counts.items()]
-            yield Paragraph(
-                f"{about} It was trained on {self.trained:%Y-%m-%d at %H:%M} UTC, on {self.rows:,} "
-                f"rows{': ' + joined(counts) if counts else ''}."
-            )
-        if self._classes:
-            positive = "not recorded" if self.positive is None else self.positive
-            usual = "" if self.flagged is None else f" It usually flags {self.flagged:.1%} of rows."
-            yield Paragraph(f"The positive class is {positive}. {self.rule}{usual}")
+        yield self._answer()
+        if self.tested:
+            leading = leading_among(self.tested, self._sought)
+            names = dict.fromkeys([leading, *comparable_among(self.tested)])
+            rows = [[METRICS[n].title, metric_text(n, self.tested[n])] for n in names]
+            caption = f"By {self.test_mode}."
+            yield Table(["Metric", "Value"], rows, caption, title="Its test", winners=[0])
+        yield Heading("How it decides")
+        positive = "not recorded" if self.positive is None else self.positive
+        usual = "" if self.flagged is None else f" It usually flags {self.flagged:.1%} of rows."
+        aim = f"The positive class is {positive}. " if self._classes else ""
+        yield Paragraph(aim + self.rule + usual)
         if self.costs is not None:
             rows = [
                 [str(label), *(cell if isinstance(cell, str) else amount(cell) for cell in row)]
                 for label, row in zip(self._classes, self.costs, strict=True)
             ]
-            caption = "The costs. Columns are the predicted classes."
-            yield Table(["Actual", *map(str, self._classes)], rows, caption)
-        if self.tested:
-            names = comparable_among(self.tested)
-            values = [metric_text(name, self.tested[name]) for name in names]
-            titles = [METRICS[name].title for name in names]
-            yield Table(titles, [values], f"As tested by {self.test_mode}.", text_columns=())
-        elif self.trained is not None:
-            yield Paragraph("It is untested. `assess` tests it on rows that have their class.")
+            header, caption = ["Actual", *map(str, self._classes)], "Columns are the predictions."
+            yield Table(header, rows, caption, title="The costs")
+        yield scheme_block(self.scheme)
+        yield Heading("What it learned from")
+        about = f"The table {data_name(self.source)}"
+        if self.trained is not None and self.counts is not None:
+            counts = [f"{count:,} of class {label}" for label, count in self.counts.items()]
+            about += f", on {self.trained:%Y-%m-%d at %H:%M} UTC. It had {self.rows:,} rows"
+            about += f": {joined(counts)}" if counts else ""
+        yield Paragraph(f"{about}.")
         yield self._column_table()
 
     def _column_table(self) -> Table:
         def text(value: Any) -> str:
-            return "" if value is None else f"{value:.10g}" if isinstance(value, float) else value
+            return "" if value is None else _rounded(value) if isinstance(value, float) else value
 
         rows = [
             [
@@ -157,7 +201,12 @@ class Card(Reportable):
             for column in self._columns
         ]
         caption = "Typical is the median or the commonest label. Ranges omit the few most extreme."
-        return Table(["Column", "Kind", "Missing", "Typical", "Low", "High"], rows, caption, (0, 1))
+        header = ["Column", "Kind", "Missing", "Typical", "Low", "High"]
+        return Table(header, rows, caption, (0, 1), title="Its columns")
+
+
+def _rounded(value: float) -> str:
+    return amount(value) if 100 <= abs(value) < 1e15 else f"{value:.4g}"
 
 
 def _described(attribute: Attribute, summary: ColumnSummary) -> dict[str, Any]:

@@ -226,7 +226,8 @@ class ThresholdClassifier(KnowsClasses, ClassifierMixin, BaseEstimator):
             )
         self._adopt(final, aim.rule(held_out))
         if is_wekas:
-            self.estimator_._model.trained_for = TrainedFor(aim.positive, aim.costs)
+            sought = None if aim.metric is None else aim.metric.name
+            final._model.trained_for = TrainedFor(aim.positive, aim.costs, metric=sought)
             if held_out is not None:
                 record_decisions(final._model, self._rule.applied_to(held_out).predicted)
         return self

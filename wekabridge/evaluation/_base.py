@@ -10,8 +10,7 @@ from wekabridge.evaluation._notes import notes_of
 from wekabridge.evaluation._run import Run, fits_table
 from wekabridge.evaluation._subgroups import subgroup_metrics, subgroup_table
 from wekabridge.evaluation._task import Task
-from wekabridge.metrics import METRICS, comparable_among
-from wekabridge.report import Block, Paragraph, Reportable, Table, metric_text
+from wekabridge.report import Block, Reportable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +22,8 @@ _Result = TypeVar("_Result", bound="BaseEvaluation")
 class BaseEvaluation(Reportable):
     _subgroups: pd.DataFrame | None = None
     _expected: dict[str, float] | None = None
+    #: From ``assess``: the metric that the model was chosen or tuned for.
+    _sought: str | None = None
 
     def __init__(self, run: Run, task: Task | None = None, learner: Learner | None = None) -> None:
         """The task has the rows, and with the learner it can be run again. Neither is stored."""
@@ -98,18 +99,6 @@ class BaseEvaluation(Reportable):
         values = {"expected": self._expected, "subgroups": self._subgroups}
         return {name: value for name, value in values.items() if value is not None}
 
-    def _expected_blocks(self) -> Iterator[Block]:
-        if self._expected:
-            now = self._run.measures.for_positive()
-            rows = [
-                [METRICS[n].title, *(metric_text(n, v[n]) for v in (now, self._expected))]
-                for n in comparable_among(self._expected)
-            ]
-            caption = "Expected is the value on the model's card, from its test before use."
-            yield Table(["Metric", "Now", "Expected"], rows, caption)
-        elif self._expected is not None:
-            yield Paragraph("The model's card has no test to set these values beside.")
-
     def _subgroup_blocks(self) -> Iterator[Block]:
         if self._subgroups is not None:
             yield subgroup_table(self._subgroups)
@@ -122,8 +111,8 @@ def with_subgroups(result: _Result, subgroups: pd.Series | None) -> _Result:
     return result
 
 
-def with_expected(result: _Result, expected: dict[str, float]) -> _Result:
-    result._expected = expected
+def with_expected(result: _Result, expected: dict[str, float], sought: str | None) -> _Result:
+    result._expected, result._sought = expected, sought
     return result
 
 

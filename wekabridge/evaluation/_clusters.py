@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,6 +15,7 @@ from wekabridge.data import (
     Dataset,
     class_attribute,
     class_codes,
+    class_counts,
     column_names,
     feature_columns,
     origin_of,
@@ -26,7 +28,16 @@ from wekabridge.data import (
 )
 from wekabridge.jvm import FittedClusterer, Scheme
 from wekabridge.leaks import identifiers_to_leave_out, note_on_identifiers
-from wekabridge.report import Code, Document, Medium, Paragraph, Reportable
+from wekabridge.report import (
+    Answer,
+    Code,
+    Document,
+    Medium,
+    Paragraph,
+    Reportable,
+    members,
+    model_name,
+)
 
 #: Weka tries every way to give each class a cluster of its own.
 _MOST_MATCHINGS = 1e11
@@ -41,12 +52,29 @@ class Clustering(Reportable):
     clusters: Ints
     left_out: list[str]
     notes: list[str]
+    #: The share of the rows that are outside the largest class.
+    _trivial: float
 
     def __json__(self) -> dict[str, Any]:
-        return vars(self) | {"clusters": self.clusters.tolist()}
+        return members(self, "scheme target text left_out notes") | {
+            "clusters": self.clusters.tolist()
+        }
 
     def __document__(self, medium: Medium) -> Document:
-        return Document("", [Code(self.text), *(Paragraph(note, "note") for note in self.notes)])
+        notes = (Paragraph(note, "note") for note in self.notes)
+        return Document("", [self._answer(), Code(self.text), *notes])
+
+    def _answer(self) -> Answer:
+        count = len(np.unique(self.clusters[self.clusters >= 0]))
+        found = "one cluster" if count == 1 else f"{count:,} clusters"
+        text = f"{model_name(self.scheme)} found {found} in {len(self.clusters):,} rows."
+        wrong = re.search(r"^Incorrectly clustered instances :.*\s([\d.]+) +%", self.text, re.M)
+        if wrong:
+            text += (
+                f" Matched to the classes, they put {float(wrong[1]):.1f}% of the rows in the "
+                f"wrong one, where a single cluster would misplace {self._trivial:.1%}."
+            )
+        return Answer(text)
 
 
 def to_cluster(data: Dataset, target: str | int | None) -> Dataset:
@@ -76,8 +104,10 @@ def cluster(scheme: Scheme, data: Dataset, ignored: Sequence[str] = ()) -> Clust
     model = FittedClusterer.fit(scheme, features)
     clusters = model.clusters(features)
     target = None if data.target_index is None else data.target
+    trivial = np.nan
     if target is not None:
         _check_can_be_matched(clusters, class_codes(rows))
+        trivial = 1 - class_counts(rows).max() / class_counts(rows).sum()
     lines = [
         *_run_information(model, data, target),
         "\n=== Clustering model (full training set) ===\n",
@@ -91,7 +121,7 @@ def cluster(scheme: Scheme, data: Dataset, ignored: Sequence[str] = ()) -> Clust
             f"The clusters also go by {shown(features.attributes[-1].name)}. If that is a class, "
             "name it with --target to compare them with it."
         )
-    return Clustering(model.scheme, target, "\n".join(lines), clusters, left_out, notes)
+    return Clustering(model.scheme, target, "\n".join(lines), clusters, left_out, notes, trivial)
 
 
 def _check_can_be_matched(clusters: Ints, classes: Ints) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from wekabridge import report
 from wekabridge._pickling import pickled
 from wekabridge.data import find_label
+from wekabridge.evaluation._assessment import assessment
 from wekabridge.evaluation._base import BaseEvaluation
 from wekabridge.evaluation._learners import Learner
 from wekabridge.evaluation._mistakes import misclassified
@@ -236,6 +237,12 @@ class Evaluation(BaseEvaluation, Scores):
         }
 
     def __document__(self, medium: Medium) -> Document:
+        if self._expected is not None:
+            plots = [
+                Plot(self.plot_precision_recall, f"The precision-recall curve of {self.positive}."),
+                Plot(self.plot_reliability, "Whether the scores are still probabilities."),
+            ]
+            return assessment(self, plots, medium)
         return Document(f"Evaluation on {self._run.task.relation}", list(self._blocks(medium)))
 
     def _blocks(self, medium: Medium) -> Iterator[Block]:
@@ -247,7 +254,6 @@ class Evaluation(BaseEvaluation, Scores):
             yield Paragraph(f"{self.scheme}, by {self.test_mode}.{class_sentence(self.target)}")
         elif page and self._task is None and self.target is not None:
             yield Paragraph(class_sentence(self.target).strip())
-        yield from self._expected_blocks()
         yield from [Code(self.summary())] if medium == "text" else score_tables(self)
         yield from self._subgroup_blocks()
         yield from ranking_blocks(self)

@@ -21,13 +21,13 @@ from wekabridge.evaluation._models import only_regresses, own_positive
 from wekabridge.evaluation._series import EvaluationSeries
 from wekabridge.evaluation._task import Task
 from wekabridge.jvm import Split
-from wekabridge.metrics import METRICS, headline_among, titles_of
+from wekabridge.metrics import METRICS, Metric, headline_among, titles_of
 from wekabridge.report import (
+    Answer,
     Block,
     Document,
     Heading,
     Medium,
-    Paragraph,
     Plot,
     Table,
     amount,
@@ -35,12 +35,12 @@ from wekabridge.report import (
     metric_text,
 )
 from wekabridge.splits import Design, DesignRequest
+from wekabridge.statistics import corrected_t_test
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _DRAWN = ("roc_auc", "prc_auc", "recall", "correlation", "rrse")
-_TOLD = ("roc_auc", "prc_auc", "rmse")
 _SIZES = {"rows": "Training rows", "positives": "Positives"}
 
 
@@ -105,24 +105,40 @@ class LearningCurve(EvaluationSeries):
         return members(self, "ok positive points notes")
 
     def __document__(self, medium: Medium) -> Document:
-        title = f"Learning curve on {run_of(self._last).task.relation}"
+        title = f"Would more rows help {self._subject}?"
         return Document(title, list(self._blocks(page=medium == "page")))
 
-    def _blocks(self, *, page: bool) -> Iterator[Block]:
-        first, last = self.points.iloc[0], self.points.iloc[-1]
-        changes = [
-            f"{METRICS[m].title} goes from {metric_text(m, first[m])} to {metric_text(m, last[m])}"
-            for m in _TOLD
-            if m in self.points
-        ]
-        of = self.target if self.positive is None else self.positive
-        yield Paragraph(
-            f"From {first.rows:,.0f} to {last.rows:,.0f} training rows, for {of}, the "
-            f"{', and the '.join(changes)}.",
-            "finding",
+    def _answer(self) -> Answer:
+        metric = METRICS["rmse" if self.positive is None else "roc_auc"]
+        first, before, last = (self.points.iloc[at] for at in (0, -2, -1))
+        start, end = (metric_text(metric.name, point[metric.name]) for point in (first, last))
+        trivial = "where guessing gives 0.500"
+        if self.positive is None:
+            trivial = f"which is {last.rrse:.0%} of that of predicting the mean"
+        step = f"the last step, from {before.rows:,.0f} rows"
+        verdict = (
+            f"It still improved in {step}, so more rows may help."
+            if self._last_step_helps(metric)
+            else f"This test does not show a gain in {step}."
         )
-        if page:
-            yield Heading("Results")
+        return Answer(
+            f"From {first.rows:,.0f} to {last.rows:,.0f} training rows, the {metric.title} goes "
+            f"from {start} to {end}, {trivial}. "
+            f"{verdict}"
+        )
+
+    def _last_step_helps(self, metric: Metric) -> bool:
+        """By the corrected t-test on the folds."""
+        *_, before, last = self.evaluations.values()
+        gains = metric.sign * (last.per_fold[metric.name] - before.per_fold[metric.name]).dropna()
+        run = run_of(last)
+        if len(gains) < 2 or run.task.design.untestable:
+            return False
+        t, p = corrected_t_test(gains.to_numpy(), run.test_to_training)
+        return t > 0 and p < 0.05
+
+    def _blocks(self, *, page: bool) -> Iterator[Block]:
+        yield self._answer()
         sizes = {key: title for key, title in _SIZES.items() if key in self.points}
         metrics = list(self.points.columns.drop(list(sizes)))
         rows = [
@@ -130,8 +146,11 @@ class LearningCurve(EvaluationSeries):
             for name, (_, row) in zip(self._runs, self.points.iterrows(), strict=True)
         ]
         caption = f"{self._caption()} The numbers of rows are means over the splits."
-        yield Table(["Share", *sizes.values(), *titles_of(metrics)], rows, caption)
-        yield Plot(self.plot, f"The metrics of {of} as the training rows grow.")
+        header = ["Share", *sizes.values(), *titles_of(metrics)]
+        yield Table(header, rows, caption, title="The results as the training rows grow")
+        if page:
+            yield Heading("The learning curve")
+        yield Plot(self.plot, "A curve that has gone flat gains little from more rows.")
         yield from self._closing_blocks(page=page)
 
 

@@ -63,7 +63,9 @@ def train(model: Any, task: Task) -> Model:
     if trained is None:
         raise InputError(f"{name_of(model)} is trained in Python, so it is no Weka model.")
     trained.header = with_memory(trained.header, memory_of(task.data))
-    trained.trained_for, trained.history = task.trained_for, History.of(task.design.training)
+    sought = None if trained.trained_for is None else trained.trained_for.metric
+    trained.trained_for = replace(task.trained_for, metric=sought)
+    trained.history = History.of(task.design.training)
     return trained
 
 

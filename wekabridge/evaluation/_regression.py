@@ -9,6 +9,7 @@ import numpy as np
 
 from wekabridge import report
 from wekabridge._pickling import pickled
+from wekabridge.evaluation._assessment import assessment
 from wekabridge.evaluation._base import BaseEvaluation
 from wekabridge.evaluation._evaluation import Evaluation
 from wekabridge.evaluation._learners import Learner
@@ -157,6 +158,8 @@ class RegressionEvaluation(BaseEvaluation):
         }
 
     def __document__(self, medium: Medium) -> Document:
+        if self._expected is not None:
+            return assessment(self, numeric_plots(self), medium)
         title = f"Predicting {self.target} in {self._run.task.relation}"
         return Document(title, list(self._blocks(medium)))
 
@@ -175,7 +178,6 @@ class RegressionEvaluation(BaseEvaluation):
             row = [metric_text(*item) for item in values.items()]
             caption = "RAE and RRSE are the two errors relative to those of predicting the mean."
             yield Table(titles_of(values), [row], caption, text_columns=())
-        yield from self._expected_blocks()
         yield from self._subgroup_blocks()
         yield from numeric_plots(self)
         yield from closing_blocks({"The model": self._run}, self.notes, self._task, page=page)

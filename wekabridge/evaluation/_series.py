@@ -12,7 +12,7 @@ from wekabridge.evaluation._evaluation import Evaluation
 from wekabridge.evaluation._notes import gathered, notes_of
 from wekabridge.evaluation._run import Run
 from wekabridge.evaluation._sections import closing_blocks, sliders_for
-from wekabridge.report import Block, Reportable, Sliders, class_sentence
+from wekabridge.report import Block, Reportable, Sliders, class_name, data_name, model_name
 
 
 @pickled
@@ -56,11 +56,19 @@ class EvaluationSeries(Reportable):
         )
         return [*shared, *gathered(own)]
 
+    @property
+    def _subject(self) -> str:
+        """The model and the data, for a title."""
+        run = run_of(self._last)
+        return f"{model_name(run.schemes[0])} on {data_name(run.task.relation)}"
+
     def _caption(self) -> str:
         mode = self._last.test_mode
-        start = "From" if self.positive is None else f"For the class {self.positive}, from"
-        about = f"{start} the pooled predictions of {mode}."
-        return about + class_sentence(self.target)
+        if self.positive is None:
+            return f"For {self.target}, from the pooled predictions of {mode}."
+        return (
+            f"For {class_name(self.target, self.positive)}, from the pooled predictions of {mode}."
+        )
 
     def _sliders(self) -> Sliders:
         return sliders_for(self._runs, list(self._runs)[-1])

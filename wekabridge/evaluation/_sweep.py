@@ -12,8 +12,9 @@ from wekabridge import report
 from wekabridge.evaluation._evaluation import Evaluation
 from wekabridge.evaluation._sections import sliders_for
 from wekabridge.evaluation._series import EvaluationSeries
-from wekabridge.metrics import Measures, area_under, measures_of, titles_of
+from wekabridge.metrics import Measures, area_under, best_policy, measures_of, titles_of
 from wekabridge.report import (
+    Answer,
     Block,
     Document,
     Heading,
@@ -33,9 +34,7 @@ if TYPE_CHECKING:
 
 OPTIMISM = (
     "A setting picked on these folds looks better on them than it will on new data. For a fair "
-    "estimate, tune it inside the folds: "
-    "evaluate(GridSearchCV(model, grid, cv=WekaKFold(5)), data), "
-    "or TunedThresholdClassifierCV for a threshold."
+    "estimate, tune it inside the folds, as `wekabridge choose` and GridSearchCV do."
 )
 
 
@@ -144,25 +143,33 @@ class Sweep(EvaluationSeries):
         return members(self, names) | {"notes": self.notes, "test_mode": self._last.test_mode}
 
     def __document__(self, medium: Medium) -> Document:
-        return Document(f"Sweep of {self.parameter}", list(self._blocks(page=medium == "page")))
+        title = f"Which {self.parameter} suits {self._subject}?"
+        return Document(title, list(self._blocks(page=medium == "page")))
+
+    def _answer(self) -> Answer:
+        measures, least = measures_of(self._last), self.points.total_cost.min()
+        is_priced = measures.costs is not None
+        policy, trivial = best_policy(measures, "total_cost" if is_priced else "accuracy")
+        bar = _point(trivial)["total_cost"]
+        found, verb = (
+            ("costs least", "costs") if is_priced else ("makes the fewest errors", "makes")
+        )
+        return Answer(
+            f"On these folds, {self._name(self.cheapest)} {found}: {amount(least)}. "
+            f"{'That is no gain: the' if least >= bar else 'The'} trivial policy of "
+            f"{policy.description} {verb} {amount(bar)}."
+        )
 
     def _blocks(self, *, page: bool) -> Iterator[Block]:
-        least = amount(self.points.total_cost.min())
-        price = (
-            f"{least} errors"
-            if measures_of(self._last).costs is None
-            else f"a total cost of {least}"
-        )
-        yield Paragraph(
-            f"The cheapest setting on these folds is {self.parameter} = {self.cheapest}, with "
-            f"{price}. The ROC curve through the points has an area of {number(self.roc_auc)}, and "
-            f"its convex hull {number(self.hull_auc)}. Precision and recall break even at "
-            f"{number(self.breakeven)}.",
-            "finding",
-        )
-        if page:
-            yield Heading("Operating points")
+        yield self._answer()
         yield self._table()
+        if page:
+            yield Heading("The settings as a ROC curve")
+        yield Paragraph(
+            f"The ROC curve through the points has an area of {number(self.roc_auc)}, and its "
+            f"convex hull {number(self.hull_auc)}. Precision and recall break even at "
+            f"{number(self.breakeven)}."
+        )
         yield Plot(self.plot_roc, f"Each value of {self.parameter} as a point of a ROC curve.")
         yield Plot(self.plot_metrics, f"The metrics of {self.positive} at each value.")
         yield from self._closing_blocks(page=page)
@@ -184,7 +191,8 @@ class Sweep(EvaluationSeries):
             for value, row in self.points.iterrows()
         ]
         header = [self.parameter, *(titles[m] for m in metrics), "On hull"]
-        return Table(header, rows, self._caption())
+        title, cheapest = "The results at each setting", int(self.points.total_cost.argmin())
+        return Table(header, rows, self._caption(), title=title, winners=[cheapest])
 
 
 def _point(measures: Measures) -> dict[str, float]:

@@ -35,6 +35,7 @@ from wekabridge.io import load
 from wekabridge.leaks import find_leaks, identifiers, identifiers_to_leave_out, note_on_identifiers
 from wekabridge.metrics import positive_class
 from wekabridge.report import (
+    Answer,
     Block,
     Document,
     Heading,
@@ -43,6 +44,8 @@ from wekabridge.report import (
     Plot,
     Reportable,
     Table,
+    class_name,
+    data_name,
     number,
 )
 
@@ -239,34 +242,22 @@ class Profile(Reportable):
         )
 
     def __document__(self, medium: Medium) -> Document:
-        notes = [Paragraph(note, "note") for note in self.notes]
-        return Document(f"Profile of {self._data.relation}", [*self._blocks(), *notes])
+        (first, *advice), page = self.advice, medium == "page"
+        count, total = self.counts.iloc[self._positive], self.counts.sum()
+        answer = (
+            f"Of {total:,} rows, {count:,} ({count / total:.1%}) have "
+            f"{class_name(self.target, self.positive)}, the positive class. {first}"
+        )
+        blocks: list[Block] = [Answer(answer), *self._tables()]
+        for heading, lines in (("What follows", advice), ("What could mislead", self.notes)):
+            blocks += [Heading(heading)] if page and lines else []
+            blocks += [Paragraph(line, "note") for line in lines]
+        blocks += [Heading("Size and overlap")] if page else []
+        title = f"How imbalanced is {data_name(self._data.relation)}?"
+        return Document(title, [*blocks, *self._plots()])
 
-    def _blocks(self) -> Iterator[Block]:
-        data, total = self._data, int(self.counts.sum())
-        missing = self.missing
-        gaps = (
-            f"{missing.sum():,} in {len(missing)} column(s), most in {missing.idxmax()}"
-            if len(missing)
-            else "none"
-        )
-        yield Table(
-            ["Measure", "Value"],
-            [
-                ["Rows, columns", f"{len(data):,}, {len(data.attributes):,}"],
-                ["Imbalance, 1:M", f"1:{self.ratio:.1f}"],
-                ["(base:peak)", f"({self.base}:{self.peak})"],
-                [
-                    "(μ, σ) of the class sizes",
-                    f"({self.mean:.1f}, {self.std:.1f}), with the population σ",
-                ],
-                ["Majority baseline", f"{self.majority_baseline:.1%}"],
-                ["Missing values", gaps],
-                ["Class column", self.target],
-                ["Positive class", str(self.positive)],
-            ],
-            text_columns=(0, 1),
-        )
+    def _tables(self) -> Iterator[Table]:
+        data, total, missing = self._data, int(self.counts.sum()), self.missing
         overlap, disjuncts, rows = self.overlap, self.disjuncts, []
         for label, count in self.counts.items():
             shares = [number(share, 2) for share in overlap.loc[label]] if count else [""] * 4
@@ -275,19 +266,33 @@ class Profile(Reportable):
             rows.append([str(label), f"{count:,}", f"{count / total:.1%}", *shares, found])
         caption = (
             "Safe, borderline, rare and outlier rows have 4-5, 2-3, 1 and 0 rows of their own "
-            "class "
-            f"among their 5 nearest. Disjuncts are the sizes of sub-clusters. {self.sampling}"
+            f"class among their 5 nearest. Disjuncts are the sizes of sub-clusters. {self.sampling}"
         )
-        yield Table(
-            ["Class", "Rows", "Share", "Safe", "Borderline", "Rare", "Outlier", "Disjuncts"],
-            rows,
-            caption,
-            (0, 7),
+        header = ["Class", "Rows", "Share", "Safe", "Borderline", "Rare", "Outlier", "Disjuncts"]
+        title = "The classes and their overlap"
+        yield Table(header, rows, caption, (0, 7), title=title, winners=[self._positive])
+        gaps = (
+            f"{missing.sum():,} in {len(missing)} column(s), most in {missing.idxmax()}"
+            if len(missing)
+            else "none"
         )
+        rows = [
+            ["Rows, columns", f"{len(data):,}, {len(data.attributes):,}"],
+            ["Imbalance, 1:M", f"1:{self.ratio:.1f}"],
+            ["(base:peak)", f"({self.base}:{self.peak})"],
+            [
+                "(μ, σ) of the class sizes",
+                f"({self.mean:.1f}, {self.std:.1f}), with the population σ",
+            ],
+            ["Missing values", gaps],
+            ["Class column", self.target],
+        ]
+        yield Table(["Measure", "Value"], rows, text_columns=(0, 1), title="The table as a whole")
+
+    def _plots(self) -> Iterator[Plot]:
         size = _tall_enough(len(self.counts))
         yield Plot(self.plot_balance, "The size of each class.", size)
         yield Plot(self.plot_overlap, "How far each class overlaps the others.", size)
-        yield from (Paragraph(line, "note") for line in self.advice)
 
 
 def profile(data: DataLike, *, positive: Label | None = None) -> Profile:
@@ -319,7 +324,8 @@ def _tall_enough(classes: int) -> tuple[float, float]:
 
 def profile_section(data: Dataset, positive: Any) -> list[Block]:
     """The profile as a part of another result's page."""
-    return [Heading("The data"), *Profile(data, positive)._blocks()]
+    found = Profile(data, positive)
+    return [Heading("The data"), *found._tables(), *found._plots()]
 
 
 def map_of(profile: Profile) -> Floats:

@@ -68,8 +68,8 @@ def _check_can_cluster(clusterer: Any, name: str, features: Dataset) -> None:
         if columns and not can(getattr(kinds, f"{kind.upper()}_ATTRIBUTES")):
             flags = " ".join(type_flag(column, "ignore") for column in columns)
             raise InputError(
-                f"{name} cannot use {kind} columns. Leave them out with {flags}, or turn them "
-                f"into numbers: FilteredClusterer -F {cure} -W {name}."
+                f"{name} cannot use {kind} columns. Drop them from X (on the command line, "
+                f"{flags}), or turn them into numbers: FilteredClusterer -F {cure} -W {name}."
             )
 
 

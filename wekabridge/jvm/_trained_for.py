@@ -17,6 +17,8 @@ class TrainedFor:
     #: The columns that gave the rows' groups or times, and so were not learned from.
     groups: str | None = None
     time: str | None = None
+    #: The name of the metric that it was chosen or tuned for.
+    metric: str | None = None
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -24,9 +26,12 @@ class TrainedFor:
             "costs": costs_as_json(self.costs),
             "groups": self.groups,
             "time": self.time,
+            "metric": self.metric,
         }
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> TrainedFor:
         costs = costs_from_json(values["costs"])
-        return cls(values["positive"], costs, values["groups"], values["time"])
+        return cls(
+            values["positive"], costs, values["groups"], values["time"], values.get("metric")
+        )

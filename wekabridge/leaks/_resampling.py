@@ -12,6 +12,10 @@ from wekabridge._arrays import Floats, Ints
 from wekabridge.data import Dataset, class_codes
 
 _SUPERVISED = re.compile(r"(?:weka\.filters\.supervised\.\w+|wekabridge\.filters)\.([A-Z]\w*)")
+#: Weka files these under supervised selection, though they never see the class.
+_BLIND = re.compile(
+    r"AttributeSelection-Eweka\.attributeSelection\.(?:PrincipalComponents|LatentSemanticAnalysis)\b"
+)
 _HARMLESS = ("ClassOrder", "NominalToBinary", "StratifiedRemoveFolds")
 _FEWEST_ROWS = 40
 #: Of a class's rows, so many must show a sign. The highest share in an honest table was 0.19.
@@ -25,7 +29,8 @@ _SIMPLE_FRACTIONS = np.unique([n / d for d in range(2, 21) for n in range(1, d)]
 
 def leaking_filters(relation: str) -> list[str]:
     """The filters in a relation name that look at the class."""
-    return list(dict.fromkeys(n for n in _SUPERVISED.findall(relation) if n not in _HARMLESS))
+    names = _SUPERVISED.findall(_BLIND.sub("", relation))
+    return list(dict.fromkeys(name for name in names if name not in _HARMLESS))
 
 
 def interpolated_class(data: Dataset, columns: Sequence[int], order: Ints) -> int | None:

@@ -32,7 +32,11 @@ from ._expressions import column_numbers as column_numbers, with_columns_as as w
 from ._numbers import NumericPredictions as NumericPredictions, mean_class as mean_class
 from ._outcome import Outcome as Outcome
 from ._own import as_metric as as_metric, make_metric as make_metric
-from ._policies import Policy as Policy, trivial_policies as trivial_policies
+from ._policies import (
+    Policy as Policy,
+    best_policy as best_policy,
+    trivial_policies as trivial_policies,
+)
 from ._positive import (
     default_positive as default_positive,
     note_on_default_positive as note_on_default_positive,
@@ -80,6 +84,7 @@ from ._table import (
     comparable_among as comparable_among,
     find_metric as find_metric,
     headline_among as headline_among,
+    leading_among as leading_among,
     metric_named as metric_named,
     titles_of as titles_of,
 )

@@ -125,6 +125,13 @@ def comparable_among(names: Collection[str]) -> list[str]:
     return ["average_cost" if name == "total_cost" else name for name in headline_among(names)]
 
 
+def leading_among(names: Collection[str], sought: str | None) -> str:
+    """The metric that a trained model is judged by. ``sought`` is what it was tuned for."""
+    if "correlation" in names:
+        return "rmse"
+    return next(n for n in ("average_cost", sought, "balanced_accuracy") if n and n in names)
+
+
 def check_fits_class(metric: Metric, *, is_numeric: bool) -> None:
     if metric.kind == ("nominal" if is_numeric else "numeric"):
         other = "a class with labels" if is_numeric else "a numeric class"

@@ -4,4 +4,8 @@ from ._select import (
     checked_again as checked_again,
     select_attributes as select_attributes,
 )
-from ._selection import Selection as Selection
+from ._selection import (
+    Selection as Selection,
+    ranking_plot as ranking_plot,
+    relation_of as relation_of,
+)

@@ -10,19 +10,23 @@ from wekabridge import report
 from wekabridge._errors import InputError, listed
 from wekabridge._pickling import pickled
 from wekabridge.data import Dataset, column_names, select_columns
-from wekabridge.evaluation import Agreement, Task, note_blocks, precise, version_list
+from wekabridge.evaluation import Agreement, Task, note_blocks, version_list
 from wekabridge.jvm import Selector, build, spelled_out
 from wekabridge.preprocessing._filtering import apply_filters
 from wekabridge.report import (
+    Answer,
     Block,
     Code,
     Document,
-    Heading,
+    Folded,
     Medium,
     Paragraph,
     Plot,
     Reportable,
     Table,
+    bars_size,
+    column_format,
+    data_name,
     members,
 )
 
@@ -163,30 +167,64 @@ class Selection(Reportable):
         }
 
     def __document__(self, medium: Medium) -> Document:
-        return Document(f"Selecting attributes for {self.target}", list(self._blocks(medium)))
+        title = f"Which columns of {data_name(relation_of(self))} tell most about {self.target}?"
+        if self._makes_columns:
+            title = f"Which new columns sum up {data_name(relation_of(self))}?"
+        return Document(title, list(self._blocks(medium)))
+
+    @property
+    def _makes_columns(self) -> bool:
+        return "Attribute Transformer" in self._text
+
+    def _answer(self) -> tuple[Answer, list[str]]:
+        """With the columns that it names."""
+        name, total = self.evaluator.split()[0].rpartition(".")[2], len(self.ranking)
+        if self._makes_columns:
+            return Answer(f"{name} made {len(self.selected):,} new columns."), []
+        if self.merit is None and len(self.selected) == total > 0:
+            top = list(self.ranking.index[:3])
+            return Answer(f"Of {total:,} columns, {name} ranks these first: {listed(top)}."), top
+        found = f"selects {len(self.selected):,}: {listed(self.selected)}"
+        text = f"Of {total:,} columns, {name} {found if self.selected else 'selects none'}."
+        return Answer(text), self.selected
 
     def _blocks(self, medium: Medium) -> Iterator[Block]:
-        page, chosen = medium == "page", set(self.selected)
-        if medium == "text":
-            yield Code(self._text)
-        else:
-            yield Paragraph(
-                f"On all rows, Weka selected {len(chosen):,} of {len(self.ranking):,} columns: "
-                f"{listed(self.selected) or 'none'}.",
-                "finding",
-            )
-            rows = [
-                [str(name), precise(value), "yes" if name in chosen else ""]
-                for name, value in self.ranking.items()
-            ]
-            yield Table(["Column", str(self.ranking.name), "Selected"], rows, text_columns=(0, 2))
+        page, (answer, named) = medium == "page", self._answer()
+        yield answer
+        yield from [Code(self._text)] if medium == "text" else self._tables(named)
         if len(self.ranking):
-            yield Plot(self.plot_ranking, "The best columns. Those in colour were selected.")
+            yield ranking_plot(self)
         yield from note_blocks(self.notes, page=page)
-        yield Paragraph(self.confirmation, "" if self.ok else "alert")
+        check = Paragraph(self.confirmation, "" if self.ok else "alert")
+        yield Folded("The check", [check]) if page and self.ok else check
         if page:
-            yield from (Heading("Weka's output"), Code(self._text))
-            yield Paragraph(f"Versions: {version_list(self.versions)}.")
+            versions = Paragraph(f"Versions: {version_list(self.versions)}.")
+            yield Folded("Weka's output", [Code(self._text), versions])
+
+    def _tables(self, named: list[str]) -> Iterator[Block]:
+        """A long ranking keeps its named columns in sight, and folds the rest."""
+        ranking = self.ranking
+        form = "d" if ranking.dtype.kind == "i" else column_format(ranking)
+
+        def table(part: pd.Series, title: str) -> Table:
+            rows = [[str(name), f"{value:{form}}"] for name, value in part.items()]
+            winners = {at for at, name in enumerate(part.index) if name in named}
+            return Table(["Column", str(ranking.name)], rows, title=title, winners=winners)
+
+        is_shown = ranking.index.isin([*named, *ranking.index[:_MOST_BARS]])
+        yield table(ranking[is_shown], "The columns, best first")
+        if rest := (~is_shown).sum():
+            yield Folded(f"{rest:,} more columns", [table(ranking[~is_shown], "The rest")])
+
+
+def ranking_plot(found: Selection) -> Plot:
+    size = bars_size(min(_MOST_BARS, len(found.ranking)))
+    return Plot(found.plot_ranking, "The best columns. Those in colour were selected.", size)
+
+
+def relation_of(found: Selection) -> str:
+    """A pickled selection has it only in its text."""
+    return found._text.partition("\nRelation:")[2].partition("\n")[0].strip()
 
 
 def rows_of(found: Selection) -> Dataset:

@@ -1,4 +1,7 @@
-from ._cost_blocks import cost_matrix_blocks as cost_matrix_blocks
+from ._cost_blocks import (
+    confusion_blocks as confusion_blocks,
+    cost_matrix_blocks as cost_matrix_blocks,
+)
 from ._data_blocks import imbalance_text as imbalance_text, preview as preview
 from ._document import (
     Answer as Answer,
@@ -19,6 +22,7 @@ from ._document import (
     Steps as Steps,
     Table as Table,
     amount as amount,
+    class_name as class_name,
     class_sentence as class_sentence,
     column_format as column_format,
     data_name as data_name,
@@ -27,9 +31,11 @@ from ._document import (
     model_name as model_name,
     number as number,
     printable as printable,
+    scheme_block as scheme_block,
 )
 from ._json import as_json as as_json, members as members
 from ._model_plots import (
+    bars_size as bars_size,
     plot_importances as plot_importances,
     plot_ranking as plot_ranking,
     plot_tree as plot_tree,

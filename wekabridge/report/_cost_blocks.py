@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wekabridge.metrics import Scores, cost_cells, measures_of
 from wekabridge.report._document import Block
@@ -16,3 +17,11 @@ def cost_matrix_blocks(scores: Scores) -> Iterator[Block]:
     if measures.costs is not None and len(measures.sizes) <= _MOST_CLASSES:
         caption = "The costs. Columns are the predicted classes."
         yield _matrix_table(scores, cost_cells(measures.costs), caption)
+
+
+def confusion_blocks(scores: Scores) -> Iterator[Block]:
+    measures = measures_of(scores)
+    if len(measures.sizes) <= _MOST_CLASSES:
+        matrix = measures.confusion / measures.repeats
+        table = _matrix_table(scores, matrix, "Columns are the predicted classes.")
+        yield replace(table, title="The confusion matrix")

@@ -209,16 +209,25 @@ def data_name(relation: str) -> str:
 
 def model_name(scheme: str) -> str:
     """A command line in a few words, such as "Vote of J48 and IBk"."""
-    names = re.findall(
-        r"\bweka(?:bridge)?\.(?:classifiers|clusterers)\.(?:[a-z]\w*\.)*(\w+)", scheme
-    )
-    outer, *inner = dict.fromkeys(names) or [scheme.partition("(")[0].partition(" ")[0]]
+    name = r"weka(?:bridge)?\.(?:classifiers|clusterers)\.(?:[a-z]\w*\.)*(\w+)"
+    outer, *bases = re.findall(name, scheme) or [re.split(r"[( ]", scheme)[0]]
+    inner = list(dict.fromkeys(re.findall(rf'-B "?{name}', scheme) or bases[-1:]))
     return f"{outer} of {joined(inner)}" if inner else outer
 
 
+def scheme_block(scheme: str) -> Block:
+    """A command line that is too long to read is folded."""
+    return Code(scheme) if len(scheme) <= 200 else Folded("Its command line", [Code(scheme)])
+
+
 def class_sentence(target: str | None) -> str:
-    """A sentence to append; empty if the class column is not known, as for bare predictions."""
-    return "" if target is None else f" The class column is {target}."
+    """A sentence to append; empty if the column is not known, or its name says it already."""
+    return "" if target in (None, "class") else f" The class column is {target}."
+
+
+def class_name(target: str | None, label: Any) -> str:
+    """A class with its column, such as "Attrition = Yes"."""
+    return f"the class {label}" if target in (None, "class") else f"{target} = {label}"
 
 
 def amount(value: float) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import textwrap
+import re
 from collections.abc import Collection
 from itertools import cycle
 from typing import TYPE_CHECKING
@@ -28,6 +28,16 @@ def tree_size(root: TreeNode) -> tuple[float, float]:
 def _extent(node: TreeNode) -> tuple[int, int]:
     parts = [_extent(child) for _, child in node.branches]
     return sum(ends for ends, _ in parts) or 1, max((depth + 1 for _, depth in parts), default=0)
+
+
+def _lines(text: str, width: int) -> list[str]:
+    """At most two. A long name is broken between its words, as in YearsAt|Company, or else cut."""
+    lines = [""]
+    for word in re.split(r"(?<=[ _./-])(?=[^\d ])|(?<=[a-z])(?=[A-Z])|(?<= )(?=\d)", text):
+        if lines[-1] and len(lines[-1] + word.rstrip()) > width and len(lines) < 2:
+            lines.append("")
+        lines[-1] += word
+    return [literal(line, width) for line in lines]
 
 
 def plot_tree(root: TreeNode, ax: Axes | None) -> Axes:
@@ -62,8 +72,8 @@ def plot_tree(root: TreeNode, ax: Axes | None) -> Axes:
             "edgecolor": colours.get(outcome, "black"),
             "linestyle": "--" if node.is_folded else "-",
         }
-        lines = textwrap.wrap(node.text, _TEST if rows else _LEAF, max_lines=2, placeholder="…")
-        text = "\n".join(literal(line) for line in lines)
+        lines = _lines(node.text, _TEST if rows else _LEAF)
+        text = "\n".join(lines)
         ax.text(
             x,
             y,
@@ -78,6 +88,11 @@ def plot_tree(root: TreeNode, ax: Axes | None) -> Axes:
     ax.set(xlim=(-1, _LEVEL * levels + _LEAF), ylim=(ends - 0.4, -0.6))
     ax.set_axis_off()
     return ax
+
+
+def bars_size(count: int) -> tuple[float, float]:
+    """The inches that so many named bars need."""
+    return 5.9, 1 + 0.25 * max(count, 3)
 
 
 def plot_importances(table: pd.DataFrame, title: str, ax: Axes | None) -> Axes:

@@ -99,5 +99,6 @@ def threshold_axis(ax: Axes, share: float) -> None:
 
 
 def named_rows(ax: Axes, names: Sequence[Any]) -> None:
-    ax.set_yticks(range(len(names)), literals(names), fontsize=min(10, 170 / len(names)))
+    points = 72 * 0.7 * ax.figure.bbox.height / ax.figure.dpi / len(names)
+    ax.set_yticks(range(len(names)), literals(names), fontsize=min(10, 0.8 * points))
     ax.set_ylim(len(names) - 0.5, -0.5)

@@ -35,10 +35,14 @@ from wekabridge.evaluation import (
 from wekabridge.jvm import Scheme, parse
 from wekabridge.leaks import identifiers_to_leave_out, leaking_filters
 from wekabridge.metrics import METRICS, measures_of, titles_of
+from wekabridge.preprocessing import ranking_plot, relation_of
 from wekabridge.report import (
+    Answer,
     Block,
     Code,
     Document,
+    Folded,
+    Heading,
     Medium,
     Paragraph,
     Plot,
@@ -46,8 +50,10 @@ from wekabridge.report import (
     Sliders,
     Table,
     class_sentence,
+    data_name,
     joined,
     members,
+    model_name,
     number,
 )
 from wekabridge.schemes import filtered
@@ -155,28 +161,32 @@ class Replay(Reportable):
         )
 
     def __document__(self, medium: Medium) -> Document:
-        return Document("Replay of a Weka result", list(self._blocks(medium)))
+        title = f"Does Weka's result on {data_name(self._relation)} hold when it is run again?"
+        return Document(title, [Answer(self.summary(), ok=self.ok), *self._blocks(medium)])
+
+    @property
+    def _relation(self) -> str:
+        return run_of(self.evaluation).task.relation
 
     def _value_blocks(self, *, page: bool) -> Iterator[Block]:
-        listed_rows = self.table if page else self.table[~self.table.matches]
-        if len(listed_rows):
+        def table(values: pd.DataFrame, title: str) -> Table:
             rows = [
-                [name, test, text, precise(value), "yes" if same else "NO"]
-                for test, name, text, value, same in listed_rows.itertuples(index=False)
+                [name, test, text, _like(text, value)]
+                for test, name, text, value, _ in values.itertuples(index=False)
             ]
-            yield Table(
-                ["Metric", "Test", "Printed", "Replayed", "Matches"], rows, text_columns=(0, 1)
+            header = ["Metric", "Test", "Printed", "Replayed"]
+            return Table(header, rows, text_columns=(0, 1), title=title)
+
+        same, other = self.table[self.table.matches], self.table[~self.table.matches]
+        if len(other):
+            yield table(other, "The values that are not reproduced")
+        if page and len(same):
+            yield Folded(
+                f"The {len(same):,} reproduced values", [table(same, "Printed and replayed")]
             )
 
     def _blocks(self, medium: Medium) -> Iterator[Block]:
         page = medium != "text"
-        verdict = Paragraph(self.summary(), "finding" if self.ok else "alert")
-        if page:
-            yield verdict
-        yield Paragraph(
-            f"Replayed {self.evaluation.scheme} by {self.evaluation.test_mode}."
-            + class_sentence(self.evaluation.target)
-        )
         yield from self._value_blocks(page=page)
         runs = {"The model": self.evaluation}
         if self.without_leak is not None:
@@ -189,12 +199,16 @@ class Replay(Reportable):
                 [name, *(number(run_of(run).measures.value(m)) for m in metrics)]
                 for name, run in runs.items()
             ]
-            yield Table(
-                ["Run", *titles_of(metrics)],
-                rows,
-                f"For {self._subject}. The second row's scheme follows.",
-            )
+            caption = f"For {self._subject}. The second row's scheme follows."
+            header, title = ["Run", *titles_of(metrics)], "With and without the leak"
+            yield Table(header, rows, caption, title=title, winners=[1])
             yield Code(self.without_leak.scheme)
+        if page:
+            yield Heading("What was run again")
+        yield Paragraph(
+            f"Replayed {model_name(self.evaluation.scheme)} by {self.evaluation.test_mode}."
+            + class_sentence(self.evaluation.target)
+        )
         yield from (Paragraph(note, "note") for note in self.notes)
         if isinstance(self.evaluation, RegressionEvaluation):
             yield from numeric_plots(self.evaluation)
@@ -202,7 +216,15 @@ class Replay(Reportable):
             yield Plot(partial(report.plot_roc, runs), f"ROC curves of {self.evaluation.positive}.")
             measured = {name: measures_of(run) for name, run in runs.items()}
             yield from slider_blocks(Sliders(measured), page=medium == "page")
-        yield from provenance_blocks({"The model": run_of(self.evaluation)}) if page else [verdict]
+        if page:
+            yield from provenance_blocks({"The model": run_of(self.evaluation)})
+
+
+def _like(printed: str, value: float | None) -> str:
+    """With two more decimals than Weka printed, which is enough to see a difference."""
+    if value is None or value != value or float(value).is_integer():
+        return precise(value)
+    return number(value, len(printed.partition(".")[2].rstrip("% ")) + 2)
 
 
 @pickled
@@ -214,24 +236,28 @@ class SelectionReplay(Replay):
     def __json__(self) -> dict[str, Any]:
         return members(self, "ok table notes") | members(self.evaluation, "target selected")
 
+    @property
+    def _relation(self) -> str:
+        return relation_of(self.evaluation)
+
     def _blocks(self, medium: Medium) -> Iterator[Block]:
         found = self.evaluation
-        yield Paragraph(
-            f"Replayed {found.evaluator} with {found.search}." + class_sentence(found.target)
-        )
         yield from self._value_blocks(page=medium != "text")
+        names = (line.split()[0].rpartition(".")[2] for line in (found.evaluator, found.search))
+        yield Paragraph(f"Replayed {' with '.join(names)}.{class_sentence(found.target)}")
         yield from (Paragraph(note, "note") for note in self.notes)
-        yield Plot(found.plot_ranking, "The best columns. Those in colour were selected.")
-        yield Paragraph(self.summary(), "finding" if self.ok else "alert")
+        yield ranking_plot(found)
 
 
 @pickled
 class ClusteringReplay(Replay):
     """Of a clustering, which has no ``evaluation``."""
 
-    def __init__(self, table: pd.DataFrame, scheme: str, notes: list[str]) -> None:
+    _relation = ""
+
+    def __init__(self, table: pd.DataFrame, scheme: str, notes: list[str], relation: str) -> None:
         super().__init__(table, cast(Any, None), None, notes)
-        self.scheme = scheme
+        self.scheme, self._relation = scheme, relation
 
     @property
     def ok(self) -> bool:
@@ -241,10 +267,9 @@ class ClusteringReplay(Replay):
         return members(self, "ok table notes scheme")
 
     def _blocks(self, medium: Medium) -> Iterator[Block]:
-        yield Paragraph(f"Replayed {self.scheme}.")
         yield from self._value_blocks(page=medium != "text")
+        yield Paragraph(f"Replayed {model_name(self.scheme)}.")
         yield from (Paragraph(note, "note") for note in self.notes)
-        yield Paragraph(self.summary(), "finding" if self.ok else "alert")
 
 
 def replay(
@@ -315,7 +340,9 @@ def replay(
             "was run. Leave out the test design, the costs and the positive class."
         )
     if text.clustering:
-        return ClusteringReplay(*replay_clustering(text, data, scheme))
+        return ClusteringReplay(
+            *replay_clustering(text, data, scheme), text.fields.get("Relation", "")
+        )
     if text.selection:
         table, again, own_notes = replay_selection(text, data, scheme)
         return SelectionReplay(table, again, None, own_notes)
