@@ -23,7 +23,7 @@ def large(rows=2400):
 def assert_same_as_stock(line, data, test=None, threads=1):
     """Any size is accelerated here."""
     stock, training = weka_object(line), to_instances(data)
-    fast = java("wekabridge.fast.Accelerators").accelerated(stock)
+    fast = java("wekabridge.fast.Accelerators").accelerated(stock, False)
     assert b"wekabridge.fast." in raw(fast)
     rows, found = to_instances(test or data), []
     with ThreadPool(threads) as pool:
@@ -42,7 +42,7 @@ def assert_same_or_refused_alike(line, data, test=None):
         assert_same_as_stock(line, data, test)
     except wb.WekaBridgeError:
         stock, rows, refusals = weka_object(line), ints(range(len(data))), []
-        for template in (stock, java("wekabridge.fast.Accelerators").accelerated(stock)):
+        for template in (stock, java("wekabridge.fast.Accelerators").accelerated(stock, False)):
             with pytest.raises(wb.WekaBridgeError) as refusal:
                 run(java("Learning").fit(template, to_instances(data), rows))
             refusals.append(str(refusal.value))
@@ -51,7 +51,7 @@ def assert_same_or_refused_alike(line, data, test=None):
 
 def assert_can_be_interrupted(line, data, inside):
     """Training is interrupted once it has reached our class of the given name."""
-    fast = java("wekabridge.fast.Accelerators").accelerated(weka_object(line))
+    fast = java("wekabridge.fast.Accelerators").accelerated(weka_object(line), False)
     fit = java("Learning").fit(fast, to_instances(data), ints(range(len(data))))
     task = java("java.util.concurrent.FutureTask")(fit)
     thread = java("java.lang.Thread")(task)
@@ -118,7 +118,9 @@ def awkward_tables(seed):
 
 
 def assert_fault_is_caught(owner, constant, faulty, scheme, folder, member=None):
-    """The fault is a changed constant in a copy of our jar."""
+    """The fault is a changed number, or name of a method, in a copy of our jar."""
+    if not isinstance(constant, bytes):
+        constant, faulty = struct.pack(">d", constant), struct.pack(">d", faulty)
     with (
         zipfile.ZipFile(wb.class_path()[0]) as sound,
         zipfile.ZipFile(folder / "a.jar", "w") as jar,
@@ -126,8 +128,8 @@ def assert_fault_is_caught(owner, constant, faulty, scheme, folder, member=None)
         for name in sound.namelist():
             code = sound.read(name)
             if name.endswith(f"/{owner}.class"):
-                assert struct.pack(">d", constant) in code
-                code = code.replace(struct.pack(">d", constant), struct.pack(">d", faulty))
+                assert constant in code
+                code = code.replace(constant, faulty)
             jar.writestr(name, code)
     large().save(folder / "a.arff")
     code = f"""

@@ -91,7 +91,9 @@ class WekaLearner:
                 if scheme not in templates:
                     lines[scheme] = command_line(stock := build(scheme))
                     templates[scheme] = (
-                        Template(stock) if self.stock else tables.accelerators.template(stock)
+                        Template(stock)
+                        if self.stock
+                        else tables.accelerators.template(stock, thrown_away=True)
                     )
                 schemes.append(scheme)
                 yield scheme, templates[scheme].classifier, Split(rows, split.test)

@@ -40,9 +40,10 @@ class Accelerators:
         self._agreements: dict[str, bool | None] = {}
 
     @calls_java
-    def template(self, stock: Any) -> Template:
+    def template(self, stock: Any, *, thrown_away: bool = False) -> Template:
+        """``thrown_away`` says that only the predictions are wanted, and not the model."""
         members = (
-            list(java("wekabridge.fast.Accelerators").membersOf(stock))
+            list(java("wekabridge.fast.Accelerators").membersOf(stock, thrown_away))
             if self._are_applicable
             else []
         )
@@ -56,7 +57,7 @@ class Accelerators:
             return Template(stock, notes=(note,))
         if not members or not all(map(self._agrees, members)):
             return Template(stock)
-        fast = java("wekabridge.fast.Accelerators").accelerated(stock)
+        fast = java("wekabridge.fast.Accelerators").accelerated(stock, thrown_away)
         return Template(fast, tuple(sorted(agreements)))
 
     @cached_property

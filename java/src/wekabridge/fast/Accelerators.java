@@ -13,6 +13,7 @@ import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
+import weka.classifiers.IteratedSingleClassifierEnhancer;
 import weka.classifiers.MultipleClassifiersCombiner;
 import weka.classifiers.SingleClassifierEnhancer;
 import weka.classifiers.functions.Logistic;
@@ -41,6 +42,12 @@ public final class Accelerators {
   /** Every accelerator, by the name of Weka's class. */
   private static final List<Replacement<?>> REPLACEMENTS =
       List.of(
+          new Replacement<>(
+                  AdaBoostM1.class, FastAdaBoostM1::handles, FastAdaBoostM1::like, 4061154992L,
+                  "classifiers/meta/AdaBoostM1", "classifiers/evaluation/Evaluation",
+                  "classifiers/trees/j48/GainRatioSplitCrit", "classifiers/trees/j48/Stats")
+              .checkedAfter(boosting -> boosting.setNumIterations(3))
+              .onlyIfThrownAway(),
           new Replacement<>(
               IBk.class, FastNeighbourSearch::handles, FastNeighbourSearch::putInto, 813433321L,
               "classifiers/lazy/IBk", "core/EuclideanDistance", "core/Instances",
@@ -89,11 +96,15 @@ public final class Accelerators {
     return lines.toString();
   }
 
-  /** The members of an untrained scheme, at any depth, that have an accelerator. */
-  public static Classifier[] membersOf(Classifier scheme) {
+  /**
+   * The members of an untrained scheme, at any depth, that have an accelerator. More have one if the
+   * model is thrown away after its predictions.
+   */
+  public static Classifier[] membersOf(Classifier scheme, boolean isThrownAway) {
     List<Classifier> found = new ArrayList<>();
     replacing(
         scheme,
+        isThrownAway,
         member -> {
           found.add(member);
           return member;
@@ -102,20 +113,27 @@ public final class Accelerators {
   }
 
   /** A copy of an untrained scheme, with the accelerators in place. */
-  public static Classifier accelerated(Classifier scheme) throws Exception {
+  public static Classifier accelerated(Classifier scheme, boolean isThrownAway) throws Exception {
     return replacing(
-        AbstractClassifier.makeCopy(scheme), member -> replacementOf(member).standInFor(member));
+        AbstractClassifier.makeCopy(scheme),
+        isThrownAway,
+        member -> replacementOf(member).standInFor(member));
   }
 
-  private static Classifier replacing(Classifier scheme, UnaryOperator<Classifier> replace) {
+  private static Classifier replacing(
+      Classifier scheme, boolean isThrownAway, UnaryOperator<Classifier> replace) {
     if (WRAPPERS.contains(scheme.getClass()) || scheme instanceof Ensemble) {
       SingleClassifierEnhancer wrapper = (SingleClassifierEnhancer) scheme;
-      wrapper.setClassifier(replacing(wrapper.getClassifier(), replace));
+      // FastAdaBoostM1 holds on to its rows, which many copies of it could not afford.
+      boolean isCopied = wrapper instanceof IteratedSingleClassifierEnhancer || wrapper instanceof Ensemble;
+      wrapper.setClassifier(replacing(wrapper.getClassifier(), isThrownAway && !isCopied, replace));
     } else if (scheme.getClass() == Vote.class || scheme instanceof Stack) {
       Classifier[] members = ((MultipleClassifiersCombiner) scheme).getClassifiers();
-      Arrays.setAll(members, at -> replacing(members[at], replace));
+      Arrays.setAll(members, at -> replacing(members[at], isThrownAway, replace));
     }
-    return replacementOf(scheme) == null ? scheme : replace.apply(scheme);
+    Replacement<?> replacement = replacementOf(scheme);
+    boolean applies = replacement != null && (isThrownAway || replacement.keepsBytes());
+    return applies ? replace.apply(scheme) : scheme;
   }
 
   /** Null for a classifier that is left to Weka. */
@@ -142,8 +160,9 @@ public final class Accelerators {
   }
 
   /**
-   * Whether a member and its accelerated copy predict the same and end as the same bytes. They train
-   * on the rows as they are, and then with uneven weights, as boosting would give them.
+   * Whether a member and its accelerated copy predict the same and, unless the copy is only for
+   * models that are thrown away, end as the same bytes. They train on the rows as they are, and then
+   * with uneven weights, as boosting would give them.
    */
   public static Callable<Boolean> agree(Classifier member, Instances sample, Instances queries) {
     return () -> {
@@ -151,13 +170,14 @@ public final class Accelerators {
       Classifier scheme = replacement.trialOf(member);
       Instances training = replacement.trialOf(sample);
       Instances test = replacement.trialOf(queries);
+      boolean byBytes = replacement.keepsBytes();
       Instances reweighted = new Instances(training);
       Random random = new Random(1);
       reweighted.forEach(row -> row.setWeight(row.weight() * (0.3 + 0.7 * random.nextInt(3))));
       for (Instances rows : List.of(training, reweighted)) {
-        byte[] expected = outcome(AbstractClassifier.makeCopy(scheme), rows, test);
+        byte[] expected = outcome(AbstractClassifier.makeCopy(scheme), rows, test, byBytes);
         try {
-          if (!Arrays.equals(expected, outcome(accelerated(scheme), rows, test))) {
+          if (!Arrays.equals(expected, outcome(accelerated(scheme, !byBytes), rows, test, byBytes))) {
             return false;
           }
         } catch (RuntimeException fault) {
@@ -168,7 +188,7 @@ public final class Accelerators {
     };
   }
 
-  private static byte[] outcome(Classifier model, Instances training, Instances test)
+  private static byte[] outcome(Classifier model, Instances training, Instances test, boolean byBytes)
       throws Exception {
     model.buildClassifier(training);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -177,7 +197,7 @@ public final class Accelerators {
       for (int row = 0; row < test.size(); row++) {
         stream.writeObject(model.distributionForInstance(queries.next()));
       }
-      stream.writeObject(model);
+      stream.writeObject(byBytes ? model : null);
     }
     return bytes.toByteArray();
   }

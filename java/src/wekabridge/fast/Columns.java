@@ -85,6 +85,10 @@ final class Columns {
     return numbersWhere(values.length, attribute -> attribute != header.classIndex());
   }
 
+  int[] numericPredictors() {
+    return numbersWhere(values.length, a -> a != header.classIndex() && isNumeric(a));
+  }
+
   int[] labelledRows() {
     return numbersWhere(size, row -> labels[row] >= 0);
   }
@@ -106,7 +110,7 @@ final class Columns {
         values.length,
         size,
         attribute -> {
-          if (!isNumeric(attribute)) {
+          if (!isNumeric(attribute) || sorted[attribute] != null) {
             return;
           }
           if (last != null && last.hasSorted(attribute, values[attribute])) {
@@ -165,11 +169,15 @@ final class Columns {
 
   /** The length of the prefix that passes a test, by bisection. */
   static int countWhile(int[] order, IntPredicate passes) {
+    return countWhile(order.length, at -> passes.test(order[at]));
+  }
+
+  static int countWhile(int end, IntPredicate passes) {
     int low = 0;
-    int high = order.length;
+    int high = end;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (passes.test(order[middle])) {
+      if (passes.test(middle)) {
         low = middle + 1;
       } else {
         high = middle;

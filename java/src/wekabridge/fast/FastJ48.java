@@ -38,11 +38,25 @@ public final class FastJ48 extends J48 implements Accelerator {
     Columns columns = isUsable ? Columns.of(data) : null;
     if (columns == null) {
       super.buildClassifier(data);
-      return;
+    } else if (columns.hasWholeWeights() && BlockGrower.handles(columns)) {
+      growOnBlocks(columns);
+    } else {
+      growOnRows(columns);
     }
-    Node root = new Grower(columns, this).grow();
-    new Pruner(columns, this).simplify(root);
-    m_root = new Emitter(columns.header, this).treeOf(root);
+  }
+
+  Node growOnBlocks(Columns columns) throws Exception {
+    return finish(new BlockGrower(columns, this).grow(), new BlockPruner(columns, this));
+  }
+
+  Node growOnRows(Columns columns) throws Exception {
+    return finish(new RowGrower(columns, this).grow(), new RowPruner(columns, this));
+  }
+
+  private Node finish(Node root, Pruner pruner) throws Exception {
+    pruner.simplify(root);
+    m_root = new Emitter(pruner.columns.header, this).treeOf(root);
+    return root;
   }
 
   /** Weka's refusals name the owner of the capabilities. */

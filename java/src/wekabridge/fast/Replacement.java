@@ -19,6 +19,7 @@ final class Replacement<T extends Classifier> {
   private final String[] repeated;
   private Consumer<T> shorten = member -> {};
   private UnaryOperator<Instances> narrow = sample -> sample;
+  private boolean keepsBytes = true;
 
   /**
    * @param handles whether the accelerator takes an untrained classifier's options
@@ -49,6 +50,16 @@ final class Replacement<T extends Classifier> {
   Replacement<T> checkedOn(UnaryOperator<Instances> narrow) {
     this.narrow = narrow;
     return this;
+  }
+
+  /** For an accelerator that gives Weka's predictions, but not the bytes of Weka's model. */
+  Replacement<T> onlyIfThrownAway() {
+    keepsBytes = false;
+    return this;
+  }
+
+  boolean keepsBytes() {
+    return keepsBytes;
   }
 
   Instances trialOf(Instances sample) {

@@ -19,6 +19,11 @@ final class Split {
   double gainRatio;
   double nodeWeight;
   Counts counts;
+  /** How far Weka's gain and gain ratio may lie from these. */
+  double gainSlack;
+  double ratioSlack;
+  /** False if Weka may take another cut. Its gain ratio is then at most this one's. */
+  boolean isSure = true;
 
   Split(int attribute, int branches, boolean isNumeric, int alternatives, double gain) {
     this.attribute = attribute;
@@ -26,6 +31,11 @@ final class Split {
     this.isNumeric = isNumeric;
     this.alternatives = alternatives;
     this.gain = gain;
+  }
+
+  /** Weka drops a numeric attribute that gains nothing after the charge for its cuts. */
+  boolean surelyCounts() {
+    return !isNumeric || !Utils.smOrEq(gain - gainSlack, 0);
   }
 
   int branchOf(double value) {

@@ -1,25 +1,19 @@
 package wekabridge.fast;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import weka.classifiers.trees.J48;
-import weka.classifiers.trees.j48.GainRatioSplitCrit;
-import weka.classifiers.trees.j48.InfoGainSplitCrit;
 import weka.core.Utils;
 
-/** Chooses a node's test as C4.5 does: the best gain ratio among those of at least average gain. */
+/** Finds each attribute's best split of a node, on its rows in the order in which Weka meets them. */
 final class SplitChooser {
-  private static final InfoGainSplitCrit GAIN = new InfoGainSplitCrit();
-  private static final GainRatioSplitCrit GAIN_RATIO = new GainRatioSplitCrit();
-
   private final Columns columns;
   private final J48 options;
   private final int[] predictors;
-  /** Whether each attribute enters the average gain. One with very many labels does not. */
-  private final boolean[] isAveraged;
-  /** Null where the order of ties cannot change any sum. */
+  private final Selection selection;
   private final TieOrder tieOrder;
-  private final Map<Thread, CutScanner> scanners = new ConcurrentHashMap<>();
+  private final Map<Thread, RowScanner> scanners = new ConcurrentHashMap<>();
 
   /** The weights in the node at hand. */
   private final double[] weightOfRow;
@@ -28,24 +22,14 @@ final class SplitChooser {
   /** How many of those orders are final. Other cores may scan while the rest are being settled. */
   private volatile int settled;
 
-  SplitChooser(Columns columns, J48 options) {
+  SplitChooser(Columns columns, J48 options, Selection selection) {
     this.columns = columns;
     this.options = options;
     predictors = columns.predictors();
     weightOfRow = new double[columns.size];
     orders = new int[predictors.length][];
-    isAveraged = new boolean[columns.values.length];
-    boolean anyAveraged = false;
-    for (int attribute : predictors) {
-      int labels = columns.header.attribute(attribute).numValues();
-      isAveraged[attribute] = columns.isNumeric(attribute) || Utils.sm(labels, 0.3 * columns.size);
-      anyAveraged |= isAveraged[attribute];
-    }
-    for (int attribute : predictors) {
-      isAveraged[attribute] |= !anyAveraged;
-    }
-    boolean staysWhole = columns.hasWholeWeights() && columns.lacksNoPredictor();
-    tieOrder = staysWhole ? null : new TieOrder(columns.size);
+    this.selection = selection;
+    tieOrder = new TieOrder(columns.size);
   }
 
   /**
@@ -67,17 +51,12 @@ final class SplitChooser {
             candidates[step - 1] = bestOn(step - 1, nodeWeight, common);
           }
         });
-    Split best = bestOf(candidates, nodeWeight);
+    Split best = selection.bestOf(candidates, split -> rate(split, nodeWeight));
     if (best != null) {
-      node.split = best;
+      selection.adopt(node, best);
       node.rows = Rows.weighed(orders[predictors.length - 1], weightOfRow);
-      node.counts = best.counts;
-      best.nodeWeight = nodeWeight;
       if (columns.hasMissing[best.attribute]) {
         best.counts.addUnknowns(node.rows, columns.values[best.attribute], columns.labels);
-      }
-      if (best.isNumeric && !options.getDoNotMakeSplitPointActualValue()) {
-        best.point = columns.valueAtMost(best.attribute, best.point);
       }
     }
   }
@@ -97,7 +76,7 @@ final class SplitChooser {
     try {
       for (int at = 0; at < predictors.length; at++) {
         int[] sorted = byValue[predictors[at]];
-        if (sorted != null && tieOrder != null) {
+        if (sorted != null) {
           tieOrder.settle(order, sorted, columns.ranks[predictors[at]]);
         }
         order = sorted == null ? order : sorted;
@@ -117,10 +96,8 @@ final class SplitChooser {
     if (!columns.isNumeric(attribute)) {
       return byLabel(attribute, orders[predictor], nodeWeight);
     }
-    CutScanner scanner =
-        scanners.computeIfAbsent(
-            Thread.currentThread(),
-            thread -> new CutScanner(columns, options.getMinNumObj(), options.getUseMDLcorrection()));
+    RowScanner scanner =
+        scanners.computeIfAbsent(Thread.currentThread(), thread -> new RowScanner(columns, options));
     return scanner.scan(attribute, orders[predictor], weightOfRow, nodeWeight, common);
   }
 
@@ -133,39 +110,16 @@ final class SplitChooser {
         counts.add((int) column[row], columns.labels[row], weightOfRow[row]);
       }
     }
-    if (!counts.check(options.getMinNumObj())) {
-      return null;
-    }
-    Split split =
-        new Split(attribute, branches, false, branches, GAIN.splitCritValue(counts, nodeWeight));
-    split.counts = counts;
-    return split;
+    return selection.byLabel(attribute, counts, nodeWeight);
   }
 
-  private Split bestOf(Split[] candidates, double nodeWeight) {
-    double sum = 0;
-    int count = 0;
-    for (Split split : candidates) {
-      if (split != null && isAveraged[split.attribute]) {
-        sum += split.gain;
-        count++;
-      }
+  private void rate(Split split, double nodeWeight) {
+    if (split.isNumeric) {
+      int[] order = orders[Arrays.binarySearch(predictors, split.attribute)];
+      split.counts = new Counts(2, columns.classes);
+      split.counts.addRange(0, order, 0, split.left, columns.labels, weightOfRow);
+      split.counts.addRange(1, order, split.left, split.known, columns.labels, weightOfRow);
     }
-    Split best = null;
-    for (int at = 0; at < candidates.length && count > 0; at++) {
-      Split split = candidates[at];
-      if (split != null && split.gain >= sum / count - 1e-3) {
-        if (split.isNumeric) {
-          split.counts = new Counts(2, columns.classes);
-          split.counts.addRange(0, orders[at], 0, split.left, columns.labels, weightOfRow);
-          split.counts.addRange(1, orders[at], split.left, split.known, columns.labels, weightOfRow);
-        }
-        split.gainRatio = GAIN_RATIO.splitCritValue(split.counts, nodeWeight, split.gain);
-        if (Utils.gr(split.gainRatio, best == null ? 0 : best.gainRatio)) {
-          best = split;
-        }
-      }
-    }
-    return best;
+    split.gainRatio = Selection.GAIN_RATIO.splitCritValue(split.counts, nodeWeight, split.gain);
   }
 }

@@ -1,20 +1,19 @@
 package wekabridge.fast;
 
 import weka.classifiers.trees.J48;
-import weka.core.Utils;
 
-/** Grows C4.5's tree. Each column is sorted once, and its order is handed down to the children. */
-final class Grower {
+/** Grows C4.5's tree with Weka's order of rows. Each column is sorted once, and handed down. */
+final class RowGrower {
   private final Columns columns;
-  private final int leastPerLeaf;
+  private final Selection selection;
   private final SplitChooser chooser;
   /** Where each row goes in the node that is being divided. */
   private final int[] branchOfRow;
 
-  Grower(Columns columns, J48 options) {
+  RowGrower(Columns columns, J48 options) {
     this.columns = columns;
-    leastPerLeaf = options.getMinNumObj();
-    chooser = new SplitChooser(columns, options);
+    selection = new Selection(columns, options);
+    chooser = new SplitChooser(columns, options, selection);
     branchOfRow = new int[columns.size];
   }
 
@@ -25,23 +24,11 @@ final class Grower {
       byValue[attribute] = columns.isNumeric(attribute) ? columns.labelledByValue(attribute) : null;
     }
     Rows rows = Rows.weighed(columns.labelledRows(), columns.weights);
-    Node root = leafOf(rows);
-    if (mayDivide(root.counts)) {
+    Node root = new Node(Counts.of(rows, columns));
+    if (selection.mayDivide(root.counts)) {
       grow(root, rows, byValue);
     }
     return root;
-  }
-
-  private Node leafOf(Rows rows) {
-    Node leaf = new Node();
-    leaf.counts = Counts.of(rows, columns);
-    leaf.isEmpty = Utils.eq(leaf.counts.total(), 0);
-    return leaf;
-  }
-
-  private boolean mayDivide(Counts counts) {
-    return !Utils.sm(counts.total(), 2 * leastPerLeaf)
-        && !Utils.eq(counts.total(), counts.numCorrect());
   }
 
   private void grow(Node node, Rows rows, int[][] byValue) throws InterruptedException {
@@ -53,8 +40,8 @@ final class Grower {
     node.children = new Node[parts.length];
     int[][][] partsByValue = new int[parts.length][][];
     for (int branch = 0; branch < parts.length; branch++) {
-      node.children[branch] = leafOf(parts[branch]);
-      boolean grows = mayDivide(node.children[branch].counts);
+      node.children[branch] = new Node(Counts.of(parts[branch], columns));
+      boolean grows = selection.mayDivide(node.children[branch].counts);
       partsByValue[branch] = grows ? new int[byValue.length][] : null;
     }
     handDown(node, parts, byValue, partsByValue);
