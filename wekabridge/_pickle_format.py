@@ -179,7 +179,7 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
     "results": Kind(
         "comparison._results.Results",
         "cells designs metrics metric baseline asked roles tasks digests first_repeats policies "
-        "reused source notes differences command",
+        "reused source notes differences",
     ),
     "cell": Kind(
         "comparison._cells.CellResult",

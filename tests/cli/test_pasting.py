@@ -33,7 +33,7 @@ def test_the_advised_flag_names_the_column_in_one_word(name, cli):
 def test_a_file_whose_name_starts_with_a_dash_can_be_trained_on(cli):
     table("a").to_csv("-a b.csv", index=False)
     shown = cli("compare", "--scheme=NaiveBayes", "--folds=2", "--", "-a b.csv").out
-    (line,) = (line for line in shown.splitlines() if line.startswith("wekabridge train"))
+    (line,) = (line for line in shown.splitlines() if line.startswith("  wekabridge train"))
     assert cli(*shlex.split(line)[1:]).code == 0
 
 

@@ -14,7 +14,7 @@ pytestmark = [lenient, posix_only]
 
 def printed_by(cli, *words):
     run = cli("compare", *words)
-    (line,) = (line for line in run.out.splitlines() if line.startswith("wekabridge train"))
+    (line,) = (line for line in run.out.splitlines() if line.startswith("  wekabridge train"))
     return shlex.split(line)[1:]
 
 

@@ -90,7 +90,7 @@ def test_the_printed_command_costs_what_compare_shows(scheme, cli):
     DATA.save("a.arff")
     words = ["a.arff", "--costs=ill=6", "--scheme", scheme, "--folds=3", "--store=r.db"]
     shown = cli("compare", *words).out
-    (line,) = (line for line in shown.splitlines() if line.startswith("wekabridge train"))
+    (line,) = (line for line in shown.splitlines() if line.startswith("  wekabridge train"))
     options = shlex.split(line)[2:-2]
     options += [] if "--costs" in options else ["--costs=ill=6"]
     assert cli("evaluate", *options, "--folds=3", "--predictions=p.csv").code == 0

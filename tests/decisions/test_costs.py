@@ -27,7 +27,7 @@ def test_compare_goes_by_cost_and_prints_a_command_that_works(cli):
     assert [line for line in lines if "853 +" in line or "0.759 +" in line] == []
     assert max(len(line) for line in lines if "  " in line) <= 80
     assert sum(line.startswith("- ") for line in lines) == 1
-    (command,) = (line for line in lines if line.startswith("wekabridge train"))
+    (command,) = (line for line in lines if line.startswith("  wekabridge train"))
     assert cli(*shlex.split(command)[1:]).code == 0
     assert wb.load_model("model.wbm").threshold_ == pytest.approx(1 / 6)
 

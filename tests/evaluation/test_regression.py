@@ -160,7 +160,7 @@ def test_the_commands_lead_from_a_csv_file_to_predictions(cli):
     schemes = ["--scheme", "ZeroR", "--scheme", "LinearRegression"]
     compared = cli("compare", "h.csv", *schemes, "--report", "r.html", "--save-study", "s.toml")
     command = next(
-        line for line in compared.out.splitlines() if line.startswith("wekabridge train")
+        line for line in compared.out.splitlines() if line.startswith("  wekabridge train")
     )
     assert cli(*command.split()[1:]).code == 0
     rows = frame.drop(columns=["id", "price"])

@@ -149,7 +149,7 @@ def test_convert_needs_no_class_and_settles_none(cli, tmp_path, columns):
 @pytest.mark.parametrize("words", [["convert"], ["resample", "--filter", "SpreadSubsample"]])
 def test_commands_that_write_data_say_once_how_it_was_read(cli, tmp_path, words):
     run = cli(*words, saved(table("churn:two sex:two"), tmp_path / "a.csv"), "b.arff")
-    assert " ".join((run.out + run.err).split()).count("because of its name") == 1
+    assert " ".join((run.out + run.err).split()).count("by its name") == 1
 
 
 def test_each_reading_of_a_count_is_obeyed():

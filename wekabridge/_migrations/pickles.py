@@ -151,7 +151,6 @@ def _comparison(old: State) -> State:
         policies=_policies(entries),
         reused=old["reused"],
         differences=None,
-        command="",
     )
     return {"results": results}
 

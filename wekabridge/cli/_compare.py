@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -11,16 +13,17 @@ import click
 import wekabridge as wb
 from wekabridge import report
 from wekabridge._errors import InputError
-from wekabridge._shell import as_argument, typed
+from wekabridge._shell import as_argument
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile, StrictCommand
 from wekabridge.cli._idle import refuse_all_but, refuse_idle, typed_options
 from wekabridge.cli._modelling import learns_from_costs
+from wekabridge.cli._next import Step, looking_further, step, unused
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_json, print_text, tell
 
 if TYPE_CHECKING:
-    from wekabridge.comparison import Best, Study
+    from wekabridge.comparison import Study
     from wekabridge.splits import DesignRequest
 
 #: The options that still apply to results which are only shown.
@@ -197,8 +200,6 @@ def compare(
         )
         with _showing_what_finished(json=showing.json):
             result = study.run(n_jobs=jobs, processes=processes, timeout=timeout, client=scheduler)
-        if best := comparison.best_scheme(comparison.results_of(result)):
-            result = comparison.with_command(result, _train_command(study, best, reading))
     elif store is not None:
         refuse_all_but(
             ["store", *_OF_SHOWING], "without DATA, the store's results are shown as they were run"
@@ -208,7 +209,7 @@ def compare(
         raise InputError("Name the data to compare on, as in: wekabridge compare credit-g")
     if store is not None:
         tell(f"{result.computed} cell(s) computed, and {result.reused} taken from {store}.")
-    showing.show(result)
+    showing.show(result, then=_after(result, study))
     for path in table:
         result.save_table(path)
         tell(f"Wrote {path}")
@@ -235,11 +236,31 @@ def _named(schemes: Sequence[str]) -> dict[str, str]:
     return distinctly_named(pairs)
 
 
-def _train_command(study: Study, best: Best, reading: Reading) -> str:
+def _after(result: wb.Comparison, study: Study | None) -> Step | None:
+    from wekabridge.comparison import finding_of, results_of
+
+    if study is None:  # which takes no time to show again
+        if "table" in typed_options():
+            return None
+        return step("To write the table", "compare", flags=["--table", unused("table.tex")])
+    results = results_of(result)
+    found, data = finding_of(results), study.data[0]
+    if os.path.isdir(data) or len(results.datasets) != len(study.data):
+        return None
+    if found.best is not None and found.pays:
+        where = f" on {results.datasets[0]}" if study.data[1:] else ""
+        return Step(f"To train it{where}", _train_command(study, found.best, found.threshold))
+    is_numeric = any(task.is_numeric for task in results.tasks.values())
+    if study.file or study.data[1:] or (is_numeric and "RandomForest" in results.schemes):
+        return None
+    return looking_further(data, is_numeric=is_numeric)
+
+
+def _train_command(study: Study, scheme: str, threshold: str | None) -> list[str]:
     """It states the same task in the user's own words, so it trains the model that was tested."""
     from wekabridge.splits import Column
 
-    model, design = study.named_schemes()[best.scheme], study.design
+    model, design = study.named_schemes()[scheme], study.design
     if isinstance(model, str):
         options: dict[str, str | None] = {"--scheme": model}
         uses_costs = learns_from_costs(model, None)
@@ -247,16 +268,19 @@ def _train_command(study: Study, best: Best, reading: Reading) -> str:
         options = {"--remedy": model.remedy, "--base": None if model.base == "J48" else model.base}
         uses_costs = learns_from_costs(model.base, model.remedy)
     options |= {
-        "--costs": study.costs if uses_costs or best.threshold == "costs" else None,
-        "--threshold": best.threshold,
+        "--costs": study.costs if uses_costs or threshold == "costs" else None,
+        "--threshold": threshold,
         "--positive": study.positive,
         "--groups": design.groups,
         "--time": design.time,
         "--fold-column": design.folds.name if isinstance(design.folds, Column) else None,
     }
-    words = [word for flag, value in options.items() if value is not None for word in (flag, value)]
-    data = as_argument(study.data[0])
-    return typed(["wekabridge", "train", data, *words, *reading.flags, "--out", "model.wbm"])
+    words = [
+        word for flag, value in options.items() if value is not None for word in (flag, str(value))
+    ]
+    reading = replace(study.reading, as_is=study.as_is or None)
+    words += Reading(study.target, None, reading, study.partitioning).flags
+    return ["wekabridge", "train", as_argument(study.data[0]), *words, "--out", unused("model.wbm")]
 
 
 @contextmanager
@@ -295,7 +319,7 @@ def study(source: str, fresh: bool, jobs: int, json: bool) -> None:
         result = study.run(fresh=fresh, n_jobs=jobs)
     if not fresh:
         tell(f"{result.computed} cell(s) computed, and {result.reused} taken from {study.store}.")
-    Showing(json).show(result)
+    Showing(json).show(result, then=_after(result, study))
     if study.file and study.file.table("record") and not results_of(result).differences:
         tell("The versions, the data and the results are those of the record.")
     for path in study.write_outputs(result):

@@ -87,7 +87,14 @@ def choose(
     if out is not None:  # first, so that no failure to show the result loses the model
         save_model(delivered_by(choice), out)
         tell(f"Wrote {out}")
-    showing.show(choice, ok=choice.estimate.ok)
+    if not choice.beats_trivial:
+        then = step("To see what makes the classes hard to tell apart", "profile", data)
+    elif out is None:
+        then = step("To save it", "choose", data, flags=["--out", unused("model.wbm")])
+    else:
+        divided = ["metric", "costs", "groups", "time", "seed"]
+        then = step("To see what it goes by", "explain", out, data, without=divided)
+    showing.show(choice, ok=choice.estimate.ok, then=then)
 
 
 @shared.data_command

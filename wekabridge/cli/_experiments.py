@@ -12,8 +12,8 @@ from wekabridge._errors import InputError, listed
 from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._idle import refuse_idle
-from wekabridge.cli._modelling import Modelling, model_text
-from wekabridge.cli._next import Step, step, unused
+from wekabridge.cli._modelling import Modelling, learns_from_costs, model_text
+from wekabridge.cli._next import Step, looking_further, step, unused
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import tell
 from wekabridge.report import Block, Code
@@ -102,7 +102,8 @@ def evaluate(
     if top:
         cast(Task, task_of(result)).require_labels("--top")
         after, values["gains"] = [report.gains_table(result, top)], report.gains_among(result, top)
-    showing.show(report.Extended(result, before, after, values))
+    then = _after_evaluate(result, data, modelling)
+    showing.show(report.Extended(result, before, after, values), then=then)
     if predictions is not None and kept is None:
         result.predictions.to_csv(predictions)
     elif predictions is not None:
@@ -112,6 +113,22 @@ def evaluate(
         tell(f"Wrote {len(wrong):,} rows to {errors}")
     if not result.ok:
         raise SystemExit(1)
+
+
+def _after_evaluate(result: wb.Evaluation, data: str, modelling: Modelling) -> Step:
+    from wekabridge.evaluation import Standing, run_of
+
+    found = Standing(run_of(result))
+    if not found.pays:
+        return looking_further(data, is_numeric=found.run.task.is_numeric)
+    threshold = None if modelling.has_rule else found.threshold
+    flags = [] if threshold is None else ["--threshold", threshold]
+    if threshold not in (None, "costs"):  # the answer has no figure for it yet
+        return step("To test it with one", "evaluate", data, flags=flags, without=["keep"])
+    by_costs = (threshold or modelling.threshold or "").casefold() in ("cost", "costs")
+    uses_costs = by_costs or learns_from_costs(modelling.classifier, modelling.remedy)
+    flags += ["--out", unused("model.wbm")]
+    return step("To train it", "train", data, flags=flags, without=[] if uses_costs else ["costs"])
 
 
 def _with_kept_columns(

@@ -47,13 +47,22 @@ def comparing(data: str, *, is_numeric: bool = False, scheme: str = "") -> Step:
     """Which remedy suits the data or, for a numeric class, which regressor."""
     if is_numeric:
         flags = scheme_flags(*filter(None, [scheme]), "LinearRegression", "M5P", "RandomForest")
-        return step("To compare regressors", "compare", data, flags=flags)
+        return step("To compare regressors", "compare", data, flags=flags, without=["baseline"])
     flags = [] if scheme in ("", "J48") else ["--base", scheme]
     return step("To compare the remedies", "compare", data, flags=flags, without=["scheme"])
 
 
 def scheme_flags(*schemes: str) -> list[str]:
     return [word for scheme in dict.fromkeys(schemes) for word in ("--scheme", scheme)]
+
+
+def looking_further(data: str, *, is_numeric: bool) -> Step:
+    """After models that did not pay."""
+    if is_numeric:
+        return comparing(data, is_numeric=True)
+    folds = click.get_current_context().meta[TYPED_VALUES].get("folds")
+    own = ["remedy", "base", "metric", *(["folds"] if str(folds).casefold() == "training" else [])]
+    return step("To try stronger models, with a threshold", "choose", data, without=own)
 
 
 def unused(name: str) -> str:

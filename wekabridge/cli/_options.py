@@ -82,7 +82,7 @@ json = click.option("--json", is_flag=True, help="Print JSON in place of text.")
 class Reading:
     """How to read the data."""
 
-    target: str | None
+    target: str | int | None
     positive: str | None
     options: ReadOptions
     partitioning: str | None

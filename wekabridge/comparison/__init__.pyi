@@ -3,9 +3,8 @@ from ._comparison import (
     Comparison as Comparison,
     results_of as results_of,
     save_folds as save_folds,
-    with_command as with_command,
 )
-from ._finding import Best as Best, best_scheme as best_scheme
+from ._finding import Finding as Finding, finding_of as finding_of
 from ._names import distinctly_named as distinctly_named, pairings as pairings
 from ._read_results import read_results as read_results
 from ._study import Study as Study, run_study as run_study

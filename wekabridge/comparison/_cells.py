@@ -14,7 +14,7 @@ from wekabridge._pickling import pickled
 from wekabridge.comparison._keys import run_key
 from wekabridge.evaluation import Agreement, Learner, Run, SharedTables, run_task
 from wekabridge.jvm import FitRecord, ThreadPool, wants_stock
-from wekabridge.metrics import Measures, Metric, Outcome
+from wekabridge.metrics import Measures, Metric, NumericMeasures, Outcome
 from wekabridge.schemes import Inapplicable
 
 Status = Literal["done", "skipped", "failed"]
@@ -80,7 +80,9 @@ def ways_to_decide(run: Run) -> dict[str, Measures]:
     return ways
 
 
-def values_of(pooled: Measures, folds: int, metrics: Iterable[Metric]) -> dict[str, Floats]:
+def values_of(
+    pooled: Measures | NumericMeasures, folds: int, metrics: Iterable[Metric]
+) -> dict[str, Floats]:
     parts = [pooled, *pooled.by_fold(folds)]
     return {metric.name: np.array([part.value(metric) for part in parts]) for metric in metrics}
 

@@ -4,12 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from wekabridge.comparison._cells import CellResult, values_of
 from wekabridge.comparison._names import Role
 from wekabridge.comparison._results import Key, Results, metric_among, without_function
 from wekabridge.comparison._store import Labels
-from wekabridge.evaluation import Evaluation, Learner, Run, Task, TaskSummary, evaluation_of
-from wekabridge.metrics import HEADLINE, METRICS, NUMERIC_HEADLINE, Measures, Metric
+from wekabridge.evaluation import (
+    Evaluation,
+    Learner,
+    Run,
+    Task,
+    TaskSummary,
+    evaluation_of,
+    trivial_measures,
+)
+from wekabridge.metrics import HEADLINE, METRICS, NUMERIC_HEADLINE, Metric, headline_among
 
 
 class Collector:
@@ -37,8 +47,8 @@ class Collector:
             key, first = (result.dataset, result.scheme), self._first_repeats
             if key not in first or labels.position < first[key][0]:
                 first[key] = labels.position, evaluation_of(run, task, learner)
-            if run.task.costs is not None and (result.dataset, result.seed) not in self._policies:
-                self._policies[result.dataset, result.seed] = _trivial_costs(result, run)
+            if (result.dataset, result.seed) not in self._policies:
+                self._policies[result.dataset, result.seed] = self._trivial_cells(result, run)
         self._cells.append((labels, measured))
         return measured
 
@@ -75,14 +85,14 @@ class Collector:
         metrics = [*(METRICS[name] for name in names), *self._asked]
         return {metric.name: metric for metric in metrics if has_costs or not metric.needs_costs}
 
-
-def _trivial_costs(result: CellResult, run: Run) -> list[CellResult]:
-    """What each trivial policy costs on the rows that the run was tested on."""
-    task, cells = run.task, []
-    for policy in task.policies:
-        decided = Measures(policy.applied_to(run.measures.predictions), task.costs, task.positive)
-        values = values_of(decided, result.folds, [METRICS["total_cost"]])
-        cells.append(
-            CellResult(result.dataset, policy.name, result.seed, result.folds, values=values)
-        )
-    return cells
+    def _trivial_cells(self, result: CellResult, run: Run) -> list[CellResult]:
+        """Each trivial policy on the run's rows. A user's function is not tried on such answers."""
+        names = [*headline_among(self._metrics([run.task])), *(each.name for each in self._asked)]
+        metrics = [METRICS[name] for name in dict.fromkeys(names) if name in METRICS]
+        cells = []
+        for name, measures in trivial_measures(run).items():
+            values = values_of(measures, result.folds, metrics)
+            if "mcc" in values:  # undefined for a constant answer, which correlates with nothing
+                values["mcc"] = np.nan_to_num(values["mcc"])
+            cells.append(CellResult(result.dataset, name, result.seed, result.folds, values=values))
+        return cells

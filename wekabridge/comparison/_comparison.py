@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -17,7 +16,7 @@ from wekabridge.comparison._document import confirmation, document, notes_on, su
 from wekabridge.comparison._ranks import Ranks, ranks_if_any, ranks_of, remedies_by_base
 from wekabridge.comparison._results import INDEX, Results
 from wekabridge.comparison._significance import delong_tests, intervals, t_tests, wins
-from wekabridge.comparison._tables import main_table, significance_table
+from wekabridge.comparison._tables import exact_table, table_for_print
 from wekabridge.evaluation import Evaluation, fits_table
 from wekabridge.jvm import FitRecord
 from wekabridge.report import TABLE_FORMATS, Document, Medium, Reportable, check_ending, members
@@ -330,9 +329,9 @@ class Comparison(Reportable):
         """
         results = self._results.by(metric, baseline)
         if check_ending(path, TABLE_FORMATS) == ".csv":
-            table = significance_table(results, exact=True)
+            table = exact_table(results)
         else:
-            table = main_table(results, ranks_if_any(results), for_print=True)
+            table = table_for_print(results, ranks_if_any(results))
         report.save_table(table, path)
 
     def plot_roc(self, ax: Axes | None = None, *, dataset: str | None = None) -> Axes:
@@ -418,11 +417,6 @@ class Comparison(Reportable):
 
 def results_of(comparison: Comparison) -> Results:
     return comparison._results
-
-
-def with_command(comparison: Comparison, command: str) -> Comparison:
-    """With the command line that trains its best scheme, for its document."""
-    return Comparison(replace(comparison._results, command=command))
 
 
 def save_folds(comparison: Comparison, path: PathLike) -> None:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from wekabridge.comparison._results import Results
-from wekabridge.comparison._significance import ALPHA, differences, verdict_of
-from wekabridge.statistics import corrected_t_test
+from wekabridge.comparison._significance import verdict_on
+from wekabridge.comparison._trivial import ranked_policies
 
 #: As the scheme decides, and at the threshold that the costs imply. Each has a column of verdicts.
 _VERDICTS = {"total_cost": "verdict", "threshold_cost": "threshold_verdict"}
@@ -25,32 +24,23 @@ class Cheapest(NamedTuple):
 
 def cost_tables(results: Results) -> dict[str, pd.DataFrame]:
     """For each data set with costs: the schemes that finished, then the best trivial policies."""
-    if not results.policies:
+    if not results.policies or "total_cost" not in results.metrics:
         return {}
-    policies = replace(results, cells=results.policies).by("total_cost")
-    folds = {cost: results.by(cost).folds for cost in _VERDICTS}
+    by_cost = {cost: results.by(cost) for cost in _VERDICTS}
     tables = {}
-    for dataset in policies.datasets:
-        trivial = policies.means.total_cost[dataset].sort_values(kind="stable")
-        best = policies.folds[dataset, trivial.index[0]]
+    for dataset, policies in ranked_policies(by_cost["total_cost"]).items():
         rows: dict[str, list[Any]] = {}
         for key in results.repeats:
             if key[0] == dataset and results.is_done(key):
-                savings = (differences(best, folds[cost][key]) for cost in _VERDICTS)
-                verdicts = [_verdict(results, key, each) for each in savings]
+                best = policies[0].folds
+                verdicts = [verdict_on(own, key, own.folds[key], best) for own in by_cost.values()]
                 rows[key[1]] = [*results.means.loc[key, list(_VERDICTS)], *verdicts]
         if rows:
-            rows |= {name: [cost, np.nan, _TRIVIAL, _TRIVIAL] for name, cost in trivial[:2].items()}
+            rows |= {each.name: [each.value, np.nan, _TRIVIAL, _TRIVIAL] for each in policies[:2]}
             index = pd.Index(list(rows), name="scheme")
             columns = [*_VERDICTS, *_VERDICTS.values()]
             tables[dataset] = pd.DataFrame(list(rows.values()), index, columns)
     return tables
-
-
-def _verdict(results: Results, key: tuple[str, str], savings: Any) -> str:
-    if key[0] in results.untestable or len(savings) < 2 or np.isnan(savings).all():
-        return "untested"
-    return verdict_of(*corrected_t_test(savings, results.test_to_training(key)), ALPHA)
 
 
 def sole_cost_table(results: Results) -> pd.DataFrame | None:

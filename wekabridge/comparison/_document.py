@@ -9,23 +9,37 @@ from typing import Any, cast
 from wekabridge import report
 from wekabridge.comparison import _tables as tables
 from wekabridge.comparison._costs import cost_tables, sole_cost_table
-from wekabridge.comparison._finding import best_scheme, delong_if_any, finding
+from wekabridge.comparison._finding import Finding, delong_if_any, finding_of, ranks_text
 from wekabridge.comparison._ranks import Ranks, ranks_if_any
 from wekabridge.comparison._results import Results
 from wekabridge.comparison._significance import intervals, t_tests
 from wekabridge.comparison._sliders import sliders_of
 from wekabridge.evaluation import (
+    Note,
     RegressionEvaluation,
+    checked,
     closing_blocks,
     first_few,
     gathered,
+    in_sentence,
     note_blocks,
     notes_of,
     numeric_plots,
     run_of,
+    sought,
     task_of,
 )
-from wekabridge.report import Block, Code, Document, Heading, Medium, Paragraph, Plot, joined
+from wekabridge.report import (
+    Block,
+    Document,
+    Folded,
+    Heading,
+    Medium,
+    Paragraph,
+    Plot,
+    Table,
+    joined,
+)
 
 _RANK_TESTS = {
     "nemenyi": "A bar joins schemes that lie within Nemenyi's critical difference.",
@@ -36,12 +50,28 @@ _MIXED_ENCODINGS = (
     "declared, so a difference may come from the encoding alone. To give all the same columns, "
     "pass encoding='one-hot'."
 )
+_NESTED = (
+    "Each training set holds the earlier ones, which the corrected t-test does not allow for, so "
+    "its p-values are rough."
+)
+_PICKED = "The winner was picked on these very tests, so it may do worse on new rows."
 
 
 def document(results: Results, medium: Medium) -> Document:
-    names = results.datasets
+    return Document(_title(results), list(_blocks(results, medium)))
+
+
+def _title(results: Results) -> str:
+    names, metric = results.datasets, results.metric
     where = joined(names) if len(names) <= 3 else f"{len(names)} data sets"
-    return Document(f"Comparison on {where}", list(_blocks(results, page=medium == "page")))
+    if metric.needs_costs:
+        return f"{where}: which scheme costs least?"
+    if len(results.tasks) != 1:
+        return f"{where}: which scheme has the best {in_sentence(metric)}?"
+    (task,) = results.tasks.values()
+    return (
+        f"{where}: which scheme {'predicts' if task.is_numeric else 'finds'} {sought(task)} best?"
+    )
 
 
 def summary_values(results: Results) -> dict[str, Any]:
@@ -52,7 +82,8 @@ def summary_values(results: Results) -> dict[str, Any]:
         "metric": results.metric.name,
         "significance": t_tests(results),
         "intervals": intervals(results),
-        "finding": finding(results, ranks),
+        "finding": finding_of(results).text,
+        "rank_tests": ranks and ranks_text(results, ranks),
         "crosscheck": results.agreement.as_json(),
         "cost_table": sole_cost_table(results),
         "delong": delong_if_any(results),
@@ -68,14 +99,32 @@ def confirmation(results: Results) -> str:
     return str(results.agreement)
 
 
-def notes_on(results: Results) -> list[str]:
+def notes_on(results: Results, only_for: Finding | None = None) -> list[str]:
+    """Each once. With a finding, they are only those that could change it."""
     runs = {key: run_of(evaluation) for key, evaluation in results.first_repeats.items()}
     notes = [*(results.differences or ()), *results.notes]
     as_declared = {dataset for (dataset, _), run in runs.items() if run.encoding == "declared"}
     one_hot = [key for key, run in runs.items() if run.encoding == "one-hot"]
     if apart := [results.name_of(key) for key in one_hot if key[0] in as_declared]:
         notes.append(f"{first_few(apart)}: {_MIXED_ENCODINGS}")
-    return notes + gathered((results.name_of(key), notes_of(run)) for key, run in runs.items())
+    if any(design.key == "time" for design in results.designs.values()) and not results.untestable:
+        notes.append(_NESTED)
+
+    def matters(note: Note, scheme: str) -> bool:
+        if only_for is None or note.about == "test":
+            return True
+        is_used = note.about == "model" or only_for.threshold == "costs"
+        return scheme == only_for.best and is_used
+
+    of_data = {dataset: run.task.notes for (dataset, _), run in runs.items()}
+    of_runs = {
+        results.name_of(key): [
+            n for n in notes_of(run) if n.general not in run.task.notes and matters(n, key[1])
+        ]
+        for key, run in runs.items()
+    }
+    notes += gathered({name: map(Note, own) for name, own in of_data.items()})
+    return list(dict.fromkeys(notes + gathered(of_runs)))
 
 
 def rank_plots(results: Results, ranks: Ranks | None) -> Iterator[Plot]:
@@ -89,54 +138,56 @@ def rank_plots(results: Results, ranks: Ranks | None) -> Iterator[Plot]:
         )
 
 
-def _blocks(results: Results, *, page: bool) -> Iterator[Block]:
-    ranks = ranks_if_any(results)
-    found = Paragraph(finding(results, ranks), "finding")
-    if page:
-        yield found
-        yield Heading("Results")
-        yield from _tables(results, ranks, page=page)
-    else:
-        yield from _data_in_brief(results)
-        yield from _tables(results, ranks, page=page)
-        yield found
-    if results.command and (best := best_scheme(results)):
-        yield Paragraph(
-            f"{best.scheme} did best here, and the command below trains it. It was picked on "
-            "these very tests, so it may do worse on new rows."
-        )
-        if best.threshold and results.metric.of_scores and not results.metric.needs_costs:
-            yield Paragraph(
-                "As tested, it misses most of the positive class, so the command adds a threshold."
-            )
-        yield Code(results.command)
-    yield from rank_plots(results, ranks)
-    yield from _curves(results)
-    yield from _ending(results, page=page)
-
-
-def _tables(results: Results, ranks: Ranks | None, *, page: bool) -> Iterator[Block]:
-    has_several = len(results.datasets) > 1
-    yield tables.main_table(results, ranks)
-    if (costs := cost_tables(results)) and has_several:
-        yield tables.cheapest_table(costs)
-    elif costs:
-        yield tables.costs_table(results, costs[results.datasets[0]])
-        yield from report.cost_matrix_blocks(next(iter(results.first_repeats.values())))
+def _blocks(results: Results, medium: Medium) -> Iterator[Block]:
+    page, ranks = medium == "page", ranks_if_any(results)
+    found = finding_of(results)
+    yield checked(found.text, results.agreement)
+    yield (main := tables.answer_table(results, ranks, found))
     yield from _unfinished(results)
     if len({role.base for role in results.roles.values()}) > 1:
         yield tables.bases_table(results)
-    if len(results.schemes) == 1:
-        return
-    if has_several:
-        if page and ranks is not None and len(results.controls) == 1:
+    if len(results.datasets) > 1:
+        yield from _across_datasets(results, ranks)
+    elif curves := list(_curves(results, found)):
+        yield from [Heading("The curves"), *curves] if page else curves
+    if medium != "text" and (details := list(_details(results, ranks, main))):
+        yield Folded("The tests of significance, and further figures", details)
+    notes = notes_on(results, found if medium == "text" else None)
+    if found.pays and len(results.schemes) > 1 and len(results.datasets) == 1:
+        notes.append(_PICKED)
+    yield from _ending(results, found, notes, page=page)
+
+
+def _across_datasets(results: Results, ranks: Ranks | None) -> Iterator[Block]:
+    if ranks is not None:
+        yield Heading("On each data set")
+        yield tables.by_dataset(results, ranks, has_footer=False)
+    for other in (results.by(name) for name in results.asked if name != results.metric.name):
+        yield tables.by_dataset(other, ranks_if_any(other))
+    if not results.metric.needs_costs and (costs := cost_tables(results)):
+        yield tables.cheapest_table(costs)
+    if results.tasks:
+        yield tables.datasets_table(results.tasks)
+    if ranks is not None:
+        yield Heading("Across the data sets")
+        yield Paragraph(ranks_text(results, ranks))
+        yield from rank_plots(results, ranks)
+
+
+def _details(results: Results, ranks: Ranks | None, main: Table) -> Iterator[Block]:
+    """What only a referee needs."""
+    if len(results.datasets) > 1:
+        if ranks is not None and len(results.controls) == 1:
             yield tables.control_table(ranks, results.controls[0])
-        for other in (results.by(name) for name in results.asked if name != results.metric.name):
-            yield tables.main_table(other, ranks_if_any(other))
-    elif (delong := delong_if_any(results)) is not None:
-        yield tables.delong_table(results, delong)
-    elif not results.untestable and (page or len(results.cells) > len(results.schemes)):
-        yield tables.significance_table(results)
+        if results.metric.needs_costs and (costs := cost_tables(results)):
+            yield tables.cheapest_table(costs)
+        return
+    if not results.untestable or delong_if_any(results) is not None:
+        yield tables.tests_table(results)
+    if others := tables.other_metrics_table(results, main):
+        yield others
+    if sole_cost_table(results) is not None:
+        yield from report.cost_matrix_blocks(next(iter(results.first_repeats.values())))
 
 
 def _unfinished(results: Results) -> Iterator[Block]:
@@ -148,15 +199,16 @@ def _unfinished(results: Results) -> Iterator[Block]:
                 yield Paragraph(text, "alert" if status == "failed" else "note")
 
 
-def _curves(results: Results) -> Iterator[Block]:
-    if len(results.datasets) > 1 or not (curves := results.evaluations()):
+def _curves(results: Results, found: Finding) -> Iterator[Block]:
+    if not (curves := results.evaluations()):
         return
     (task,) = results.tasks.values()
     if task.is_numeric:
-        name = best.scheme if (best := best_scheme(results)) else next(iter(curves))
+        name = found.best or next(iter(curves))
         yield from numeric_plots(cast(RegressionEvaluation, curves[name]), f" of {name}")
         return
-    which = f"of {task.label}, from the first repeat."
+    is_repeated = len(results.cells) > len(results.repeats)
+    which = f"for {sought(task)}{', from the first repeat' if is_repeated else ''}."
     size = (5.4, 4.2 + 0.1 * len(curves))  # the legend takes a line for every two
     yield Plot(partial(report.plot_roc, curves), f"ROC curves {which}", size)
     yield Plot(
@@ -167,30 +219,15 @@ def _curves(results: Results) -> Iterator[Block]:
         yield Plot(partial(report.plot_cost, curves), caption, size)
 
 
-def _data_in_brief(results: Results) -> Iterator[Block]:
-    if len(results.tasks) > 1:
-        yield tables.datasets_table(results.tasks)
-    elif results.tasks:
-        ((name, task),) = results.tasks.items()
-        yield Paragraph(
-            f"{name}: {sum(task.counts):,} rows, with the numeric class {task.target}."
-            if task.is_numeric
-            else report.imbalance_text(name, task.target, task.classes, task.counts, task.label)
-        )
-
-
-def _ending(results: Results, *, page: bool) -> Iterator[Block]:
+def _ending(results: Results, found: Finding, notes: list[str], *, page: bool) -> Iterator[Block]:
     if results.source:
-        yield from note_blocks(notes_on(results), page=page)
+        yield from note_blocks([*notes, confirmation(results)], page=page)
         return
     evaluations = results.first_repeats
     runs = {results.name_of(key): run_of(evaluation) for key, evaluation in evaluations.items()}
     # Only a single data set that is still at hand gets a section with its profile.
     task = next(map(task_of, evaluations.values()), None) if len(results.datasets) == 1 else None
-    if page and task is None:
-        yield Heading("The data")
-        yield from _data_in_brief(results)
-    sliders = sliders_of(results) if page else None
+    sliders = sliders_of(results, found) if page else None
     yield from closing_blocks(
-        runs, notes_on(results), task, page=page, sliders=sliders, agreement=results.agreement
+        runs, notes, task, page=page, sliders=sliders, agreement=results.agreement
     )

@@ -1,4 +1,4 @@
-"""What a comparison found, in words. No scheme is called better unless a test supports it."""
+"""What a comparison found: one winner, beside the trivial policy and one rival."""
 
 from __future__ import annotations
 
@@ -8,53 +8,127 @@ from typing import NamedTuple
 import pandas as pd
 
 from wekabridge._errors import InputError
-from wekabridge.comparison._costs import (
-    Cheapest,
-    best_policy,
-    cheapest,
-    schemes_in,
-    sole_cost_table,
-)
-from wekabridge.comparison._ranks import Ranks, values_by_dataset
+from wekabridge.comparison._costs import sole_cost_table
+from wekabridge.comparison._ranks import Ranks, ranks_if_any
 from wekabridge.comparison._results import Results
-from wekabridge.comparison._significance import TESTED, delong_tests, t_tests
-from wekabridge.evaluation import learned_nothing, run_of
-from wekabridge.metrics import implied_threshold
-from wekabridge.report import amount, joined
+from wekabridge.comparison._significance import delong_tests, verdict_on
+from wekabridge.comparison._trivial import best_policies
+from wekabridge.evaluation import (
+    Lead,
+    in_sentence,
+    learned_nothing,
+    relation,
+    run_of,
+    standing,
+    threshold_for_recall,
+    threshold_text,
+)
+from wekabridge.report import joined, number, p_text
 from wekabridge.statistics import least_signed_rank_p
 
 _MOST_WINNERS = 4
 
 
-class Best(NamedTuple):
-    """The scheme that is worth training."""
-
-    scheme: str
+class Finding(NamedTuple):
+    text: str
+    #: The scheme that did best, if any has a value.
+    best: str | None = None
+    #: False if it has learned nothing, or does no better than the trivial policy.
+    pays: bool = False
     #: What its threshold should follow, as --threshold takes it. None if it needs none.
     threshold: str | None = None
+    #: Whether its value is the cost at that threshold, and not as the scheme itself decides.
+    is_by_costs: bool = False
 
 
-def best_scheme(results: Results) -> Best | None:
-    """On one data set. None if it has learned nothing, or costs no less than a trivial policy."""
-    if len(results.datasets) > 1 or results.source:
-        return None
-    if results.metric.needs_costs and (costs := sole_cost_table(results)) is not None:
-        plain, decided = cheapest(costs, "total_cost"), cheapest(costs, "threshold_cost")
-        is_cheaper = bool(decided.cost < plain.cost)
-        best = decided if is_cheaper else plain
-        pays = best.cost < best_policy(costs).cost
-        return Best(best.name, "costs" if is_cheaper else None) if pays else None
-    values = results.metric.sign * values_by_dataset(results).iloc[0].dropna()
-    if values.empty:
-        return None
-    name = values.idxmax()
-    run = run_of(results.evaluations()[name])
-    if learned_nothing(run.measures):
-        return None
-    # A metric of the scores says nothing of the decisions, which may miss most of a rare class.
-    if results.metric.of_scores and not run.task.is_numeric and run.measures.value("recall") < 0.5:
-        return Best(name, "balanced_accuracy" if run.task.costs is None else "costs")
-    return Best(name)
+def finding_of(results: Results) -> Finding:
+    return _on_one(results) if len(results.datasets) == 1 else _on_several(results)
+
+
+def _on_one(results: Results) -> Finding:
+    (dataset,), names = results.datasets, [results.metric.name]
+    # With costs, each scheme competes both as it decides and at the threshold that they imply.
+    if results.metric.needs_costs and sole_cost_table(results) is not None:
+        names = names if names == ["threshold_cost"] else ["total_cost", "threshold_cost"]
+        results = results.by("total_cost")
+    metric, means = results.metric, results.means.loc[dataset]
+    merits = (metric.sign * means[names]).unstack().dropna()
+    if merits.empty:
+        return Finding(f"No scheme has a value of {in_sentence(metric)}, so none can be advised.")
+    (column, best), *others = merits.sort_values(ascending=False, kind="stable").index
+    value, folds, leads = means[column][best], results.by(column).folds[dataset, best], []
+    delong, is_by_costs = delong_if_any(results), column == "threshold_cost"
+    how = (
+        f", deciding {threshold_text(results.tasks[dataset])}"
+        if is_by_costs and results.tasks
+        else ""
+    )
+
+    if policy := best_policies(results).get(dataset):
+        verdict = verdict_on(results, (dataset, best), folds, policy.folds)
+        if delong is not None:
+            verdict = "win" if delong.low[dataset, best] > policy.value else "tie"
+        leads.append(Lead(metric, value, policy.name, policy.value, verdict, is_trivial=True))
+    run = run_of(each) if (each := results.first_repeats.get((dataset, best))) else None
+    is_beaten = policy is not None and leads[0].sign <= 0 and not metric.one_sided
+    if is_beaten or (run is not None and learned_nothing(run.measures)):
+        text = f"Use none of these. {best} came closest{how}. Its {standing(metric, value, leads)}"
+        return Finding(text, best, is_by_costs=is_by_costs)
+
+    named = [each for each in others if each[1] == results.baseline != best]
+    if rivals := named or [each for each in others if each[1] != best]:
+        theirs, rival = rivals[0]
+        if delong is not None:
+            verdict = delong_tests(results.by(None, rival)).verdict[dataset, best]
+        else:
+            other = results.by(theirs).folds[dataset, rival]
+            verdict = verdict_on(results, (dataset, best), folds, other)
+        leads.append(Lead(metric, value, rival, means[theirs][rival], verdict))
+    threshold = "costs" if is_by_costs else None
+    if not is_by_costs and run is not None and (threshold := threshold_for_recall(run, metric)):
+        how = ", with a threshold to raise its recall"
+    verb = "Use" if policy is not None and leads[0].is_shown else "The pick is"
+    text = f"{verb} {best}{how}. Its {standing(metric, value, leads)}"
+    if delong is not None:
+        text += " That is by DeLong's test on this one split."
+    return Finding(text, best, True, threshold, is_by_costs)
+
+
+def _on_several(results: Results) -> Finding:
+    title, ranks = in_sentence(results.metric), ranks_if_any(results)
+    if len(results.schemes) == 1:
+        best = results.schemes[0]
+        text = f"{best} is the only scheme, so nothing is ranked by {title}."
+    elif ranks is None:
+        return Finding(f"Too few data sets have the {title} of every scheme to rank them.")
+    else:
+        best, rival, *_ = ranks.mean_ranks.index
+        if results.baseline != best and results.baseline in ranks.mean_ranks:
+            rival = results.baseline
+        own, other = ranks.mean_ranks[[best, rival]]
+        verdict = "win" if ranks.pairs.better[best, rival] == best else "tie"
+        words = relation(int(own < other), verdict)
+        text = (
+            f"{best} ranks best by {title} over {len(ranks.datasets)} data sets. Its mean rank of "
+            f"{number(own, 2)} is {words} the {number(other, 2)} of {rival}."
+        )
+    leads = [
+        Lead(
+            results.metric,
+            results.means[results.metric.name][key],
+            policy.name,
+            policy.value,
+            verdict_on(results, key, results.folds[key], policy.folds),
+        )
+        for dataset, policy in best_policies(results).items()
+        if (key := (dataset, best)) in results.repeats and results.is_done(key)
+    ]
+    if not leads:
+        return Finding(text, best, True)
+    ahead, shown = sum(lead.sign > 0 for lead in leads), sum(lead.is_shown for lead in leads)
+    text += f" It is ahead of the trivial policy on {ahead} of {len(leads)} data sets"
+    text += f", significantly so on {shown}." if shown else "."
+    return Finding(text, best, ahead > 0 or results.metric.one_sided)
 
 
 def delong_if_any(results: Results) -> pd.DataFrame | None:
@@ -71,13 +145,6 @@ def baseline_text(results: Results) -> str:
     return "the scheme's own baseline" if others else first
 
 
-def threshold_text(results: Results) -> str:
-    """How the costs of the only data set decide."""
-    task = results.tasks[results.datasets[0]]
-    cut = None if task.costs is None else implied_threshold(task.costs, task.positive)
-    return "by least expected cost" if cut is None else f"at a threshold of {cut:.3g}"
-
-
 def untestable_text(results: Results) -> str:
     if not (untestable := results.untestable):
         return ""
@@ -87,69 +154,30 @@ def untestable_text(results: Results) -> str:
     return f"{design} does not support the corrected t-test, since {reasons}."
 
 
-def finding(results: Results, ranks: Ranks | None) -> str:
-    title, baseline = results.metric.title, baseline_text(results)
-    if results.metric.needs_costs and (costs := sole_cost_table(results)) is not None:
-        return _on_costs(costs, threshold_text(results))
-    if len(results.schemes) == 1:
-        return "There is only one scheme, so nothing is tested for significance."
-    if len(results.datasets) > 1:
-        if ranks is None:
-            return f"{title}: too few data sets have results for every scheme to rank them."
-        return f"{title}: {_on_ranks(ranks)} {_on_control(results, ranks)}".rstrip()
-    delong = delong_if_any(results)
-    verdicts = (t_tests(results) if delong is None else delong).verdict.droplevel("dataset")
-    if not verdicts.isin(TESTED).any():
-        none = f"{title}: no scheme could be tested against {baseline}."
-        return f"{none} {untestable_text(results)}".rstrip()
-    basis = "" if delong is None else " by DeLong's test on this one split"
-    return f"{title}{basis}: {_claims(verdicts, baseline)}."
-
-
-def _on_costs(table: pd.DataFrame, threshold: str) -> str:
-    plain, decided = cheapest(table, "total_cost"), cheapest(table, "threshold_cost")
-    policy = best_policy(table)
-
-    def relation(scheme: Cheapest) -> str:
-        if scheme.cost >= policy.cost:
-            return "no less than"
-        words = {"win": "significantly less than", "untested": "less than"}
-        return words.get(scheme.verdict, "not significantly less than")
-
-    sentences = [
-        f"Total cost: {plain.name} is the cheapest scheme, at {amount(plain.cost)}. That is "
-        f"{relation(plain)} the {amount(policy.cost)} of the best trivial policy, '{policy.name}'."
-    ]
-    costs = schemes_in(table).total_cost
-    if plain.cost < policy.cost and (dearer := list(costs.index[costs > policy.cost])):
-        verb = "costs" if len(dearer) == 1 else "cost"
-        sentences.append(f"{joined(dearer)} {verb} more than that policy.")
-    if decided.cost < plain.cost:
-        sentences.append(
-            f"Deciding {threshold}, {decided.name} costs {amount(decided.cost)}, which is "
-            f"{relation(decided)} that policy."
-        )
-    return " ".join(sentences)
+def ranks_text(results: Results, ranks: Ranks) -> str:
+    """What the tests across the data sets show."""
+    return f"{_on_ranks(ranks)} {_on_control(results, ranks)}".rstrip()
 
 
 def _on_ranks(ranks: Ranks) -> str:
     count = len(ranks.datasets)
-    friedman = "" if math.isnan(ranks.friedman_p) else f"Friedman p = {ranks.friedman_p:.2g}; "
+    friedman = (
+        "" if math.isnan(ranks.friedman_p) else f"Friedman's p is {p_text(ranks.friedman_p)}; "
+    )
     tests = f"({friedman}Wilcoxon with Holm's correction)"
     if least_signed_rank_p(count) * len(ranks.pairs) > ranks.alpha:
         return (
             f"{count} data sets are too few for any pair of {len(ranks.mean_ranks)} schemes to "
             f"differ significantly, even if one always won {tests}."
         )
-    basis = f"over {count} data sets {tests}"
+    basis = f"Over the data sets {tests}"
     beaten: dict[str, list[str]] = {}
     for (first, second), winner in ranks.pairs.better[ranks.pairs.better != ""].items():
         beaten.setdefault(winner, []).append(second if winner == first else first)
     if not beaten:
-        return f"no pair of schemes differs significantly {basis}."
+        return f"{basis}, no pair of schemes differs significantly."
     if len(beaten) > _MOST_WINNERS:
-        best, differing = ranks.mean_ranks.index[0], sum(map(len, beaten.values()))
-        return f"{basis}, {best} ranks best; {differing} of {len(ranks.pairs)} pairs differ."
+        return f"{basis}, {sum(map(len, beaten.values()))} of {len(ranks.pairs)} pairs differ."
     return f"{basis}, {'; '.join(f'{w} beats {joined(lost)}' for w, lost in beaten.items())}."
 
 

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 #: The key of the design of results from elsewhere that came with their confusion matrices.
 WITH_COUNTS = "read with counts"
+#: The metrics that grow with the number of rows.
+TOTALS = ("total_cost", "threshold_cost")
 
 
 @pickled
@@ -168,16 +170,24 @@ def values_by_dataset(results: Results) -> pd.DataFrame:
     return table.loc[results.datasets, results.schemes]
 
 
-def _values_by_role(results: Results) -> pd.DataFrame:
+def shown_values(results: Results) -> pd.DataFrame:
+    """The same for a reader, who meets a total cost as that of all the rows, and not of a fold."""
+    if results.source or results.metric.name not in TOTALS:
+        return values_by_dataset(results)
+    return results.means[results.metric.name].unstack().loc[results.datasets, results.schemes]
+
+
+def _values_by_role(results: Results, values: pd.DataFrame | None = None) -> pd.DataFrame:
     roles = {scheme: results.roles[scheme] for scheme in results.schemes if scheme in results.roles}
     if not roles:
         raise InputError("This comparison is of models, and has no remedies and bases.")
     columns = pd.MultiIndex.from_tuples(roles.values(), names=Role._fields)
-    return values_by_dataset(results)[list(roles)].set_axis(columns, axis=1)
+    values = values_by_dataset(results) if values is None else values
+    return values[list(roles)].set_axis(columns, axis=1)
 
 
-def remedies_by_base(results: Results) -> pd.DataFrame:
-    means = _values_by_role(results).mean(skipna=False)
+def remedies_by_base(results: Results, values: pd.DataFrame | None = None) -> pd.DataFrame:
+    means = _values_by_role(results, values).mean(skipna=False)
     return means.unstack().loc[means.index.unique("remedy"), means.index.unique("base")]
 
 

@@ -57,7 +57,7 @@ class Results:
     digests: Mapping[str, str] = field(default_factory=dict)
     #: Only a first repeat keeps its predictions, so that memory stays flat.
     first_repeats: Mapping[Key, Evaluation] = field(default_factory=dict)
-    #: The total cost of each trivial policy, as if it were a scheme.
+    #: The headline metrics of each trivial policy, as if it were a scheme.
     policies: Sequence[CellResult] = ()
     #: How many cells came from the store.
     reused: int = 0
@@ -66,8 +66,6 @@ class Results:
     notes: Sequence[str] = ()
     #: For a study: what differs from its record.
     differences: Sequence[str] | None = None
-    #: The command line that trains the best scheme.
-    command: str = ""
 
     def by(self, metric: Any = None, baseline: str | None = None) -> Results:
         """The same values, read by another metric or against another baseline."""

@@ -16,6 +16,7 @@ from wekabridge.statistics import (
     check_level,
     corrected_interval,
     corrected_t_test,
+    corrected_verdict,
     delong_interval,
     delong_test,
     true_differences,
@@ -40,6 +41,14 @@ def differences(own: pd.Series, other: pd.Series | None) -> Floats:
         return np.empty(0)
     both = np.column_stack([own, other.reindex(own.index)])
     return true_differences(*both[~np.isnan(both).any(axis=1)].T)
+
+
+def verdict_on(results: Results, key: Key, own: pd.Series, other: pd.Series) -> str:
+    """Of the corrected t-test on two series of the metric by fold. The first is of ``key``."""
+    if key[0] in results.untestable:
+        return "untested"
+    leads = results.metric.sign * differences(own, other)
+    return corrected_verdict(leads, results.test_to_training(key))
 
 
 def _leads(results: Results, key: Key) -> Floats:

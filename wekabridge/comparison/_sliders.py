@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from wekabridge.comparison._cells import ways_to_decide
-from wekabridge.comparison._finding import best_scheme, threshold_text
-from wekabridge.comparison._ranks import ranks_if_any, values_by_dataset
-from wekabridge.comparison._results import Key, Results
-from wekabridge.evaluation import run_of
+from wekabridge.comparison._finding import Finding
+from wekabridge.comparison._results import Results
+from wekabridge.evaluation import run_of, threshold_text
 from wekabridge.metrics import Outcome
 from wekabridge.report import Sliders
 
@@ -15,19 +14,20 @@ _MOST_MODELS = 200
 _AS_TESTED, _BY_COSTS = "total_cost", "threshold_cost"
 
 
-def sliders_of(results: Results) -> Sliders:
+def sliders_of(results: Results, found: Finding) -> Sliders:
     """Each scheme as it was tested. If the answer adds a threshold to one, that is a model too."""
     runs = {key: run_of(evaluation) for key, evaluation in results.first_repeats.items()}
     runs = {key: run for key, run in runs.items() if not run.task.is_numeric}
     if not 0 < len(runs) <= _MOST_MODELS:
         return Sliders({})
-    leader, its_way = _leader(results)
+    leader = next((key for key in runs if key[1] == found.best), None)
+    its_way = _BY_COSTS if found.is_by_costs else _AS_TESTED
     first, measured, repeats = None, {}, {}
     for key, run in runs.items():
         for way in dict.fromkeys([_AS_TESTED, its_way if key == leader else _AS_TESTED]):
             name = results.name_of(key)
             if way == _BY_COSTS:
-                name += f" {threshold_text(results)}"
+                name += f" {threshold_text(run.task)}"
             measured[name] = ways_to_decide(run)[way]
             outcomes = [Outcome(*c.outcomes[way]) for c in results.repeats[key] if c.outcomes]
             if len(outcomes) > 1:
@@ -35,15 +35,3 @@ def sliders_of(results: Results) -> Sliders:
             if key == leader:
                 first = name
     return Sliders(measured, first, repeats)
-
-
-def _leader(results: Results) -> tuple[Key, str]:
-    """The answer and its way of deciding. Where there is none, the scheme that came closest."""
-    dataset = results.datasets[0]
-    if best := best_scheme(results):
-        is_by_costs = best.threshold == "costs" and results.metric.needs_costs
-        return (dataset, best.scheme), _BY_COSTS if is_by_costs else _AS_TESTED
-    if ranks := ranks_if_any(results):
-        return (ranks.datasets[0], ranks.mean_ranks.index[0]), _AS_TESTED
-    merits = results.metric.sign * values_by_dataset(results).iloc[0]
-    return (dataset, merits.sort_values(ascending=False, kind="stable").index[0]), _AS_TESTED

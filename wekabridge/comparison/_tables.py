@@ -3,65 +3,164 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from wekabridge.comparison._costs import best_policy, cheapest, schemes_in, sole_cost_table
-from wekabridge.comparison._finding import baseline_text, threshold_text, untestable_text
+from wekabridge.comparison._costs import best_policy, cheapest, sole_cost_table
+from wekabridge.comparison._finding import Finding, baseline_text, delong_if_any, untestable_text
 from wekabridge.comparison._ranks import (
+    TOTALS,
     WITH_COUNTS,
     Ranks,
     pooled_datasets,
     ranks_if_any,
     remedies_by_base,
+    shown_values,
     values_by_dataset,
 )
 from wekabridge.comparison._results import Key, Results
 from wekabridge.comparison._significance import intervals, t_tests, wins
-from wekabridge.evaluation import TaskSummary
+from wekabridge.comparison._trivial import best_policies
+from wekabridge.evaluation import TaskSummary, in_sentence, table_title
 from wekabridge.metrics import Metric
-from wekabridge.report import Table, amount, joined, metric_text, number
+from wekabridge.report import Table, amount, joined, metric_text, number, p_text
 
 _LONGEST_HEADING = 24
 _POOLED = "* marks pooled values, where the metric is undefined in some folds."
+_MARKS = "+ and - mark significantly better and worse than"
+_AT_THRESHOLD = (
+    "The threshold follows from the costs, and is left out where a remedy inflates the scores."
+)
 
 
-def main_table(results: Results, ranks: Ranks | None, *, for_print: bool = False) -> Table:
-    """``for_print`` adds the deviations, and the best values in bold."""
+def answer_table(results: Results, ranks: Ranks | None, found: Finding) -> Table:
+    """The table that the answer comes from, with its winner marked."""
+    if len(results.datasets) == 1:
+        return metrics_table(results, found)
+    if ranks is None:
+        return by_dataset(results, ranks)
+    complete, counts = shown_values(results).dropna(), _wins(results)
+    rows = [
+        [s, number(rank, 2), _value(results.metric, complete[s].mean()), counts.get(s, "")]
+        for s, rank in ranks.mean_ranks.items()
+    ]
+    header = ["Scheme", "Mean rank", f"Mean {in_sentence(results.metric)}", "Win/tie/loss"]
+    width = len(header) if counts else -1
+    return Table(
+        header[:width],
+        [row[:width] for row in rows],
+        f"Wins and losses are significant ones, against {baseline_text(results)}."
+        if counts
+        else "",
+        bold={(0, 1)},
+        title=f"The schemes, ranked on {len(ranks.datasets)} data sets",
+        winners=[0] if found.pays else [],
+    )
+
+
+def metrics_table(results: Results, found: Finding) -> Table:
+    """For one data set: the schemes, and below them the best trivial policy."""
+    (dataset,), schemes, main = results.datasets, results.schemes, results.metric.name
+    names = [*results.headline, main]
+    if costs := _costs_that_decide(results):
+        names = [*TOTALS, "precision", "recall", "roc_auc", *results.asked]
+        main = "threshold_cost" if found.is_by_costs else "total_cost"
+    metrics = [results.metrics[name] for name in dict.fromkeys(names)]
+    means, delong = results.means.loc[dataset], delong_if_any(results)
+    policy = best_policies(results.by("total_cost") if costs else results).get(dataset)
+    tested = costs if delong is None else {"roc_auc": delong.verdict[dataset]}
+
+    def column(metric: Metric) -> Iterator[str]:
+        verdicts = tested.get(metric.name, {}) if tested else _verdicts(results, metric)
+        for scheme in schemes:
+            value, status = means[metric.name][scheme], results.worst((dataset, scheme)).status
+            if status != "done":
+                yield status if metric is metrics[0] else ""
+            elif metric.name == "threshold_cost" and math.isnan(value):
+                yield ""
+            else:
+                yield _marked(_value(metric, value), verdicts.get(scheme, ""))
+        if policy is not None:
+            value = policy.means[metric.name]
+            yield "" if math.isnan(value) else _marked(_value(metric, value))
+
+    labels = [*schemes, *([policy.name] if policy else [])]
+    caption = _marks_explained(results)
+    if delong is not None:
+        caption = [f"{_MARKS} {baseline_text(results)} (DeLong's test)."]
+    elif costs and policy:
+        caption = [untestable_text(results) or f"{_MARKS} {policy.name}.", _AT_THRESHOLD]
+    if results.source:
+        is_pooled = results.designs[dataset].key == WITH_COUNTS
+        kind = "pooled counts, and otherwise the mean" if is_pooled else "the mean"
+        title = f"{dataset}: {kind} over the folds of {_design_text(results)}"
+    else:
+        title = table_title(results.tasks[dataset], _design_text(results))
+    winners = [len(schemes)] if policy else []
+    if found.best is not None and found.pays:
+        winners = [schemes.index(found.best)]
+    at = 1 + [metric.name for metric in metrics].index(main)
+    return Table(
+        ["Scheme", *(metric.title for metric in metrics)],
+        [list(row) for row in zip(labels, *map(column, metrics), strict=True)],
+        " ".join(caption),
+        bold={(row, at) for row in winners},
+        footer=len(labels) - len(schemes),
+        title=title,
+        winners=winners,
+    )
+
+
+def _costs_that_decide(results: Results) -> dict[str, pd.Series]:
+    """The verdicts on both kinds of cost against the trivial policy, if the answer goes by them."""
+    costs = sole_cost_table(results) if results.metric.needs_costs else None
+    if costs is None:
+        return {}
+    return {"total_cost": costs.verdict, "threshold_cost": costs.threshold_verdict}
+
+
+def _verdicts(results: Results, metric: Metric) -> pd.Series:
+    """Against the baseline, on the only data set."""
+    (dataset,) = results.datasets
+    verdicts = t_tests(results.by(metric.name)).verdict[dataset]
+    if metric.name == "total_cost" and (costs := sole_cost_table(results)) is not None:
+        # To beat the baseline is no merit in a scheme that loses to having no model at all.
+        is_dear = results.means.total_cost[dataset] >= best_policy(costs).cost
+        return verdicts.mask(is_dear & (verdicts == "win"), "")
+    return verdicts
+
+
+def other_metrics_table(results: Results, shown: Table) -> Table | None:
+    """The headline metrics of the only data set that ``shown`` has no room for."""
+    metrics = [m for n in results.headline if (m := results.metrics[n]).title not in shown.header]
+    rows = [
+        [scheme, *(_value(metric, values[metric.name]) for metric in metrics)]
+        for (_, scheme), values in results.means.iterrows()
+    ]
+    header = ["Scheme", *(metric.title for metric in metrics)]
+    return Table(header, rows, title="Other metrics") if metrics else None
+
+
+def table_for_print(results: Results, ranks: Ranks | None) -> Table:
+    """With the deviations, and the best values in bold."""
     if len(results.datasets) > 1:
-        return _by_dataset(results, ranks, for_print)
-    return _by_metric(results, for_print)
-
-
-def _by_metric(results: Results, for_print: bool) -> Table:
+        return by_dataset(results, ranks, for_print=True)
     (dataset,), schemes = results.datasets, results.schemes
-    costs = sole_cost_table(results)
     metrics = [results.metrics[m] for m in dict.fromkeys([*results.headline, results.metric.name])]
-    if costs is not None and not for_print:  # the costs have a table of their own
-        metrics = [metric for metric in metrics if not metric.needs_costs]
-    by_folds = for_print and not results.untestable
-    is_marked = for_print or costs is None or not results.metric.needs_costs
-    means = results.means.loc[dataset]
+    by_folds, means = not results.untestable, results.means.loc[dataset]
     pooled = [m.name for m in metrics if by_folds and pooled_datasets(results.by(m.name))]
     rows, bold = [[scheme] for scheme in schemes], set()
     for column, metric in enumerate(metrics, 1):
-        tests = t_tests(results.by(metric.name)).loc[dataset]
+        tests, verdicts = t_tests(results.by(metric.name)).loc[dataset], _verdicts(results, metric)
         has_spread = by_folds and metric.name not in pooled
         values = tests["mean"] if has_spread else means[metric.name]
-        verdicts = tests.verdict
-        if metric.name == "total_cost" and costs is not None:
-            # To beat the baseline is no merit in a scheme that loses to having no model at all.
-            is_dear = means.total_cost >= best_policy(costs).cost
-            verdicts = verdicts.mask(is_dear & (verdicts == "win"), "")
         for row, scheme in zip(rows, schemes, strict=True):
             if (status := results.worst((dataset, scheme)).status) != "done":
                 row.append(status if column == 1 else "")
             else:
-                text = _value(
-                    metric, values[scheme], tests["std"][scheme] if has_spread else math.nan
-                )
-                row.append(_marked(text, verdicts[scheme] if is_marked else ""))
+                deviation = tests["std"][scheme] if has_spread else math.nan
+                row.append(_marked(_value(metric, values[scheme], deviation), verdicts[scheme]))
         bold |= {(at, column) for at in _best(list(values[schemes]), metric)}
     kind = "The mean over the folds" if results.source else "Pooled predictions"
     if results.designs[dataset].key == WITH_COUNTS:
@@ -72,19 +171,19 @@ def _by_metric(results: Results, for_print: bool) -> Table:
     if (task := results.tasks.get(dataset)) and not task.is_numeric:
         where = f" in the column {task.target}" if task.target else ""
         caption.append(f"Precision to PRC area are for the class {task.label}{where}.")
-    if for_print:
-        caption.append("The best is in bold.")
-    if pooled:
-        caption.append(_POOLED)
-    if is_marked:
-        caption += _marks_explained(results)
+    caption += ["The best is in bold.", *([_POOLED] if pooled else [])]
+    caption += _marks_explained(results, for_print=True)
     header = ["Scheme", *(f"{m.title} *" if m.name in pooled else m.title for m in metrics)]
-    return Table(header, rows, " ".join(caption), bold=bold if for_print else ())
+    return Table(header, rows, " ".join(caption), bold=bold)
 
 
-def _by_dataset(results: Results, ranks: Ranks | None, for_print: bool) -> Table:
+def by_dataset(
+    results: Results, ranks: Ranks | None, *, for_print: bool = False, has_footer: bool = True
+) -> Table:
     metric, schemes, tests = results.metric, results.schemes, t_tests(results)
-    values, pooled = values_by_dataset(results), pooled_datasets(results)
+    values = (values_by_dataset if for_print else shown_values)(results)
+    is_total = metric.name in TOTALS and not (for_print or results.source)
+    pooled = [] if is_total else pooled_datasets(results)
 
     def cell(key: Key) -> str:
         if key not in results.repeats:
@@ -99,24 +198,23 @@ def _by_dataset(results: Results, ranks: Ranks | None, for_print: bool) -> Table
         for name in results.datasets
     ]
     best = [_best(list(row), metric) for row in values.to_numpy()]
-    if len(complete := values.dropna()):
+    if len(complete := values.dropna()) and has_footer:
         rows.append(["Mean", *(_marked(_value(metric, mean)) for mean in complete.mean())])
         best.append(_best(list(complete.mean()), metric))
-    if ranks is not None:
+    if ranks is not None and has_footer:
         mean_ranks = ranks.mean_ranks[schemes]
         rows.append(["Mean rank", *(_marked(number(rank, 2)) for rank in mean_ranks)])
         best.append([at for at, rank in enumerate(mean_ranks) if rank == mean_ranks.min()])
-    if len(results.untestable) < len(results.datasets):
-        counts = {s: _marked("/".join(map(str, row))) for s, row in wins(results).iterrows()}
+    if has_footer and (counts := _wins(results)):
         rows.append(["Win/tie/loss", *(counts.get(scheme, "") for scheme in schemes)])
 
     has_spread = tests["std"].notna().any()
     mean = "the mean ± standard deviation" if for_print and has_spread else "the mean"
-    caption = [f"{metric.title}: {mean} over the folds of {_design_text(results)}."]
+    kind = "the sum" if is_total else mean
+    title = f"{metric.title}: {kind} over the folds of {_design_text(results)}"
     if results.source and not has_spread:
-        caption = [f"{metric.title}, from {results.source}."]
-    if for_print:
-        caption.append("The best is in bold.")
+        title = f"{metric.title}, from {results.source}"
+    caption = [f"{title}.", "The best is in bold."] if for_print else []
     if left_out := list(values.index.difference(complete.index, sort=False)):
         caption.append(
             f"The mean and the ranks leave out {joined(left_out)}, where a value is missing."
@@ -124,48 +222,73 @@ def _by_dataset(results: Results, ranks: Ranks | None, for_print: bool) -> Table
     if pooled:
         caption.append(_POOLED)
     short = {s: f"({i})" for i, s in enumerate(schemes, 1) if len(s) > _LONGEST_HEADING}
-    caption += [*_marks_explained(results), *(f"{mark} is {s}." for s, mark in short.items())]
+    caption += _marks_explained(results, for_print=for_print)
+    caption += [f"{mark} is {scheme}." for scheme, mark in short.items()]
     bold = {(row, at + 1) for row, own in enumerate(best) for at in own} if for_print else set()
     header = ["Data set", *(short.get(scheme, scheme) for scheme in schemes)]
     footer = len(rows) - len(results.datasets)
-    return Table(header, rows, " ".join(caption), bold=bold, footer=footer)
+    title = "" if for_print else title
+    return Table(header, rows, " ".join(caption), bold=bold, footer=footer, title=title)
 
 
-def significance_table(results: Results, *, exact: bool = False) -> Table:
-    """``exact`` is for a file that programs read."""
-    tests, ends, text = t_tests(results), intervals(results), _exact if exact else _short
+def _wins(results: Results) -> dict[str, str]:
+    if len(results.untestable) == len(results.datasets):
+        return {}
+    return {s: _marked("/".join(map(str, row))) for s, row in wins(results).iterrows()}
+
+
+def exact_table(results: Results) -> Table:
+    """The tests at full precision, for a file that programs read."""
+    tests, ends = t_tests(results), intervals(results)
     table = pd.DataFrame(
         {
-            "Mean": tests["mean"].map(text),
-            "Std. dev.": tests["std"].map(text),
-            "t": tests.t.map(text),
-            "p": tests.p.map(text),
+            "Mean": tests["mean"].map(_exact),
+            "Std. dev.": tests["std"].map(_exact),
+            "t": tests.t.map(_exact),
+            "p": tests.p.map(_exact),
             "Verdict": tests.verdict,
             "Undefined folds": tests.undefined.map(str),
-            "Low": ends.low.map(text),
-            "High": ends.high.map(text),
+            "Low": ends.low.map(_exact),
+            "High": ends.high.map(_exact),
         }
     ).reset_index(names=["Data set", "Scheme"])
-    if not exact:
-        idle = [] if tests.undefined.any() else ["Undefined folds"]
-        table = table.drop(columns=["Data set", *idle])
-    caption = (
-        f"{results.metric.title} over the folds, and the corrected t-test against "
-        f"{baseline_text(results)}. Low to high is the 95% interval of the mean."
-    )
-    return Table(list(table), table.to_numpy().tolist(), caption, (0, 1, 6) if exact else (0, 5))
+    return Table(list(table), table.to_numpy().tolist(), text_columns=(0, 1, 6))
 
 
-def delong_table(results: Results, tests: pd.DataFrame) -> Table:
+def tests_table(results: Results) -> Table:
+    """For one data set. The marks are in the main table, and here is what they rest on."""
+    metric, (dataset,) = results.metric, results.datasets
+    if (tests := delong_if_any(results)) is not None:
+        tests, statistic, test = tests.rename(columns={"roc_auc": "mean"}), "z", "DeLong's test"
+        caption = "They allow for the choice of test rows, and not for that of training rows."
+    else:
+        tests = t_tests(results).join(intervals(results)[["low", "high"]])
+        statistic, test, caption = (
+            "t",
+            "the corrected t-test",
+            "They are of the mean over the folds.",
+        )
+        if metric.name in TOTALS and not results.source:
+            scale = next(iter(results.repeats.values()))[0].folds / results.designs[dataset].repeats
+            tests[["mean", "low", "high"]] *= scale
+            caption = "They follow from how the cost varies over the folds."
+        if tests.undefined.any():
+            caption += " Folds in which the metric is undefined are left out."
     rows = [
-        [scheme, *map(_short, row[["roc_auc", "low", "high", "z", "p"]]), row.verdict]
+        [
+            scheme,
+            *("" if math.isnan(v) else _value(metric, v) for v in row[["mean", "low", "high"]]),
+            "" if math.isnan(row.p) else number(row[statistic], 2),
+            "" if math.isnan(row.p) else p_text(row.p),
+        ]
         for (_, scheme), row in tests.iterrows()
     ]
-    caption = (
-        f"DeLong's 95% interval, and his test against {baseline_text(results)}. They allow for "
-        "the choice of test rows, and not for that of training rows."
+    return Table(
+        ["Scheme", metric.title, "Low", "High", statistic, "p"],
+        rows,
+        f"Low and high are the ends of the 95% interval. {caption} A mark needs p ≤ 0.05.",
+        title=f"{metric.title} against {baseline_text(results)}, by {test}",
     )
-    return Table(["Scheme", "ROC area", "Low", "High", "z", "p", "Verdict"], rows, caption, (0, 6))
 
 
 def control_table(ranks: Ranks, control: str) -> Table:
@@ -174,7 +297,7 @@ def control_table(ranks: Ranks, control: str) -> Table:
         [
             scheme,
             number(ranks.mean_ranks[scheme], 2),
-            *(_marked(f"{test.p_holm[scheme]:.2g}", test.verdict[scheme]) for test in tests),
+            *(_marked(p_text(test.p_holm[scheme]), test.verdict[scheme]) for test in tests),
         ]
         for scheme in tests[0].index
     ]
@@ -183,11 +306,16 @@ def control_table(ranks: Ranks, control: str) -> Table:
         "after Holm's correction: of Wilcoxon's test, and of the z test on mean ranks. A mark "
         "needs Friedman's test to agree."
     )
-    return Table(["Scheme", "Mean rank", "Wilcoxon", "Ranks"], rows, caption)
+    return Table(
+        ["Scheme", "Mean rank", "Wilcoxon", "Ranks"],
+        rows,
+        caption,
+        title=f"Each scheme against {control}",
+    )
 
 
 def bases_table(results: Results) -> Table:
-    metric, means = results.metric, remedies_by_base(results)
+    metric, means = results.metric, remedies_by_base(results, shown_values(results))
     header = ["Remedy", *means.columns]
     rows = [[remedy, *(_value(metric, v) for v in values)] for remedy, values in means.iterrows()]
     if ranks := ranks_if_any(results, "remedy"):
@@ -196,31 +324,9 @@ def bases_table(results: Results) -> Table:
     if ranks := ranks_if_any(results, "base"):
         last = ["Mean rank", *(number(ranks.mean_ranks[base], 2) for base in means.columns)]
         rows.append(last + [""] * (len(header) - len(last)))
-    caption = f"{metric.title} by remedy and base: the mean over the folds and the data sets."
-    return Table(header, rows, caption, footer=len(rows) - len(means))
-
-
-def costs_table(results: Results, costs: pd.DataFrame) -> Table:
-    def cell(cost: float, verdict: str) -> str:
-        return "" if math.isnan(cost) else _marked(amount(cost), verdict)
-
-    rows = [
-        [name, cell(row.total_cost, row.verdict), cell(row.threshold_cost, row.threshold_verdict)]
-        for name, row in costs.iterrows()
-    ]
-    caption = (
-        f"The last column decides from the same scores {threshold_text(results)}, as the costs "
-        "imply."
-    )
-    if schemes_in(costs).threshold_cost.isna().any():
-        caption += " It is empty for resampled or reweighted models, whose scores are inflated."
-    if not results.untestable:
-        caption += (
-            f" + and - mark significantly cheaper and dearer than '{best_policy(costs).name}' "
-            "(corrected t-test, p at most 0.05)."
-        )
-    header = ["Scheme", "Total cost", "Cost at threshold"]
-    return Table(header, rows, caption, footer=len(rows) - len(schemes_in(costs)))
+    over = ", as the mean over the data sets" if results.datasets[1:] else ""
+    title = f"{metric.title} by remedy and base{over}"
+    return Table(header, rows, footer=len(rows) - len(means), title=title)
 
 
 def cheapest_table(costs: Mapping[str, pd.DataFrame]) -> Table:
@@ -233,17 +339,20 @@ def cheapest_table(costs: Mapping[str, pd.DataFrame]) -> Table:
     return Table(
         ["Data set", "Trivial policy", "Cheapest scheme", "Cheapest at threshold"],
         rows,
-        "Total costs. The trivial policy is the cheapest that needs no model. The last column "
+        "The trivial policy is the cheapest that needs no model. The last column "
         "decides from the same scores by least expected cost, and leaves out resampled or "
         "reweighted models, whose scores are inflated.",
         text_columns=(0, 2, 3),
+        title="The least total cost on each data set",
     )
 
 
 def datasets_table(tasks: Mapping[str, TaskSummary]) -> Table:
     if any(task.is_numeric for task in tasks.values()):
         sizes = [[name, f"{sum(task.counts):,}", str(task.target)] for name, task in tasks.items()]
-        return Table(["Data set", "Rows", "Class column"], sizes, text_columns=(0, 2))
+        return Table(
+            ["Data set", "Rows", "Class column"], sizes, text_columns=(0, 2), title="The data sets"
+        )
     rows = [
         [
             name,
@@ -256,7 +365,7 @@ def datasets_table(tasks: Mapping[str, TaskSummary]) -> Table:
         for name, task in tasks.items()
     ]
     header = ["Data set", "Rows", "Imbalance", "Positives", "Positive class", "Class column"]
-    return Table(header, rows, text_columns=(0, 4, 5))
+    return Table(header, rows, text_columns=(0, 4, 5), title="The data sets")
 
 
 def design_texts(results: Results) -> dict[str, str]:
@@ -277,15 +386,13 @@ def _design_text(results: Results) -> str:
     return joined(distinct) if len(distinct) <= 3 else "each data set's own test design"
 
 
-def _marks_explained(results: Results) -> list[str]:
+def _marks_explained(results: Results, *, for_print: bool = False) -> list[str]:
     if len(results.schemes) == 1:
         return []
     sentences = []
     if len(results.untestable) < len(results.datasets):
-        sentences.append(
-            f"+ and - mark significantly better and worse than {baseline_text(results)} "
-            "(corrected t-test over the folds, p at most 0.05)."
-        )
+        detail = " over the folds, p at most 0.05" if for_print else ""
+        sentences.append(f"{_MARKS} {baseline_text(results)} (corrected t-test{detail}).")
     if results.untestable:
         sentences.append(untestable_text(results))
     return sentences
@@ -306,10 +413,6 @@ def _best(values: Sequence[float], metric: Metric) -> list[int]:
     known = [metric.sign * value for value in values if not math.isnan(value)]
     best = _value(metric, metric.sign * max(known)) if known else None
     return [at for at, value in enumerate(values) if _value(metric, value) == best]
-
-
-def _short(value: float) -> str:
-    return "" if math.isnan(value) else number(value)
 
 
 def _exact(value: float) -> str:

@@ -111,7 +111,7 @@ def choose_class(data: Dataset, columns: Sequence[int]) -> ClassChoice:
 
 
 def _by_name(column: int) -> ClassChoice:
-    return ClassChoice(column, "is taken as the class because of its name (--target names another)")
+    return ClassChoice(column, "is taken as the class by its name (--target names another)")
 
 
 def _in_doubt(data: Dataset, last: int, doubt: str, rivals: Sequence[int]) -> ClassChoice:

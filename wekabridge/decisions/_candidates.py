@@ -102,7 +102,7 @@ def _on_usable_columns(recipe: Recipe, rows: TrainingRows) -> Scheme:
 
 def account_of_columns(data: Dataset) -> list[str]:
     sentences = {
-        "{} was read as a number of milliseconds.": names_of(data, "date"),
+        "{} was learned from as a point in time.": names_of(data, "date"),
         f"{{}} has over {_MOST_LABELS} labels, and was replaced by what each label says of the "
         "class in the training rows.": _many_labelled(data),
         "{} was turned into words.": names_of(data, "string"),

@@ -11,13 +11,24 @@ import numpy as np
 from wekabridge._pickling import pickled
 from wekabridge.decisions._candidates import NO_MODEL, STACKED
 from wekabridge.decisions._verdict import Verdict
-from wekabridge.evaluation import Evaluation, note_blocks, run_of
+from wekabridge.evaluation import (
+    Evaluation,
+    check_blocks,
+    checked,
+    in_sentence,
+    note_blocks,
+    run_of,
+    slider_blocks,
+    sought,
+    table_title,
+)
 from wekabridge.jvm import Model
-from wekabridge.metrics import Rule, measures_of
+from wekabridge.metrics import METRICS, Rule, measures_of
 from wekabridge.report import (
     Block,
     Code,
     Document,
+    Folded,
     Heading,
     Medium,
     Paragraph,
@@ -25,11 +36,12 @@ from wekabridge.report import (
     Reportable,
     Sliders,
     Table,
-    class_sentence,
+    confusion_blocks,
+    cost_matrix_blocks,
+    data_name,
     members,
     metric_text,
     ranking_blocks,
-    score_finding,
     score_tables,
 )
 
@@ -67,7 +79,7 @@ class Choice(Reportable):
         For each candidate or member: its value on the inner folds of all rows, which flatters the
         winner, the number of outer folds that it answered for, and what became of it. Then come
         its own value and PRC area on the outer folds (``outer`` and ``outer_prc_auc``), and its
-        ``weight`` in the stack.
+        ``weight`` in the stack, as a share of all the weights.
     notes : list of str
         What was done to the columns, and what could mislead.
 
@@ -132,21 +144,28 @@ class Choice(Reportable):
         return next(iter(self.table.index[self.table.status == BEST_MEMBER]), None)
 
     def _finding(self) -> str:
-        verdict = self._verdict
+        verdict, model = self._verdict, delivered_by(self)
         value, low, high, trivial = map(self._shown, (self.value, *self.interval, self.trivial))
-        estimate = f"{verdict.title} on held-out rows: {value} (95% interval {low} to {high})."
-        if self.metric != "prc_auc":
-            area = metric_text("prc_auc", self.prc_auc)
-            estimate += f" PRC area for {self.estimate.positive}: {area}."
+        title = in_sentence(METRICS[self.metric]) if self.metric in METRICS else verdict.title
+        estimate = f"{title} on held-out rows is {value} (95% interval {low} to {high})"
         policy = f"the trivial policy of {verdict.trivial_policy}"
-        if self.beats_trivial:
-            name = "the stack" if self.best_member else self.winner
-            return f"{estimate} The choice is {name}, and it beats {policy} ({trivial})."
-        finding = f"{estimate} Nothing was shown to beat {policy}"
+        name = "the stack" if self.best_member else self.winner
         if self.winner == NO_MODEL:
-            return f"{finding}, so that policy is delivered."
+            return (
+                f"Use no model. Nothing was shown to beat {policy}, so that policy is delivered. "
+                f"The {estimate}."
+            )
+        if not self.beats_trivial:
+            return (
+                f"Do not rely on {name}, which the inner folds favoured. Its {estimate}, and was "
+                f"not shown to beat the {trivial} of {policy}."
+            )
+        rule = cast(Rule, model.rule).describe(model.header.classes)
+        own = measures_of(self.estimate).for_positive()
         return (
-            f"{finding} ({trivial}). The inner folds favoured {self.winner}, but do not rely on it."
+            f"Use {name}. Its {estimate}, which beats the {trivial} of {policy}. {rule} That finds "
+            f"{own['recall']:.0%} of the rows of {self.estimate.positive}, with a precision of "
+            f"{own['precision']:.0%}."
         )
 
     def _candidates(self) -> Table:
@@ -155,13 +174,15 @@ class Choice(Reportable):
             "outer": (self._verdict.title, self._shown),
             "outer_prc_auc": ("PRC area", partial(metric_text, "prc_auc")),
         }
-        caption = "Each one alone, on the outer folds. ZeroR is the trivial policy."
+        caption = "ZeroR is the trivial policy."
         if not self.best_member:
             columns |= {self.metric: ("On inner folds", self._shown), "folds_won": ("Won", str)}
             caption += " The last columns are from the choosing, and flatter the winner."
         if self.metric == "prc_auc":
             del columns["outer_prc_auc"]
         table = self.table.reindex(columns=list(columns)).dropna(axis=1, how="all")
+        if "weight" in table:
+            table["weight"] = _hundredths(table.weight)
         cells = [
             ["" if np.isnan(value) else columns[key][1](value) for value in table[key]]
             for key in table
@@ -170,30 +191,26 @@ class Choice(Reportable):
         return Table(
             ["Model", *(columns[key][0] for key in table), "Outcome"],
             [list(row) for row in zip(table.index, *cells, outcomes, strict=True)],
-            caption,
+            " ".join([caption, *self._alternatives()]),
             (0, len(cells) + 1),
+            title=table_title(run_of(self.estimate).task, self.estimate.test_mode),
+            winners=[list(table.index).index(self.winner if self.beats_trivial else NO_MODEL)],
         )
 
-    def _alternatives(self) -> Iterator[Paragraph]:
+    def _alternatives(self) -> Iterator[str]:
         won, folds = self.table.folds_won[self.winner], self.table.folds_won.sum()
-        if (best := self.best_member) and self.winner == STACKED:
-            yield Paragraph(
-                f"The best single member was {best}, with {self._shown(self.table.outer[best])}. "
-                "It was singled out on these very rows, so it may do worse on new ones."
-            )
-        elif best:
-            yield Paragraph(
-                f"The stack scored {self._shown(self.table.outer[STACKED])}, and these rows do not "
-                "show that to be a gain. To have a stack all the same, use `wekabridge train` with "
-                "--scheme Stack and a --threshold."
+        if self.best_member and self.winner == STACKED:
+            yield "The best member was singled out on these very rows, and may do worse on others."
+        elif self.best_member:
+            yield (
+                "To have a stack all the same, use `wekabridge train` with --scheme Stack and a "
+                "--threshold."
             )
         elif won < folds:
-            yield Paragraph(
-                f"The estimate is of this way of choosing, which took {self.winner} in {won} of "
-                f"{folds} outer folds."
+            yield (
+                f"The answer's estimate is of this way of choosing, which took {self.winner} in "
+                f"{won} of {folds} outer folds."
             )
-        failures = self.table.status[self.table.status.str.contains(": ")]
-        yield from (Paragraph(f"{name} {status}", "note") for name, status in failures.items())
 
     def __json__(self) -> dict[str, Any]:
         return (
@@ -204,40 +221,41 @@ class Choice(Reportable):
         )
 
     def __document__(self, medium: Medium) -> Document:
-        return Document(
-            f"Choice for {self.estimate.target}", list(self._blocks(page=medium == "page"))
-        )
+        task = run_of(self.estimate).task
+        title = f"{data_name(task.relation)}: which model should find {sought(task)}?"
+        return Document(title, list(self._blocks(page=medium == "page")))
 
     def _blocks(self, *, page: bool) -> Iterator[Block]:
-        estimate, model = self.estimate, delivered_by(self)
-        rule = cast(Rule, model.rule).describe(model.header.classes)
-        if self.winner == NO_MODEL:
-            rule = "The model follows the trivial policy."
-        yield Paragraph(self._finding(), "finding")
-        if page:
-            yield Heading("The candidates")
+        estimate, run = self.estimate, run_of(self.estimate)
+        yield checked(self._finding(), run.agreement)
         yield self._candidates()
-        yield from self._alternatives()
-        about = f"{class_sentence(estimate.target)} The outer test was {estimate.test_mode}."
-        yield Paragraph(rule + about)
+        failures = self.table.status[self.table.status.str.contains(": ")]
+        yield from (Paragraph(f"{name} {status}", "note") for name, status in failures.items())
         if page:
-            yield Heading("On the outer folds")
-        yield Paragraph(score_finding(estimate).text)
-        if page:
-            yield from score_tables(estimate)
+            yield Heading("The decisions on held-out rows")
+            yield from confusion_blocks(estimate)
+            yield from cost_matrix_blocks(estimate)
             yield from ranking_blocks(estimate)
-            yield Sliders({self.winner: measures_of(estimate)})
+            yield Folded("Every metric", list(score_tables(estimate)))
+            yield Heading("The curves")
         yield Plot(
             estimate.plot_precision_recall, f"The precision-recall curve of {estimate.positive}."
         )
         if self.metric == "total_cost":
             yield Plot(estimate.plot_cost, "The cost of each threshold on the outer folds.")
         yield Plot(estimate.plot_reliability, "Whether the calibrated scores are probabilities.")
+        yield from slider_blocks(Sliders({self.winner: run.measures}), page=page)
         yield from note_blocks(self.notes, page=page)
-        yield Paragraph(estimate.confirmation, "" if estimate.ok else "alert")
+        yield from check_blocks(run.agreement, {self.winner: run}, page=page)
         if page:
-            yield Heading("The model")
-            yield Code(model.scheme)
+            yield Folded("The command line of the model", [Code(delivered_by(self).scheme)])
+
+
+def _hundredths(shares: pd.Series) -> pd.Series:
+    """Rounded so that they still add up to 1: the largest remainders are rounded up."""
+    whole, rest = divmod(100 * shares, 1)
+    spare = round(100 - whole.sum())
+    return (whole + (rest.rank(method="first", ascending=False) <= spare)) / 100
 
 
 def delivered_by(choice: Choice) -> Model:

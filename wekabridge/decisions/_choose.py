@@ -148,7 +148,7 @@ def choose(
         stack, found = stack_of(list(scored.values()), nested, goal)
         policy, _ = goal.trivial(stack.run.measures.predictions)
         entries |= {NO_MODEL: Entry.trivial(entries[NO_MODEL].scored, goal, policy), STACKED: stack}
-        weights = dict(zip(scored, found, strict=True))
+        weights = dict(zip(scored, found / found.sum(), strict=True))
         is_shown = verdict_on(stack.run).beats_trivial
         picks = [STACKED if is_shown else NO_MODEL for _ in nested.training_sets]
     else:

@@ -7,6 +7,18 @@ from ._agreement import (
     class_of as class_of,
     judge as judge,
 )
+from ._answer import (
+    Lead as Lead,
+    checked as checked,
+    in_sentence as in_sentence,
+    relation as relation,
+    sought as sought,
+    standing as standing,
+    table_title as table_title,
+    threshold_for_recall as threshold_for_recall,
+    threshold_text as threshold_text,
+    trivial_measures as trivial_measures,
+)
 from ._base import (
     BaseEvaluation as BaseEvaluation,
     learner_of as learner_of,
@@ -60,6 +72,7 @@ from ._run import (
     run_type as run_type,
 )
 from ._sections import (
+    check_blocks as check_blocks,
     closing_blocks as closing_blocks,
     data_blocks as data_blocks,
     note_blocks as note_blocks,
@@ -75,6 +88,7 @@ from ._sklearn import (
     versions_of as versions_of,
 )
 from ._sklearn_outputs import answers_as_it_is as answers_as_it_is
+from ._standing import Standing as Standing
 from ._subgroups import subgroups_in as subgroups_in
 from ._summary import CLASS_COLUMNS as CLASS_COLUMNS, rounded_as_weka as rounded_as_weka
 from ._sweep import Sweep as Sweep

@@ -113,6 +113,18 @@ class Agreement:
     def as_json(self) -> dict[str, Any]:
         return {"ok": self.ok, "values": self.count, **asdict(self)}
 
+    @property
+    def line(self) -> str:
+        """It speaks of the sums, and so cannot be taken for praise of a model."""
+        if not self.ok:
+            return str(self)
+        if not self.by_convention:
+            return f"Arithmetic check: all {self.count:,} values agree with Weka's."
+        return (
+            f"Arithmetic check: {self.confirmed:,} values agree with Weka's, and "
+            f"{self.by_convention:,} differ by convention."
+        )
+
     def __str__(self) -> str:
         kinds = "pooled and per fold" if self.per_fold else "pooled"
         text = (

@@ -16,6 +16,7 @@ from wekabridge.evaluation._learners import Learner
 from wekabridge.evaluation._mistakes import misclassified
 from wekabridge.evaluation._run import Run
 from wekabridge.evaluation._sections import closing_blocks
+from wekabridge.evaluation._standing import Standing
 from wekabridge.evaluation._summary import summary_of
 from wekabridge.evaluation._task import Task
 from wekabridge.metrics import (
@@ -33,15 +34,11 @@ from wekabridge.report import (
     Block,
     Code,
     Document,
+    Folded,
     Heading,
     Medium,
-    Paragraph,
     Plot,
-    class_sentence,
     members,
-    ranking_blocks,
-    score_finding,
-    score_tables,
 )
 
 if TYPE_CHECKING:
@@ -243,20 +240,23 @@ class Evaluation(BaseEvaluation, Scores):
                 Plot(self.plot_reliability, "Whether the scores are still probabilities."),
             ]
             return assessment(self, plots, medium)
-        return Document(f"Evaluation on {self._run.task.relation}", list(self._blocks(medium)))
+        return Document(Standing(self._run).title, list(self._blocks(medium)))
 
     def _blocks(self, medium: Medium) -> Iterator[Block]:
         page = medium == "page"
-        if page:
-            yield score_finding(self)
-            yield Heading(f"Results of {self.test_mode}")
-        if medium == "notebook":
-            yield Paragraph(f"{self.scheme}, by {self.test_mode}.{class_sentence(self.target)}")
-        elif page and self._task is None and self.target is not None:
-            yield Paragraph(class_sentence(self.target).strip())
-        yield from [Code(self.summary())] if medium == "text" else score_tables(self)
+        yield from Standing(self._run).blocks()
         yield from self._subgroup_blocks()
-        yield from ranking_blocks(self)
+        if medium == "text":
+            yield Code(self.summary())
+        else:
+            yield from [Heading("The decisions")] if page else []
+            yield from report.confusion_blocks(self)
+            yield from report.cost_matrix_blocks(self)
+        yield from report.ranking_blocks(self)
+        if medium != "text":
+            yield Folded("Every metric", list(report.score_tables(self)))
+        if page:
+            yield Heading("The curves")
         yield Plot(self.plot_roc, f"The ROC curve of {self.positive}.")
         yield Plot(self.plot_precision_recall, f"The precision-recall curve of {self.positive}.")
         yield Plot(

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from wekabridge._arrays import Ints
 from wekabridge._errors import listed
 from wekabridge.evaluation._run import NumericRun, Run
-from wekabridge.metrics import Measures, NumericMeasures, Predictions
+from wekabridge.metrics import Measures, NumericMeasures, Predictions, rows_among
 from wekabridge.schemes import grown_class_numbers, smallest_class
 
 _ONE_HOT = (
@@ -52,6 +52,8 @@ class Note(NamedTuple):
 
     general: str
     detail: str = ""
+    #: Whether it bears on the test and so on any ranking, on using the model, or on its scores.
+    about: Literal["test", "model", "scores"] = "test"
 
     def __str__(self) -> str:
         return f"{self.general} {self.detail}".strip()
@@ -67,9 +69,10 @@ def notes_of(run: Run) -> Iterator[Note]:
 
 
 def _notes_on_numbers(measures: NumericMeasures) -> Iterator[Note]:
-    if classless := len(measures.predictions) - len(measures.rows):
+    tested = measures.predictions
+    if classless := rows_among(tested, np.isnan(tested.actual) | (tested.weights == 0)):
         yield Note("Rows without a class are left out of the metrics.", f"Here: {classless:,}.")
-    if unanswered := len(measures.rows) - len(measures.answered):
+    if unanswered := rows_among(measures.rows, np.isnan(measures.rows.predicted)):
         yield Note(_UNANSWERED, f"Here: {unanswered:,}.")
 
 
@@ -82,13 +85,16 @@ def _notes_on_smote(run: Run) -> Iterator[Note]:
         yield Note(_OTHER_CLASS, f"Here: {listed(run.task.classes[i] for i in grown)}.")
 
 
-def gathered(notes_by_name: Iterable[tuple[str, Iterable[Note]]]) -> list[str]:
-    """Each note once, after the names of the results that it applies to."""
+def gathered(notes_by_name: Mapping[str, Iterable[Note]]) -> list[str]:
+    """Each note once, after the names of the results that it applies to, unless that is all."""
     concerned = defaultdict(list)
-    for name, notes in notes_by_name:
+    for name, notes in notes_by_name.items():
         for note in notes:
             concerned[note.general].append(name)
-    return [f"{first_few(names)}: {text}" for text, names in concerned.items()]
+    return [
+        text if len(names) == len(notes_by_name) else f"{first_few(names)}: {text}"
+        for text, names in concerned.items()
+    ]
 
 
 def first_few(names: list[str]) -> str:
@@ -103,15 +109,19 @@ def notes_on(
         return
     folds = _telling_folds(rows)
     if learned_nothing(measures):
-        yield Note(_NOTHING_LEARNED, f"Here: in {_flat_folds(rows)} of {len(folds)} folds.")
+        yield Note(
+            _NOTHING_LEARNED, f"Here: in {_flat_folds(rows)} of {len(folds)} folds.", "model"
+        )
     elif not (rows.predicted == index).any():
-        yield Note(_NEVER)
+        yield Note(_NEVER, about="model")
     counts = np.bincount(rows.actual)
     if len(scarce := np.flatnonzero((counts > 0) & (counts < len(folds)))):
         yield Note(_FEW_ROWS, f"Here: {listed(rows.classes[i] for i in scarce)}.")
     if 1 in boosting_rounds:
         yield Note(
-            _ONE_ROUND, f"Here: in {boosting_rounds.count(1)} of {len(boosting_rounds)} fits."
+            _ONE_ROUND,
+            f"Here: in {boosting_rounds.count(1)} of {len(boosting_rounds)} fits.",
+            "model",
         )
     if np.isin(rows.scores, (0, 1)).all():
         yield Note(_ONE_HOT)
@@ -158,4 +168,4 @@ def _notes_on_calibration(measures: Measures, is_inflated: bool) -> Iterator[Not
     )
     if is_beyond_chance and max(odds_ratio, 1 / odds_ratio) >= _NOTABLE_ODDS_RATIO:
         general = f"{_MISCALIBRATED} {_INFLATED}" if is_inflated else _MISCALIBRATED
-        yield Note(general, f"Here: {mean:.1%} for a true {share:.1%}.")
+        yield Note(general, f"Here: {mean:.1%} for a true {share:.1%}.", "scores")

@@ -16,20 +16,18 @@ from wekabridge.evaluation._learners import Learner
 from wekabridge.evaluation._mistakes import with_own_values
 from wekabridge.evaluation._run import NumericRun, Run
 from wekabridge.evaluation._sections import closing_blocks
+from wekabridge.evaluation._standing import Standing
 from wekabridge.evaluation._summary import numeric_summary_of
 from wekabridge.evaluation._task import Task
-from wekabridge.metrics import NumericPredictions, take_predictions, titles_of
+from wekabridge.metrics import NumericPredictions, take_predictions
 from wekabridge.report import (
     Block,
     Code,
     Document,
     Heading,
     Medium,
-    Paragraph,
     Plot,
-    Table,
     members,
-    metric_text,
 )
 
 if TYPE_CHECKING:
@@ -160,25 +158,16 @@ class RegressionEvaluation(BaseEvaluation):
     def __document__(self, medium: Medium) -> Document:
         if self._expected is not None:
             return assessment(self, numeric_plots(self), medium)
-        title = f"Predicting {self.target} in {self._run.task.relation}"
-        return Document(title, list(self._blocks(medium)))
+        return Document(Standing(self._run).title, list(self._blocks(medium)))
 
     def _blocks(self, medium: Medium) -> Iterator[Block]:
-        page, values = medium == "page", self._run.measures.for_positive()
+        page = medium == "page"
+        yield from Standing(self._run).blocks()
+        yield from self._subgroup_blocks()
         if medium == "text":
             yield Code(self.summary())
-        else:
-            yield Paragraph(
-                f"The root mean squared error of {self.target} is "
-                f"{metric_text('rmse', self.rmse)}, which is {self.rrse:.0%} of that of always "
-                "predicting the mean.",
-                "finding",
-            )
-            yield Heading(f"Results of {self.test_mode}")
-            row = [metric_text(*item) for item in values.items()]
-            caption = "RAE and RRSE are the two errors relative to those of predicting the mean."
-            yield Table(titles_of(values), [row], caption, text_columns=())
-        yield from self._subgroup_blocks()
+        if page:
+            yield Heading("The predictions")
         yield from numeric_plots(self)
         yield from closing_blocks({"The model": self._run}, self.notes, self._task, page=page)
 

@@ -12,7 +12,7 @@ from wekabridge.evaluation._agreement import Agreement
 from wekabridge.evaluation._run import Run
 from wekabridge.evaluation._task import Task
 from wekabridge.jvm import describe_runtime
-from wekabridge.report import Block, Code, Heading, Paragraph, Sliders
+from wekabridge.report import Block, Code, Folded, Heading, Paragraph, Sliders
 
 
 def closing_blocks(
@@ -33,10 +33,15 @@ def closing_blocks(
     yield from note_blocks(notes, page=page)
     if page:
         yield from data_blocks(task)
-        yield Heading("Cross-check")
-    yield Paragraph(str(agreement), "" if agreement.ok else "alert")
+    yield from check_blocks(agreement, runs, page=page)
+
+
+def check_blocks(agreement: Agreement, runs: Mapping[str, Run], *, page: bool) -> Iterator[Block]:
+    """One line on the check against Weka. A page folds the rest, with what ran."""
+    yield Paragraph(agreement.line, "" if agreement.ok else "alert")
     if page:
-        yield from provenance_blocks(runs)
+        _, *provenance = provenance_blocks(runs)
+        yield Folded("What was checked, and what ran", [Paragraph(str(agreement)), *provenance])
 
 
 def note_blocks(notes: Iterable[str], *, page: bool) -> Iterator[Block]:

@@ -50,10 +50,10 @@ class EvaluationSeries(Reportable):
     def notes(self) -> list[str]:
         """What could mislead in these results."""
         shared = run_of(self._last).task.notes
-        own = (
-            (name, [note for note in notes_of(run) if note.general not in shared])
+        own = {
+            name: [note for note in notes_of(run) if note.general not in shared]
             for name, run in self._runs.items()
-        )
+        }
         return [*shared, *gathered(own)]
 
     @property

@@ -51,6 +51,7 @@ from ._predictions import (
     decide_at as decide_at,
     encode_labels as encode_labels,
     predictions_on as predictions_on,
+    rows_among as rows_among,
     scorable as scorable,
     take_predictions as take_predictions,
     warn_of_unscorable as warn_of_unscorable,

@@ -328,10 +328,16 @@ def scorable(predictions: Predictions) -> Predictions:
     return predictions if keep.all() else take_predictions(predictions, keep)
 
 
+def rows_among(predictions: Predictions, marked: Any) -> int:
+    """A row that several repeats test counts once."""
+    rows = predictions.rows[marked]
+    return len(np.unique(rows) if repeats_of(predictions) > 1 else rows)
+
+
 def warn_of_unscorable(predictions: Predictions) -> None:
     counts = {
-        "a missing class": (predictions.actual < 0).sum(),
-        "weight 0": (predictions.weights == 0).sum(),
+        "a missing class": rows_among(predictions, predictions.actual < 0),
+        "weight 0": rows_among(predictions, predictions.weights == 0),
     }
     if reasons := [f"{count} with {what}" for what, count in counts.items() if count]:
         warn(f"Some rows are left out of the metrics: {' and '.join(reasons)}.")

@@ -30,6 +30,7 @@ from ._document import (
     metric_text as metric_text,
     model_name as model_name,
     number as number,
+    p_text as p_text,
     printable as printable,
     scheme_block as scheme_block,
 )
@@ -80,7 +81,6 @@ from ._score_blocks import (
     gains_among as gains_among,
     gains_table as gains_table,
     ranking_blocks as ranking_blocks,
-    score_finding as score_finding,
     score_tables as score_tables,
 )
 from ._score_plots import plot_gain as plot_gain, plot_reliability as plot_reliability

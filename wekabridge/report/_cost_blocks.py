@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from wekabridge.metrics import Scores, cost_cells, measures_of
 from wekabridge.report._document import Block
@@ -15,13 +14,10 @@ _MOST_CLASSES = 8
 def cost_matrix_blocks(scores: Scores) -> Iterator[Block]:
     measures = measures_of(scores)
     if measures.costs is not None and len(measures.sizes) <= _MOST_CLASSES:
-        caption = "The costs. Columns are the predicted classes."
-        yield _matrix_table(scores, cost_cells(measures.costs), caption)
+        yield _matrix_table(scores, cost_cells(measures.costs), "The costs")
 
 
 def confusion_blocks(scores: Scores) -> Iterator[Block]:
     measures = measures_of(scores)
     if len(measures.sizes) <= _MOST_CLASSES:
-        matrix = measures.confusion / measures.repeats
-        table = _matrix_table(scores, matrix, "Columns are the predicted classes.")
-        yield replace(table, title="The confusion matrix")
+        yield _matrix_table(scores, measures.confusion / measures.repeats, "The confusion matrix")

@@ -241,6 +241,10 @@ def metric_text(metric: str, value: float) -> str:
     return amount(value) if metric in ("total_cost", "threshold_cost") else number(value)
 
 
+def p_text(p: float) -> str:
+    return "< 0.001" if p < 0.001 else number(p)
+
+
 def printable(text: str) -> str:
     """Control characters could steer a terminal or spoil an SVG file."""
     return _CONTROL.sub(lambda match: repr(match.group())[1:-1], text)

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.metrics import TOP_SHARES, Scores, cost_cells, measures_of, titles_of
+from wekabridge.metrics import TOP_SHARES, Scores, measures_of, titles_of
 from wekabridge.report._document import (
     Block,
-    Paragraph,
     Table,
     amount,
     metric_text,
@@ -18,7 +17,7 @@ from wekabridge.report._document import (
 )
 
 
-def _matrix_table(scores: Scores, matrix: Any, caption: str) -> Table:
+def _matrix_table(scores: Scores, matrix: Any, title: str) -> Table:
     labels = list(map(str, scores.predictions.classes))
     return Table(
         ["Actual", *labels],
@@ -26,11 +25,13 @@ def _matrix_table(scores: Scores, matrix: Any, caption: str) -> Table:
             [label, *(c if isinstance(c, str) else amount(c) for c in row)]
             for label, row in zip(labels, matrix, strict=True)
         ],
-        caption,
+        "Columns are the predicted classes.",
+        title=title,
     )
 
 
 def score_tables(result: Scores) -> Iterator[Block]:
+    """Every metric, of each class and of all."""
     measures = measures_of(result)
     metrics = list(measures.by_class)
     rows = [
@@ -38,23 +39,11 @@ def score_tables(result: Scores) -> Iterator[Block]:
         for i, label in enumerate(result.predictions.classes)
     ]
     rows.append(["Weighted average", *map(number, result.weighted.values())])
-    yield Table(
-        ["Class", *titles_of(metrics)],
-        rows,
-        "From the pooled predictions. ? is undefined.",
-    )
+    caption = "? is undefined." if any("?" in row[1:] for row in rows) else ""
+    yield Table(["Class", *titles_of(metrics)], rows, caption, footer=1, title="By class")
     overall = measures.overall
-    yield Table(
-        titles_of(overall), [[metric_text(*item) for item in overall.items()]], text_columns=()
-    )
-    if len(measures.confusion) <= 8:
-        yield _matrix_table(
-            result,
-            measures.confusion / measures.repeats,
-            "The confusion matrix. Columns are the predicted classes.",
-        )
-        if measures.costs is not None:
-            yield _matrix_table(result, cost_cells(measures.costs), "The costs, laid out alike.")
+    rows = [[*titles_of([name]), metric_text(name, value)] for name, value in overall.items()]
+    yield Table(["Metric", "Value"], rows, title="Over all classes")
 
 
 def gains_among(result: Scores, tops: Sequence[float]) -> list[dict[str, float]]:
@@ -72,30 +61,16 @@ def gains_table(result: Scores, tops: Sequence[float]) -> Table:
         [f"{100 * share:.3g}%", amount(size), number(precision), number(gain), number(lift, 2)]
         for size, share, precision, gain, lift in found
     ]
-    caption = (
-        f"Among the rows with the highest scores for {result.positive}. Gain is the share of that "
-        "class which they hold."
+    return Table(
+        ["Top", "Rows", "Precision", "Gain", "Lift"],
+        rows,
+        "Gain is the share of that class which they hold.",
+        title=f"The rows with the highest scores for {result.positive}",
     )
-    return Table(["Top", "Rows", "Precision", "Gain", "Lift"], rows, caption)
 
 
 def ranking_blocks(result: Scores) -> Iterator[Block]:
-    """How good the scores are for picking the rows to look at first, and as probabilities."""
+    """How good the scores are for picking the rows to look at first."""
     total = measures_of(result).per_repeat.total_weight
     if tops := [share for share in TOP_SHARES if share * total >= 1]:
         yield gains_table(result, tops)
-    yield Paragraph(
-        f"The Brier score is {number(result.brier)}, and the log loss {number(result.log_loss)}."
-    )
-
-
-def score_finding(result: Scores) -> Paragraph:
-    measures = measures_of(result)
-    own = measures.for_positive()
-    return Paragraph(
-        f"For the class {result.positive}, recall is {number(own['recall'])}, precision "
-        f"{number(own['precision'])} and the ROC area {number(own['roc_auc'])}. Accuracy is "
-        f"{number(result.accuracy)}, where always naming the largest class gives "
-        f"{number(measures.sizes.max() / measures.sizes.sum())}.",
-        "finding",
-    )

@@ -14,11 +14,6 @@ from wekabridge.splits._design import Design
 from wekabridge.splits._given import fixed_design
 from wekabridge.splits._weka_modes import checked_folds, training_size
 
-_NESTED = (
-    "Each training set holds the earlier ones, which the corrected t-test does not allow for, so "
-    "its p-values are rough."
-)
-
 
 def forward_folds(times: Ints, folds: int) -> list[Split]:
     """Cut the rows into one more period than folds, and test each period but the first."""
@@ -42,7 +37,7 @@ def forward_in_time(data: Dataset, times: RowValues, folds: int | None) -> Desig
         return split_in_time(data, times, 100 * float(np.mean(times.ranks == 0)))
     splits = forward_folds(times.ranks, min(10, times.count - 1) if folds is None else folds)
     name = f"{len(splits)} folds forward in time{times.origin(' by')}"
-    return fixed_design(data, "time", name, splits).with_note(_NESTED)
+    return fixed_design(data, "time", name, splits)
 
 
 def split_in_time(data: Dataset, times: RowValues, percent: float) -> Design:

@@ -6,6 +6,7 @@ from ._delong import (
 from ._tests import (
     corrected_interval as corrected_interval,
     corrected_t_test as corrected_t_test,
+    corrected_verdict as corrected_verdict,
     critical_difference as critical_difference,
     friedman_p as friedman_p,
     holm as holm,

@@ -17,13 +17,29 @@ def corrected_t_test(differences: Floats, test_to_train: float) -> tuple[float, 
     """t and the two-sided p of Nadeau and Bengio's test, as in Weka's PairedCorrectedTTester."""
     from scipy.special import stdtr
 
+    t = _corrected_t(differences, test_to_train)
+    return t, float(2 * stdtr(len(differences) - 1, -abs(t))) if t else 1.0
+
+
+def _corrected_t(differences: Floats, test_to_train: float) -> float:
     if not differences.any():
-        return 0.0, 1.0
+        return 0.0
     variance = differences.var(ddof=1)
     if variance == 0:
-        return float(np.copysign(np.inf, differences[0])), 0.0
-    t = differences.mean() / np.sqrt((1 / len(differences) + test_to_train) * variance)
-    return float(t), float(2 * stdtr(len(differences) - 1, -abs(t)))
+        return float(np.copysign(np.inf, differences[0]))
+    return float(differences.mean() / np.sqrt((1 / len(differences) + test_to_train) * variance))
+
+
+def corrected_verdict(leads: Floats, test_to_train: float) -> str:
+    """The same test at the 5% level: "win", "tie", "loss", or "untested" for a lone pair."""
+    if len(leads) < 2:
+        return "untested"
+    t = _corrected_t(leads, test_to_train)
+    # The critical value lies between these bounds. Outside them, SciPy's slow import is spared.
+    is_clear = abs(t) > 1.96 + 10.75 / (len(leads) - 1)
+    if is_clear or (abs(t) > 1.95 and corrected_t_test(leads, test_to_train)[1] <= 0.05):
+        return "win" if t > 0 else "loss"
+    return "tie"
 
 
 def holm(p_values: Floats) -> Floats:
