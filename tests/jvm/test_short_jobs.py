@@ -86,3 +86,65 @@ def test_calibration_limits_blas_only_while_it_solves(monkeypatch):
         wb.ThresholdClassifier("NaiveBayes", 0.5, calibrate=True).fit(data.X, data.y)
         assert threads() == {2}
     assert during == {1}
+
+
+#: Runs the command up to the start of Java, and prints whether that would be with one compiler.
+UP_TO_JAVA = """
+    import jpype
+    def stop(*flags, **_):
+        print("-XX:TieredStopAtLevel=1" in flags, flush=True)
+        os._exit(0)
+    jpype.startJVM = stop
+"""
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "compare credit-g --repeats 10",
+        "compare credit-g --folds loo",
+        "compare credit-g --base MultilayerPerceptron",
+        "compare credit-g --scheme SMO",
+        "compare credit-g --remedy all",
+    ],
+)
+def test_a_command_that_may_be_long_keeps_both_compilers(words):
+    assert after_command(words.split(), "", before=UP_TO_JAVA) == "False"
+
+
+def test_the_library_and_the_user_keep_their_compilers():
+    as_library = UP_TO_JAVA + "    from wekabridge.cli import main; main(['compare', 'iris'])"
+    assert after_command([], "", before=as_library) == "False"
+    own = {"JAVA_TOOL_OPTIONS": "-XX:+TieredCompilation"}
+    assert after_command(["compare", "iris"], "", before=UP_TO_JAVA, **own) == "False"
+
+
+def test_a_small_comparison_has_one_compiler_and_the_accelerators_and_wekas_numbers(tmp_path):
+    import wekabridge as wb
+
+    code = """
+        from wekabridge.jvm._runtime import java
+        print(java("java.lang.System").getProperty("java.vm.info"), used)
+    """
+    before = """
+        from wekabridge.jvm import Accelerators
+        used, template = set(), Accelerators.template
+        def spy(*arguments):
+            used.update((made := template(*arguments)).accelerated)
+            return made
+        Accelerators.template = spy
+    """
+    store = tmp_path / "a.db"
+    said = after_command(
+        ["compare", "credit-g", "--folds=2", f"--store={store}"], code, before=before
+    )
+    assert "emulated-client" in said
+    assert "J48" in said
+    assert wb.open_store(store).table.equals(wb.compare("credit-g", folds=2).table)
+
+
+@pytest.mark.parametrize(("folds", "expected"), [(10, None), (50, "J48")])
+def test_a_small_table_is_accelerated_if_it_is_trained_on_often(folds, expected):
+    import wekabridge as wb
+
+    assert wb.evaluate("J48", "credit-g", folds).versions.get("accelerators") == expected

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 import importlib
-import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -16,6 +13,7 @@ import click
 from wekabridge._errors import InputError, WekaBridgeError, WekaBridgeWarning, suggestion
 from wekabridge._version import __version__
 from wekabridge.cli._printing import tell
+from wekabridge.cli._short_jobs import take_over_process
 from wekabridge.cli._streams import guarded_streams
 
 #: Each command is the function of its name in one of these modules.
@@ -71,12 +69,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command, and exit with 0, 1 (a check or run failed), 2 (bad input) or 130 (Ctrl-C)."""
     words = list(sys.argv[1:] if arguments is None else arguments)
     if arguments is None:
-        # Python would spend a tenth of a short run searching the imported modules for garbage.
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
-        # OpenBLAS's idle threads would spin beside Java's. It reads this when NumPy loads.
-        if "OMP_NUM_THREADS" not in os.environ:
-            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        take_over_process()
     with guarded_streams() as output:
         code = _run(words)
         output.flush()

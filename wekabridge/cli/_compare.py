@@ -21,6 +21,7 @@ from wekabridge.cli._modelling import learns_from_costs
 from wekabridge.cli._next import Step, looking_further, step, unused
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_json, print_text, tell
+from wekabridge.cli._short_jobs import expect_standard_remedies
 
 if TYPE_CHECKING:
     from wekabridge.comparison import Study
@@ -198,8 +199,13 @@ def compare(
             store=store,
             outputs={"table": table} | {key: (path,) for key, path in files.items() if path},
         )
+        tables = study.load()
+        if not (scheme or remedy or processes or scheduler) and base == ("J48",):
+            expect_standard_remedies(tables.values(), design)
         with _showing_what_finished(json=showing.json):
-            result = study.run(n_jobs=jobs, processes=processes, timeout=timeout, client=scheduler)
+            result = study.run(
+                tables, n_jobs=jobs, processes=processes, timeout=timeout, client=scheduler
+            )
     elif store is not None:
         refuse_all_but(
             ["store", *_OF_SHOWING], "without DATA, the store's results are shown as they were run"

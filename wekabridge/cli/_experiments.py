@@ -94,7 +94,7 @@ def evaluate(
     after: list[Block] = []
     values: dict[str, Any] = {}
     if show_model:
-        text = model_text(train(model, cast(Task, task_of(result))))
+        text = model_text(train(model, cast(Task, task_of(result)), jobs))
         before, values["model"] = (
             [Code(f"=== Classifier model (full training set) ===\n\n{text}")],
             text,

@@ -52,6 +52,7 @@ _ROWS_TO_SCORE = 1000
     "CostSensitiveClassifier that has no costs of its own.",
 )
 @shared.training_design
+@shared.jobs
 @shared.stock
 @shared.json
 @shared.reading
@@ -61,6 +62,7 @@ def train(
     modelling: Modelling,
     costs: str | None,
     design: "DesignRequest",
+    jobs: int,
     json: bool,
     reading: Reading,
 ) -> None:
@@ -81,7 +83,7 @@ def train(
     )
     if costs is not None and aim["costs"] is None:
         _check_costs_are_used(modelling)
-    model = evaluation.train(modelling.model(costs, reading.positive), task)
+    model = evaluation.train(modelling.model(costs, reading.positive), task, jobs)
     _record_usual_share(model, task.design.training)
     save_model(model, out)  # first, so that no failure to show it loses the model
     text, name = model_text(model), model_name(model.scheme)

@@ -56,7 +56,7 @@ by = click.option(
 jobs = click.option(
     "--jobs",
     default=-1,
-    help="Train this many folds at once. With -1, every core is used.",
+    help="Train on this many threads. With -1, every core is used.",
 )
 
 

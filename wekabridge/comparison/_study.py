@@ -22,7 +22,7 @@ from wekabridge.comparison._compare import compare, named_datasets
 from wekabridge.comparison._names import Pairing, baselines_of, named_schemes, pairings, roles_of
 from wekabridge.comparison._study_file import FORMAT, StudyFile
 from wekabridge.comparison._study_record import differences, record_of
-from wekabridge.data import ReadOptions
+from wekabridge.data import Dataset, ReadOptions
 from wekabridge.io import SAMPLE_NAMES, format_of, load_with
 from wekabridge.jvm import OUR_CLASSES, build, files_named_in, parse
 from wekabridge.metrics import metric_named
@@ -205,9 +205,7 @@ class Study:
     def named_schemes(self) -> dict[str, Any]:
         return named_schemes(self.schemes or None, [*self.remedies] or None, [*self.base])
 
-    def run(self, *, fresh: bool = False, **running: Any) -> Comparison:
-        """``running`` says where and how the cells run, in the keywords of ``compare``."""
-
+    def load(self) -> dict[str, Dataset]:
         def load(source: Any) -> Any:
             columns = self.design.columns
             return load_with(
@@ -215,9 +213,14 @@ class Study:
             )
 
         with nullcontext() if self.file is None else self.file.at("", "data"):
-            datasets = named_datasets([*self.data], load)
+            return named_datasets([*self.data], load)
+
+    def run(
+        self, loaded: Mapping[str, Dataset] | None = None, *, fresh: bool = False, **running: Any
+    ) -> Comparison:
+        """``running`` says where and how the cells run, in the keywords of ``compare``."""
         result = compare(
-            datasets,
+            loaded or self.load(),
             self.schemes or None,
             remedies=[*self.remedies] or None,
             base=[*self.base],

@@ -156,7 +156,7 @@ def choose(
     *outer_picks, winner = picks
     run = run_of_picks(entries, outer_picks).checked()
     warn_of(run)
-    fitted = _trained(entries[winner], task, run, aim)
+    fitted = _trained(entries[winner], task, run, aim, threads)
     table = _table(entries, picks, weights, absent, goal).reindex([*(recipes | entries)])
     notes = [] if winner == NO_MODEL else account_of_columns(task.data)
     if budget is not None and (spent := monotonic() - started) > 1.2 * budget:
@@ -174,8 +174,8 @@ def _checked_metric(metric: Any, costs: Any) -> Metric:
     return METRICS["total_cost"] if chosen.of_scores and chosen.needs_costs else chosen
 
 
-def _trained(entry: Entry, task: Task, tested: Run, metric: Metric) -> Model:
-    model = train(WekaLearner(entry.scored.recipe), task)
+def _trained(entry: Entry, task: Task, tested: Run, metric: Metric, threads: int) -> Model:
+    model = train(WekaLearner(entry.scored.recipe), task, threads)
     model.trained_for = replace(task.trained_for, metric=metric.name)
     record_test(model, tested)
     if (scheme := parse(model.scheme, "classifier")).name == STACK:

@@ -46,9 +46,9 @@ class NestedFolds:
         ]
         self._inner = [splits_within(design, s.train, _INNER_FOLDS, seed) for s in self.splits]
         self._last = splits_within(whole.design, np.arange(len(task.data)), _INNER_FOLDS, seed)
-        self._outer_tables = self._inner_tables = SharedTables(task)
+        self._outer_tables = self._inner_tables = SharedTables(task, self.fits)
         if design.test is not design.training:
-            self._inner_tables = SharedTables(task.within_training())
+            self._inner_tables = SharedTables(task.within_training(), self.fits)
         is_whole = design.data is design.training
         self._whole_tables = self._inner_tables if is_whole else SharedTables(whole)
 

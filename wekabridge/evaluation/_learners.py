@@ -34,9 +34,10 @@ from wekabridge.schemes import WEIGHTLESS_ROWS, Recipe, Training, is_smote, prep
 class SharedTables:
     """A task's training and test tables, with copies in Java that are made once."""
 
-    def __init__(self, task: Task) -> None:
-        self.task = task
-        self.accelerators = Accelerators(task.design.training)
+    def __init__(self, task: Task, fits: int | None = None) -> None:
+        """``fits`` is how often each scheme is trained, if not once for each split."""
+        self.task, design = task, task.design
+        self.accelerators = Accelerators(design.training, fits or design.size * len(design.seeds))
         self._lock = threading.Lock()
         self._trials: Trials | None = None
 

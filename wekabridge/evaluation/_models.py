@@ -9,11 +9,20 @@ from typing import Any
 
 from wekabridge._errors import InputError, listed, shown
 from wekabridge.data import Unsettled, column_names, memory_of, type_flag, with_memory
-from wekabridge.evaluation._learners import Learner, WekaLearner, name_of
+from wekabridge.evaluation._learners import Learner, WekaLearner, name_of, thread_count
 from wekabridge.evaluation._run import Run
 from wekabridge.evaluation._stacking import keeping_to_design
 from wekabridge.evaluation._task import Task
-from wekabridge.jvm import History, Model, Scheme, as_text, check_suits_class, is_regressor, parse
+from wekabridge.jvm import (
+    History,
+    Model,
+    Scheme,
+    as_text,
+    check_suits_class,
+    fitting_on,
+    is_regressor,
+    parse,
+)
 from wekabridge.metrics import column_numbers
 from wekabridge.schemes import WrittenScheme, last_counted_column, remedy_recipe
 
@@ -56,10 +65,11 @@ def remedy_learner(remedy: str, base: Any, task: Task) -> WekaLearner:
     return WekaLearner(remedy_recipe(remedy, learner.recipe, task.stated_costs))
 
 
-def train(model: Any, task: Task) -> Model:
+def train(model: Any, task: Task, n_jobs: int | None = -1) -> Model:
     """Train a model that runs in Weka on all the rows, as each fold of a test trains it."""
     task = task.on_all_rows()
-    trained = learner_for(task, model).fit(task).in_weka()
+    with fitting_on(thread_count(n_jobs)):
+        trained = learner_for(task, model).fit(task).in_weka()
     if trained is None:
         raise InputError(f"{name_of(model)} is trained in Python, so it is no Weka model.")
     trained.header = with_memory(trained.header, memory_of(task.data))

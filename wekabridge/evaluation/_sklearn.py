@@ -40,7 +40,7 @@ from wekabridge.evaluation._sklearn_inputs import (
 )
 from wekabridge.evaluation._sklearn_outputs import answers, check_margins, record_of_fit
 from wekabridge.evaluation._task import Task
-from wekabridge.jvm import FitRecord, Model, Split, ThreadPool, describe_runtime
+from wekabridge.jvm import FitRecord, Model, Split, ThreadPool, describe_runtime, fitting_on
 
 T = TypeVar("T")
 #: The packages whose code a version number stands for.
@@ -108,7 +108,7 @@ class SklearnLearner:
         X_test = X if test is data else form.features(test)
 
         def answer(split: Split) -> tuple[Floats, Ints, FitRecord] | Exception:
-            with config_context(**self.config):
+            with config_context(**self.config), fitting_on(1):  # the folds have the threads
                 start = time.monotonic()
                 fitted = self._fit(task, X, split.train)
                 record = record_of_fit(

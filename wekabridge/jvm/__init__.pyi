@@ -1,6 +1,11 @@
 from ._accelerators import Accelerators as Accelerators, Template as Template
 from ._blend import Blend as Blend
-from ._calls import ThreadPool as ThreadPool, core_count as core_count, heap_error as heap_error
+from ._calls import (
+    ThreadPool as ThreadPool,
+    core_count as core_count,
+    fitting_on as fitting_on,
+    heap_error as heap_error,
+)
 from ._catalogue import (
     OUR_CLASSES as OUR_CLASSES,
     OUR_CLASSIFIERS as OUR_CLASSIFIERS,
@@ -52,6 +57,7 @@ from ._runtime import (
     describe_runtime as describe_runtime,
     full_class_path as full_class_path,
     start_java as start_java,
+    use_first_compiler_only as use_first_compiler_only,
 )
 from ._scheme import (
     Scheme as Scheme,

@@ -12,14 +12,20 @@ from wekabridge._errors import WekaBridgeError
 from wekabridge.data import Dataset, class_codes, has_numeric_class, names_of, take_rows
 from wekabridge.jvm._calls import calls_java, run
 from wekabridge.jvm._catalogue import is_a
-from wekabridge.jvm._runtime import java
+from wekabridge.jvm._runtime import has_first_compiler_only, java
 from wekabridge.jvm._scheme import command_line
 from wekabridge.jvm._settings import wants_stock
 from wekabridge.jvm._transfer import to_instances
 
 #: On fewer rows, the check and Java's warming up cost more than the accelerators gain.
 LEAST_ROWS = 2000
+#: They pay sooner if a scheme is trained very often, or if Java does not optimise its code.
+_LEAST_ROWS_IN_BULK = 500
+_BULK_FITS = 50
+#: This one passes over its rows hundreds of times.
+_LEAST_ROWS_OF = {"MultilayerPerceptron": 100}
 _CHECKED_ROWS = 400
+_FEWEST_CHECKED_ROWS = 60
 _CHECKED_PREDICTIONS = 40
 
 
@@ -34,8 +40,9 @@ class Template(NamedTuple):
 class Accelerators:
     """For one job on one table. Each member is checked once, on a sample of that table."""
 
-    def __init__(self, data: Dataset) -> None:
-        self._data = data
+    def __init__(self, data: Dataset, fits: int = 1) -> None:
+        """``fits`` is how often the job trains each scheme."""
+        self._data, self._is_bulk = data, fits >= _BULK_FITS
         self._lock = threading.Lock()
         self._agreements: dict[str, bool | None] = {}
 
@@ -47,7 +54,10 @@ class Accelerators:
             if self._are_applicable
             else []
         )
-        agreements = {str(m.getClass().getSimpleName()): self._agrees(m) for m in members}
+        names = [str(member.getClass().getSimpleName()) for member in members]
+        if not any(map(self._pays_for, names)):
+            return Template(stock)
+        agreements = dict(zip(names, map(self._agrees, members), strict=True))
         if faulty := [name for name, agrees in agreements.items() if agrees is False]:
             note = (
                 f"The accelerator for {' and '.join(faulty)} did not give Weka's result on a "
@@ -55,7 +65,7 @@ class Accelerators:
                 "slower. Please report this."
             )
             return Template(stock, notes=(note,))
-        if not members or not all(map(self._agrees, members)):
+        if not all(map(self._agrees, members)):
             return Template(stock)
         fast = java("wekabridge.fast.Accelerators").accelerated(stock, thrown_away)
         return Template(fast, tuple(sorted(agreements)))
@@ -63,9 +73,13 @@ class Accelerators:
     @cached_property
     def _are_applicable(self) -> bool:
         data = self._data
-        if wants_stock() or len(data) < LEAST_ROWS or data.is_sparse or has_numeric_class(data):
+        if len(data) < min(_LEAST_ROWS_OF.values()) or data.is_sparse or has_numeric_class(data):
             return False
-        return not names_of(data, "string", "relational") and _is_known_weka()
+        return not names_of(data, "string", "relational") and may_stand_in()
+
+    def _pays_for(self, member: str) -> bool:
+        usual = _LEAST_ROWS_IN_BULK if self._is_bulk or has_first_compiler_only() else LEAST_ROWS
+        return len(self._data) >= _LEAST_ROWS_OF.get(member, usual)
 
     def _agrees(self, member: Any) -> bool | None:
         """None if Weka itself cannot train the member on the bare table."""
@@ -84,10 +98,16 @@ class Accelerators:
         """Training rows with the classes as equal as they can be, so that a real tree grows."""
         codes = class_codes(self._data) + 1
         chances = 1 / np.bincount(codes)[codes]
-        size = _CHECKED_ROWS + _CHECKED_PREDICTIONS
+        trained = min(_CHECKED_ROWS, max(_FEWEST_CHECKED_ROWS, len(codes) // 5))
+        size = trained + _CHECKED_PREDICTIONS
         rows = np.random.default_rng(0).choice(len(codes), size, False, chances / chances.sum())
-        training, test = (take_rows(self._data, part) for part in np.split(rows, [_CHECKED_ROWS]))
+        training, test = (take_rows(self._data, part) for part in np.split(rows, [trained]))
         return to_instances(training), to_instances(test)
+
+
+def may_stand_in() -> bool:
+    """Whether any class of ours may take the place of one of Weka's."""
+    return not wants_stock() and _is_known_weka()
 
 
 @cache

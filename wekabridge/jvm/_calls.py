@@ -5,9 +5,12 @@ from __future__ import annotations
 import copy
 import functools
 import math
+import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from typing import Any, ParamSpec, Protocol, Self, TypeVar
 
@@ -49,6 +52,8 @@ _ADVICE = {
         "bootstrap by unequal weights."
     ),
 }
+
+_fit_threads: ContextVar[int | None] = ContextVar("fit_threads", default=None)
 
 
 def heap_error(size: str) -> HeapError:
@@ -120,6 +125,22 @@ def calls_java(function: Callable[P, T]) -> Callable[P, T]:
 def core_count() -> int:
     """Java's count honours a container's quota, and the cores that the process is bound to."""
     return int(java("java.lang.Runtime").getRuntime().availableProcessors())
+
+
+@contextmanager
+def fitting_on(threads: int) -> Iterator[None]:
+    """In this block, and on this thread, a model is fitted on so many threads."""
+    before = _fit_threads.set(threads)
+    try:
+        yield
+    finally:
+        _fit_threads.reset(before)
+
+
+def fit_threads() -> int:
+    """By default every core, or OMP_NUM_THREADS, by which joblib gives each worker its share."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return _fit_threads.get() or (limit.isdecimal() and int(limit)) or core_count()
 
 
 class Watcher(Protocol):
@@ -194,9 +215,9 @@ def _complaints_once_done(job: Any, deadline: float) -> list[str]:
     return [line for line in job.complaints().splitlines() if line[:1].strip()]
 
 
-def run(task: Any) -> Any:
+def run(task: Any, threads: int = 1) -> Any:
     """Run one task. What Weka complains of becomes a warning."""
-    with ThreadPool() as pool:
+    with ThreadPool(threads) as pool:
         (result,), notes = pool.run([task])
     for note in notes:
         warn(note)

@@ -91,6 +91,10 @@ class Trials:
     def trained(self) -> int:
         return int(self._trials.trained())
 
+    @property
+    def filtered(self) -> int:
+        return int(self._trials.filtered())
+
     @calls_java
     def run(
         self, folds: Iterable[tuple[Scheme, Any, Split]], pool: ThreadPool

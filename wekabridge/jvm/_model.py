@@ -26,8 +26,8 @@ from wekabridge.data import (
     with_blank_class,
     with_memory,
 )
-from wekabridge.jvm._accelerators import Accelerators
-from wekabridge.jvm._calls import calls_java, run
+from wekabridge.jvm._accelerators import Accelerators, may_stand_in
+from wekabridge.jvm._calls import calls_java, fit_threads, run
 from wekabridge.jvm._folds import FitRecord, record_of
 from wekabridge.jvm._history import History
 from wekabridge.jvm._members import is_ensemble, weighted_members
@@ -96,14 +96,15 @@ class Model(Fitted):
     @classmethod
     @calls_java
     def fit(cls, scheme: Scheme, data: Dataset, rows: Ints) -> Model:
-        """Train on some rows, by the same call that trains a fold."""
+        """Train on some rows, to the same bits as a fold, but on several threads."""
         check_suits_class(scheme, data)
         stock = build(scheme)
         template = Accelerators(data).template(stock)
         for note in template.notes:
             warn(note)
         with mentioning_infinities(data):
-            fitted = run(java("Learning").fit(template.classifier, to_instances(data), ints(rows)))
+            task = java("Learning").fit(template.classifier, to_instances(data), ints(rows))
+            fitted = run(task, fit_threads() if may_stand_in() else 1)
         model = cls(fitted, data, command_line(stock))
         model.accelerated = template.accelerated
         if (hashes := _row_hashes(data)) is not None:

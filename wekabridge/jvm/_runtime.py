@@ -22,7 +22,12 @@ import jpype.config
 from wekabridge._errors import WekaBridgeError
 from wekabridge.io import wrapper_jars
 from wekabridge.jvm import _settings
-from wekabridge.jvm._environment import check_java_starts, collector_flags, environment_for_java
+from wekabridge.jvm._environment import (
+    check_java_starts,
+    collector_flags,
+    environment_for_java,
+    users_options,
+)
 
 _FLAGS = [
     "-Xrs",  # leaves signals to Python
@@ -56,6 +61,7 @@ WEKA_LOG = logging.getLogger("wekabridge.weka")
 _lock = threading.Lock()
 _ready = False
 _forked = False
+_first_compiler_only = False
 
 
 def _after_fork() -> None:
@@ -70,6 +76,20 @@ def _after_fork() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)
+
+
+def use_first_compiler_only() -> None:
+    """For a process that ends within seconds: its code is ready sooner, and is slower for good.
+
+    It does nothing once Java is running, or if the user has chosen the compilers.
+    """
+    global _first_compiler_only
+    if not jpype.isJVMStarted() and "Tiered" not in users_options():
+        _first_compiler_only = True
+
+
+def has_first_compiler_only() -> bool:
+    return _first_compiler_only
 
 
 def start_java(*extra_flags: str) -> None:
@@ -115,6 +135,7 @@ def _launch(extra_flags: tuple[str, ...]) -> None:
     flags = [
         *_FLAGS,
         *collector_flags(),
+        *(["-XX:TieredStopAtLevel=1"] if _first_compiler_only else []),
         *extra_flags,
         *heap,
         f"-DWEKA_HOME={packages or scratch}",

@@ -17,6 +17,7 @@ import weka.core.Instances;
 import weka.core.PartitionGenerator;
 import weka.core.Utils;
 import weka.filters.AllFilter;
+import wekabridge.bridge.FilteredFolds.Filtered;
 import wekabridge.classifiers.Ensemble;
 import wekabridge.classifiers.Stack;
 import wekabridge.fast.Fields;
@@ -42,9 +43,14 @@ public final class Fit {
 
     private double[] counts;
 
+    /** What its filter makes of the rows, if that is known already. */
+    private transient Instances known;
+
     @Override
     protected Instances setUp(Instances data, Random random) throws Exception {
-      Instances filtered = super.setUp(data, random);
+      // Even on no rows, it takes as many random numbers, on which the seed of the base depends.
+      Instances own = super.setUp(known == null ? data : new Instances(data, 0), random);
+      Instances filtered = known == null ? own : known;
       counts = countsOf(filtered);
       return filtered;
     }
@@ -56,13 +62,20 @@ public final class Fit {
     }
   }
 
-  /** Trains the model, which must be a private copy, and returns it as trained. */
-  Classifier train(Classifier untrained, Instances rows) throws Exception {
+  /**
+   * Trains the model, which must be a private copy, and returns it as trained. If {@code filtered} is
+   * not null, the model is a FilteredClassifier, and only its base is trained.
+   */
+  Classifier train(Classifier untrained, Instances rows, Filtered filtered) throws Exception {
     classCounts = countsOf(rows);
     Classifier model = counting(untrained);
+    if (filtered != null) {
+      ((Counting) model).known = filtered.training();
+      seconds = filtered.seconds;
+    }
     long start = System.nanoTime();
     model.buildClassifier(rows);
-    seconds = (System.nanoTime() - start) / 1e9;
+    seconds += (System.nanoTime() - start) / 1e9;
     inspect(model, true);
     return model;
   }

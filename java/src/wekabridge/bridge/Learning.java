@@ -15,6 +15,7 @@ import weka.core.Instances;
 import weka.core.SerializationHelper;
 import weka.core.SerializedObject;
 import weka.filters.Filter;
+import wekabridge.fast.AllCores;
 import wekabridge.fast.Queries;
 
 /**
@@ -27,9 +28,13 @@ import wekabridge.fast.Queries;
 public final class Learning {
   private Learning() {}
 
+  /** It uses all the threads of its pool, which must have no other job. */
   public static Callable<Classifier> fit(Classifier template, Instances training, int[] rows) {
     return Packages.inTurn(template, () -> {
       Classifier model = copy(template, Classifier.class);
+      if (Packages.mayRunInParallel(template)) {
+        return AllCores.fit(model, subset(training, rows));
+      }
       model.buildClassifier(subset(training, rows));
       return model;
     });

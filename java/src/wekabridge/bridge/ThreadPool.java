@@ -69,7 +69,7 @@ public final class ThreadPool {
 
   /** Cancels whatever is unfinished and lets the threads go. */
   public synchronized void close() {
-    threads.shutdown();
     unfinished.forEach(Job::cancel);
+    threads.shutdownNow(); // which also stops the threads that help a job
   }
 }

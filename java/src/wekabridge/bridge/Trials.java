@@ -13,6 +13,7 @@ import weka.classifiers.meta.Vote;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.WeightedInstancesHandler;
+import wekabridge.bridge.FilteredFolds.Filtered;
 import wekabridge.fast.Garbage;
 
 /**
@@ -24,6 +25,7 @@ public final class Trials {
   private final Instances test;
   private final Map<String, Slot> slots = new ConcurrentHashMap<>();
   private final AtomicInteger trained = new AtomicInteger();
+  private final FilteredFolds filteredFolds = new FilteredFolds();
 
   /** What one fold yields. */
   public static final class Fold {
@@ -53,7 +55,12 @@ public final class Trials {
     return trained.get();
   }
 
-  /** {@code keys} identify the scheme on this fold, and then each of its members. */
+  /** How often filters have been fitted for all schemes together. */
+  public int filtered() {
+    return filteredFolds.fitted.get();
+  }
+
+  /** {@code keys} are of the scheme and then of each member: a word for the fold, and its text. */
   public Callable<Fold> fold(Classifier template, String[] keys, int[] trainingRows, int[] testRows) {
     return Packages.inTurn(template, () -> {
       if (!isPlainVote(template, keys.length - 1, trainingRows)) {
@@ -90,9 +97,15 @@ public final class Trials {
         Garbage.collectIfDueAndLarge(Transfer.ROW_BYTES * trainingRows.length);
         Fit fit = new Fit();
         Classifier untrained = Learning.copy(template, Classifier.class);
-        Classifier model = fit.train(untrained, Learning.subset(training, trainingRows));
+        Instances rows = Learning.subset(training, trainingRows);
+        Callable<Instances> tested = () -> Learning.subset(test, testRows);
+        Filtered filtered = filteredFolds.of(untrained, key.split(" ", 2)[0], rows, tested);
+        Classifier model = fit.train(untrained, rows, filtered);
         trained.incrementAndGet();
-        double[] scores = Learning.scores(model, Learning.subset(test, testRows));
+        double[] scores =
+            filtered == null
+                ? Learning.scores(model, tested.call())
+                : Learning.scores(Members.of(model)[0], filtered.test());
         fold = new Fold(scores, Members.boostingRounds(model), fit);
         slot.fold = new SoftReference<>(fold);
       }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Random;
 import weka.classifiers.Classifier;
 import weka.core.Instance;
+import wekabridge.fast.SideBySide;
 
 /** Members that learn independently, and count alike. */
 public abstract class Bagger extends Ensemble {
@@ -12,9 +13,7 @@ public abstract class Bagger extends Ensemble {
   @Override
   void train(Strata strata, Random random) throws Exception {
     Arrays.fill(says, 1);
-    for (int member = 0; member < says.length; member++) {
-      trainMember(member, strata, random);
-    }
+    SideBySide.train(says.length, strata.rows, member -> prepareMember(member, strata, random));
   }
 
   /** A vote that is weighted by its confidence. */

@@ -16,6 +16,7 @@ import weka.core.Randomizable;
 import weka.core.TechnicalInformationHandler;
 import weka.core.Utils;
 import weka.core.WeightedInstancesHandler;
+import wekabridge.fast.SideBySide;
 import wekabridge.filters.Citation;
 import wekabridge.filters.FirstBatchFilter;
 import wekabridge.filters.Setting;
@@ -89,6 +90,11 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
     if (Thread.currentThread().isInterrupted()) {
       throw new InterruptedException();
     }
+    prepareMember(at, strata, random).run();
+  }
+
+  /** Draws all that the member takes from the random numbers, and leaves only its training. */
+  SideBySide.Training prepareMember(int at, Strata strata, Random random) throws Exception {
     Classifier member = m_Classifiers[at];
     Instances sample = sample(strata, at, random);
     // Weka's trees count weights as rows, so the weights are scaled to a mean of 1.
@@ -98,13 +104,12 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
       row.setWeight(areEqual ? 1 : row.weight() / mean);
       sampledCounts[(int) row.classValue()]++;
     }
-    if (!areEqual && !(member instanceof WeightedInstancesHandler)) {
-      sample = sample.resampleWithWeights(random);
-    }
+    boolean takesRows = areEqual || member instanceof WeightedInstancesHandler;
+    Instances given = takesRows ? sample : sample.resampleWithWeights(random);
     if (member instanceof Randomizable) {
       ((Randomizable) member).setSeed(random.nextInt());
     }
-    member.buildClassifier(sample);
+    return () -> member.buildClassifier(given);
   }
 
   double[] votes(Instance row) throws Exception {

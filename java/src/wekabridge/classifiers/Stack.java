@@ -21,6 +21,7 @@ import weka.core.TechnicalInformation;
 import weka.core.TechnicalInformationHandler;
 import weka.core.Utils;
 import weka.core.WeightedInstancesHandler;
+import wekabridge.fast.SideBySide;
 import wekabridge.filters.Citation;
 import wekabridge.filters.Setting;
 
@@ -68,9 +69,7 @@ public class Stack extends RandomizableMultipleClassifiersCombiner
           "-blend needs a weight for each member, and an intercept for each class.");
     }
     fitted = given == null ? blendOnInnerFolds(data) : given;
-    for (Classifier member : m_Classifiers) {
-      train(member, new Instances(data));
-    }
+    train(m_Classifiers, data);
   }
 
   private Blend blendOnInnerFolds(Instances data) throws Exception {
@@ -87,8 +86,8 @@ public class Stack extends RandomizableMultipleClassifiersCombiner
       Classifier[] members = new Classifier[m_Classifiers.length];
       for (int at = 0; at < members.length; at++) {
         members[at] = AbstractClassifier.makeCopy(m_Classifiers[at]);
-        train(members[at], new Instances(training));
       }
+      train(members, training);
       for (Instance row : rows.testCV(count, fold)) {
         Instance blanked = (Instance) row.copy();
         blanked.setClassMissing();
@@ -106,10 +105,11 @@ public class Stack extends RandomizableMultipleClassifiersCombiner
         rows.numClasses());
   }
 
+  private void train(Classifier[] members, Instances rows) throws Exception {
+    SideBySide.train(members.length, rows, at -> () -> train(members[at], new Instances(rows)));
+  }
+
   private void train(Classifier member, Instances rows) throws Exception {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new InterruptedException();
-    }
     boolean takesRows = member instanceof WeightedInstancesHandler || rows.allInstanceWeightsIdentical();
     member.buildClassifier(takesRows ? rows : rows.resampleWithWeights(new Random(getSeed())));
   }

@@ -27,6 +27,10 @@ public final class SpareCores {
     POOL.set(pool);
   }
 
+  static ThreadPoolExecutor pool() {
+    return POOL.get();
+  }
+
   static void stopIfInterrupted() throws InterruptedException {
     if (Thread.currentThread().isInterrupted()) {
       throw new InterruptedException();
