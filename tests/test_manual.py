@@ -62,10 +62,10 @@ def run_python(code, scope, name):
     return example.globs
 
 
-def run_commands(code, cli):
+def run_commands(code, cli, flags=""):
     printed = ""
     for line in re.findall(r"^(?:\./run )?wekabridge (.*)", code, re.MULTILINE):
-        run = cli(*shlex.split(line, comments=True))
+        run = cli(*shlex.split(line, comments=True), *flags.split())
         assert run.code == 0, (line, run.err)
         printed += run.out + run.err
     return printed
@@ -83,6 +83,7 @@ def test_the_examples_in_the_docs_run(page, cli):
 
     Under the comment "output", each paragraph of a block must be in the last commands' output.
     Under the comment "file: NAME", a block is saved under that name.
+    Under the comment "quicker with: FLAGS", the commands get those flags too.
     """
     text, scope, printed = page.read_text(encoding="utf-8"), {}, ""
     if page.name in WRITTEN:
@@ -96,7 +97,7 @@ def test_the_examples_in_the_docs_run(page, cli):
         elif language == "python":
             scope = run_python(code, scope, page.name)
         elif language == "sh":
-            printed = run_commands(code, cli)
+            printed = run_commands(code, cli, comment.partition("quicker with: ")[2])
     for name in WRITTEN.get(page.name, ()):
         assert Path(name).stat().st_size > 0
 
