@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 import pytest
@@ -141,6 +142,7 @@ def test_nobody_can_tell_from_a_fitted_model(tmp_path, monkeypatch):
         monkeypatch.setenv("WEKABRIDGE_STOCK", stock)
         model = wb.WekaClassifier(VOTE).fit(data.X, data.y)
         assert bool(model._model.accelerated) == (stock == "0")
+        model._model.history = replace(model._model.history, trained=datetime(2020, 1, 1))
         model.save(tmp_path / "a.model")
         seen = [model.describe(), model.command_line(), (tmp_path / "a.model").read_bytes()]
         found.append([*seen, pickle.dumps(model), model.to_wrapper().to_commandline()])
