@@ -16,9 +16,25 @@ def configured(line):
     return JClass("weka.core.Utils").forName(None, name, options)
 
 
-def output(file, target, classifier, filter="", costs=None):
+def output(file, target, **job):
     data = JClass("weka.core.converters.ConverterUtils.DataSource").read(file)
     data.setClass(data.attribute(target))
+    return (selected if "evaluator" in job else classified)(data, **job)
+
+
+def selected(data, evaluator, search):
+    selection = JClass("weka.attributeSelection.AttributeSelection")()
+    selection.setEvaluator(configured(evaluator))
+    selection.setSearch(configured(search))
+    selection.SelectAttributes(data)
+    return (
+        f"=== Run information ===\n\nEvaluator:    {evaluator}\nSearch:       {search}\n"
+        f"Relation:     {data.relationName()}\nInstances:    {data.numInstances()}\n"
+        f"Evaluation mode:    evaluate on all training data\n\n{selection.toResultsString()}"
+    )
+
+
+def classified(data, classifier, filter="", costs=None):
     if filter:
         (applied := configured(filter)).setInputFormat(data)
         data = JClass("weka.filters.Filter").useFilter(data, applied)

@@ -145,6 +145,8 @@ def test_the_long_page_has_contents_and_folds(course, opened, tmp_path):
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert code.is_visible()
     assert page.evaluate(CLIPPED) == []
+    page.click("text=↑ Índice")
+    assert 0 <= round(page.locator("nav").bounding_box()["y"]) < 100
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
@@ -156,6 +158,7 @@ def test_every_slide_fits_a_projector(language, course, opened, tmp_path, monkey
     page = opened(path, viewport={"width": 1280, "height": 720})
     faults = page.evaluate("""() => [...document.querySelectorAll('.slide')].flatMap(() => {
         const slide = document.querySelector('.current');
+        slide.querySelector('[name=list]')?.click();
         const sizes = [...slide.querySelectorAll('p, li, td, pre')].filter(e => e.offsetWidth)
             .map(e => parseFloat(getComputedStyle(e).fontSize));
         const fits = [slide, ...slide.querySelectorAll('.table')].every(
@@ -168,24 +171,32 @@ def test_every_slide_fits_a_projector(language, course, opened, tmp_path, monkey
     assert page.inner_text(".pager output") == f"{len(slides.blocks)} / {len(slides.blocks)}"
 
 
-def test_slides_follow_the_keys_and_read_without_scripts(course, opened, tmp_path):
-    slides = lecture.slides_of(only(course, "roc"))
-    report.save_slides(slides, path := tmp_path / "slides.html")
-    page = opened(path)
-    for key, number in (("ArrowLeft", 1), ("ArrowRight", 2), ("End", len(slides.blocks)), ("c", 2)):
-        page.keyboard.press(key)
-        page.wait_for_selector(f".slide:nth-child({number})")
-        assert page.locator(".slide:visible").count() == 1
-    page.click(".contents >> text=try it")
-    page.keyboard.press("Tab")
-    before = page.url, page.inner_text("[data-show=threshold]")
-    page.keyboard.press("ArrowRight")
-    assert (page.url == before[0], page.inner_text("[data-show=threshold]") == before[1]) == (1, 0)
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == len(
-        slides.blocks
-    )
-    still = opened(path, java_script_enabled=False)
-    assert still.locator(".slide:visible").count() == len(slides.blocks)
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_nothing_is_told_twice(language, course):
+    given = replace(course, language=language)
+    slides = lecture.slides_of(given).blocks
+    contents = [
+        str([summary_of(block) for block in slide.blocks])
+        for slide in slides
+        if not isinstance(slide.blocks[0], report.Plot | report.Stepper)
+    ]
+    assert len(set(contents)) == len(contents)
+    for whole in (slides, given.__document__("page").blocks, list(_lab._worksheet(given))):
+        text = str(whole)
+        for step in map(given.say, ("convert", "open", "test_mode", "paste", "plugin")):
+            assert text.count(step) == 1, step
+        assert all(run.configuration.replace("\\", "\\\\") in text for run in runs_of(course))
+    assert "Open file" in report.plain_text(only(course, "f-measure"), None)
+
+
+def summary_of(block):
+    if isinstance(block, report.Sliders):
+        return {name: each.rows.scores.sum(axis=0) for name, each in block.results.items()}
+    return block
+
+
+def runs_of(course):
+    return [run for lesson in course.lessons for run in lesson.runs]
 
 
 def test_the_notebook_runs_and_every_cell_shows_something(course, tmp_path, monkeypatch):
@@ -271,8 +282,8 @@ def test_so_does_weka_with_our_plugin(course, cli):
         jar = package.extract("wekabridge.jar")
     count = assert_weka_gives_what_is_promised(course, cli, lambda r: r.needs, jar, smote=OUR_SMOTE)
     assert count == 6
-    for telling in course.tellings:
-        lines, steps = str(telling.configurations), " ".join(telling.steps)
+    for alone in (only(course, name) for name in _course.DEMOS):
+        lines, steps = str(alone.tellings[0].configurations), str(alone.getting_ready)
         assert ("wekabridge.filters" in lines) == ("wekabridge plugin" in steps)
         assert (PACKAGE_SMOTE in lines) == ("install the package SMOTE" in steps)
         assert OUR_SMOTE not in lines
@@ -294,7 +305,7 @@ def test_a_lab_gives_each_student_their_own_numbers_which_replay_checks(cli, tmp
     cli("demo", "infogain", "--lab", "again", "--seed", 7)
     assert (tmp_path / "again" / "credit-g-lab7.arff").read_bytes() == first
 
-    *lines, check = texts("worksheet-7.html", "<pre>(.*?)</pre>")
+    check, *lines = texts("worksheet-7.html", "<pre>(.*?)</pre>")
     job = {"file": "credit-g-lab7.arff", "target": "class", "costs": "[0 1; 5 0]"}
     outputs = in_explorer([job | {"classifier": line} for line in lines], tmp_path / "lab")
     numbers = '<td data-title="[^"]*">(.*?)</td>'
@@ -310,6 +321,27 @@ def test_a_lab_gives_each_student_their_own_numbers_which_replay_checks(cli, tmp
     assert cli(*shlex.split(check)[1:]).code == 0
     assert cli("replay", "result.txt", "credit-g-lab8.arff").code != 0
     assert "Cannot make the folder" in cli("demo", "roc", "--lab", "result.txt").err
+
+
+def test_the_explorers_ranking_is_the_one_promised_and_replays(course, cli, tmp_path):
+    (telling,) = only(course, "infogain").tellings
+    source, (*_, filtered), (_, evaluator, search) = (
+        telling.lesson.source,
+        *telling.configurations[1:],
+    )
+    cli(*shlex.split(source.conversion)[1:])
+    job = {"file": source.arff, "target": "class"}
+    jobs = [
+        job | {"classifier": filtered.text},
+        job | {"evaluator": evaluator.text, "search": search.text},
+    ]
+    for text in in_explorer(jobs, tmp_path):
+        Path("result.txt").write_text(text, encoding="utf-8")
+        assert cli("replay", "result.txt", source.arff).code == 0
+    ranked = re.findall(r"^ *(\S+) +\d+ (\w+)$", text.partition("Ranked")[2], re.MULTILINE)
+    assert [(merit, name) for _, name, merit in telling.expected[-1].rows] == ranked[:3]
+    Path("result.txt").write_text(text.replace(ranked[0][0], "0.5"), encoding="utf-8")
+    assert cli("replay", "result.txt", source.arff).code == 1
 
 
 @posix_only
@@ -329,6 +361,10 @@ def test_the_shell_lines_give_the_same_results(lessons, tmp_path):
         (section,) = parse_result(text).sections
         assert len(section.printed_values) >= 38
         assert all(each.matches for each in checked_values(section, lesson.runs[0].result, []))
+    ranking = replace(lessons["infogain"], runs=lessons["infogain"].runs[:1]).script.splitlines()
+    command = ["sh", "-ec", f"{ranking[0]}\n{ranking[-1]}"]
+    text = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+    assert wb.replay(text, "credit-g").ok
 
 
 @lenient

@@ -1,5 +1,7 @@
 """SMOTE and boosting step by step: the frames are Weka's, and the page draws them."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -54,12 +56,13 @@ def test_each_rounds_weights_are_those_that_weka_trained_its_stump_on(plane):
         alone.buildClassifier(instances := rows.to_instances().jobject)
         scores = [list(alone.distributionForInstance(row)) for row in instances]
         assert_close(stump.scores(rows), scores, 1e-9)
-        left, bottom, right, top = _steppers._positive_region(stump) or [0, 0, -1, -1]
-        inside = (
-            (plane.points > [left - 0.005, bottom - 0.005])
-            & (plane.points < [right + 0.005, top + 0.005])
-        ).all(axis=1)
-        assert (inside != (plane.is_positive ^ is_wrong)).sum() <= 2
+        cut, region = _steppers._sides(stump, plane)
+        axis = int(cut[1] == cut[3])
+        name, value = re.search(r"(\S+) <= (\S+) :", stump.text()).groups()
+        assert (name, float(value)) == (rows.X.columns[axis], pytest.approx(cut[axis]))
+        left, bottom, right, top = region or [0, 0, -1, -1]
+        inside = ((plane.points > [left, bottom]) & (plane.points < [right, top])).all(axis=1)
+        assert (inside == (plane.is_positive ^ is_wrong)).all()
 
 
 def test_the_keys_step_through_smote(plane, opened, tmp_path):
@@ -86,6 +89,18 @@ def test_boosting_sizes_rows_by_their_weight(plane, opened, tmp_path):
     assert np.ptp(own) > 1
     assert_close(areas / areas.sum(), own / own.sum(), 1e-5)
     assert page.locator("g .marked").count() == is_wrong.sum()
+
+
+def test_a_round_that_calls_nothing_positive_shows_its_cut_and_says_why(opened, tmp_path):
+    plane = _steppers.plane_of(wb.load("screening"), "positive")
+    page = opened(page_of(_steppers.boosting_stepper(plane, say("adaboost")), tmp_path))
+    calls_none = [(wrong == plane.is_positive).all() for *_, wrong in _steppers.rounds(plane)]
+    assert set(calls_none) == {True, False}
+    for place, is_empty in enumerate(calls_none):
+        page.fill("input", str(place))
+        assert page.locator("g .cut").count() == 1
+        assert page.locator("g .region").count() == (not is_empty)
+        assert ("Nothing is shaded" in page.inner_text(".told")) == is_empty
 
 
 def test_there_are_no_steps_without_two_numeric_columns():

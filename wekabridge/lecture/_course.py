@@ -98,11 +98,21 @@ class Course:
 
     @property
     def tellings(self) -> list[Telling]:
-        return [Telling(lesson, self.language) for lesson in self.lessons]
+        return [Telling(lesson, self.language, self.lessons) for lesson in self.lessons]
 
     @property
     def title(self) -> str:
         return (self if self.is_whole else self.tellings[0]).say("title")
+
+    @property
+    def getting_ready(self) -> list[Block]:
+        """The steps in Weka's Explorer that the demos share."""
+        lessons = [lesson for lesson in self.lessons if lesson.holds is not None]
+        runs = [run for lesson in lessons for run in lesson.runs]
+        keys = [*sorted({need for run in runs for need in run.needs}), "open"]
+        steps = Steps([self.say(key) for key in keys + ["test_mode", "paste"] * bool(runs)])
+        lines = dict.fromkeys(e.source.conversion for e in lessons if not e.source.is_ready)
+        return [Paragraph(self.say("convert")), Code("\n".join(lines)), steps] if lines else [steps]
 
     def __document__(self, medium: Medium) -> Document:
         return self.say.document(self.title, list(self._blocks(page=medium == "page")))
@@ -114,45 +124,38 @@ class Course:
             yield Paragraph(say("credit"))
             yield Paragraph(say("evidence"))
             yield Contents()
+            yield Heading(say("explorer"), "explorer")
+            yield from self.getting_ready
         for telling in self.tellings:
             if self.is_whole or not page:
                 yield Heading(telling.say("title"), telling.lesson.name)
-            yield from _lesson_blocks(telling, page=page, leads=page and not self.is_whole)
+            yield from self._lesson_blocks(telling, page=page)
         if self.is_whole:
             yield Heading(say("conclusions_title"), "conclusions")
-            yield from _listed(say.each("conclusions"), page=page)
+            yield Steps(say.each("conclusions"))
         else:
             yield Paragraph(say("credit"))
         yield Paragraph(f"{say('versions')} {version_list(toolkits_in_use())}.")
 
-
-def _listed(items: list[str], *, page: bool) -> list[Block]:
-    return [Steps(items)] if page else [Paragraph(item, "note") for item in items]
-
-
-def _lesson_blocks(telling: Telling, *, page: bool, leads: bool) -> Iterator[Block]:
-    """``leads`` puts the finding first, for a page with one demo."""
-    lesson, say = telling.lesson, telling.say
-    if lesson.holds is None:
-        yield from (telling.idea, telling.skipped)
-        return
-    yield from [telling.finding, telling.idea] if leads else [telling.idea, telling.finding]
-    yield from telling.tables
-    yield from telling.plots
-    if stepper := telling.stepper:
-        yield stepper if page else stepper.still
-    yield from telling.sliders
-    yield from telling.remarks
-    in_explorer: list[Block] = [
-        *_listed(telling.steps, page=page),
-        *telling.configurations,
-        *telling.expected,
-    ]
-    folds: dict[str, list[Block]] = {
-        say("explorer"): in_explorer,
-        say("python"): [Code(lesson.code)],
-    }
-    if script := lesson.script:
-        folds[say("shell")] = [Code(script)]
-    for summary, blocks in folds.items():
-        yield from [Folded(summary, blocks)] if page else [Paragraph(f"{summary}:"), *blocks]
+    def _lesson_blocks(self, telling: Telling, *, page: bool) -> Iterator[Block]:
+        lesson, say = telling.lesson, telling.say
+        if lesson.holds is None:
+            yield from (telling.idea, telling.skipped)
+            return
+        leads = page and not self.is_whole
+        yield from [telling.finding, telling.idea] if leads else [telling.idea, telling.finding]
+        yield from telling.tables
+        yield from telling.plots
+        if stepper := telling.stepper:
+            yield stepper if page else stepper.still
+        yield from telling.sliders
+        yield from telling.remarks
+        ready = [] if self.is_whole else self.getting_ready
+        folds: dict[str, list[Block]] = {
+            say("explorer"): [*ready, *telling.to_do, *telling.expected],
+            say("python"): [Code(lesson.code)],
+        }
+        if (script := lesson.script) and not telling.told_in:
+            folds[say("shell")] = [Code(script)]
+        for summary, blocks in folds.items():
+            yield from [Folded(summary, blocks)] if page else [Paragraph(f"{summary}:"), *blocks]

@@ -84,6 +84,10 @@ def frame(
         _dots(ax, np.array(shown.offspring)[:, 2:], 2, key["new"])
     if marked := list(shown.marked):
         _rings(ax, points[marked], key["marked"], 3 * sizes[marked] + 20)
+    if cut := shown.cut:
+        ax.plot(cut[::2], cut[1::2], "--", color="black", linewidth=0.8, label=key["cut"])
+    if box := shown.region:
+        ax.fill_between(box[::2], *box[1::2], color=COLOURS[0], alpha=0.15, label=key["region"])
     legend(ax)
 
 

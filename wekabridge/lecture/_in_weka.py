@@ -13,6 +13,7 @@ from wekabridge.data import Dataset, class_index
 from wekabridge.evaluation import Evaluation, rounded_as_weka, run_of
 from wekabridge.jvm import OUR_FILTERS, OUR_SMOTE, PACKAGE_SMOTE, Scheme, parse
 from wekabridge.metrics import matrix_text, measures_of
+from wekabridge.preprocessing import Selection, printed_values
 from wekabridge.report import amount
 from wekabridge.schemes import SKIP_GAPS
 
@@ -108,21 +109,32 @@ def _with_official_smote(scheme: Scheme) -> Scheme:
     return replace(scheme, name=PACKAGE_SMOTE) if is_same else scheme
 
 
-def shell_script(source: Source, runs: Sequence[WekaRun]) -> str:
+def first_ranked(found: Selection, count: int = 3) -> list[list[str]]:
+    """The place, the name and the merit of the best columns, with Weka's own rounding."""
+    merits = printed_values(found.summary().splitlines()).values()
+    best = zip(found.ranking.index[:count], merits, strict=False)
+    return [[str(place), name, merit] for place, (name, merit) in enumerate(best, 1)]
+
+
+def shell_script(source: Source, runs: Sequence[WekaRun], selection: Selection | None) -> str:
     """The runs with all that they need, for a POSIX shell and the Weka that comes with us."""
     line = partial(typed, posix=True)
     lines = ['export CLASSPATH="$(wekabridge doctor --class-path)"', line(source.converting)]
+    target = ["-c", str(class_index(source.data) + 1)]
     for run in runs:
         file, scheme = source.arff, parse(run.result.scheme, "classifier")
         if run.prefilter:
             file = "leaky-demo.arff"
             options = ["--filter", run.prefilter, f"--target={source.data.target}"]
             lines.append(line(["wekabridge", "resample", source.arff, file, *options]))
-        general = ["-t", file, "-c", str(class_index(source.data) + 1), *"-x 10 -s 1 -o -v".split()]
+        general = ["-t", file, *target, *"-x 10 -s 1 -o -v".split()]
         if run.costs:
             rows = run.costs[1:-1].split("; ")
             words = line([f"{len(rows)} {len(rows)}", *rows])
             lines.append(f"printf '%s\\n' {words} > demo.cost")
             general += ["-m", "demo.cost"]
         lines.append(line(["java", scheme.name, *general, *scheme.arguments()]))
+    if selection is not None:
+        general = ["-i", source.arff, *target, "-s", selection.search]
+        lines.append(line(["java", *selection.evaluator.split(), *general]))
     return "\n".join(dict.fromkeys(lines))

@@ -17,7 +17,7 @@ from wekabridge.data import class_codes, take_rows
 from wekabridge.lecture._course import Course, give
 from wekabridge.lecture._in_weka import Source
 from wekabridge.lecture._telling import Telling
-from wekabridge.report import Block, Code, Contents, Heading, Paragraph, Steps, save_report
+from wekabridge.report import Block, Code, Contents, Heading, Paragraph, save_report
 
 #: The least and the greatest share of each class that a student gets.
 _KEPT = (0.8, 0.98)
@@ -67,15 +67,17 @@ def _suited(course: Course) -> Iterator[tuple[Heading, Telling]]:
 def _worksheet(course: Course) -> Iterator[Block]:
     yield Paragraph(course.say("lab"))
     yield from [Contents()] * course.is_whole
+    yield Heading(course.say("explorer"), "explorer")
+    yield from course.getting_ready
+    if files := dict.fromkeys(lesson.source.arff for lesson in course.lessons if lesson.runs):
+        yield Paragraph(course.say("check"))
+        yield from (Code(typed(["wekabridge", "replay", "result.txt", file])) for file in files)
     for heading, telling in _suited(course):
-        yield from (heading, telling.idea, Steps(telling.steps), *telling.configurations)
+        yield from (heading, telling.idea, *telling.to_do)
         for table in telling.expected:
             blank = [[row[0], *["_____"] * len(row[1:])] for row in table.rows]
-            yield replace(table, rows=blank, caption=telling.say("fill"))
+            yield replace(table, rows=blank, caption=table.caption and telling.say("fill"))
         yield Paragraph(telling.say("exercise"), "note")
-        if telling.lesson.runs:
-            yield Paragraph(telling.say("check"))
-            yield Code(typed(["wekabridge", "replay", "result.txt", telling.lesson.source.arff]))
     yield Paragraph(course.say("credit"))
 
 

@@ -13,6 +13,7 @@ from wekabridge.evaluation import Evaluation
 from wekabridge.lecture._in_weka import Source, WekaRun, shell_script
 from wekabridge.lecture._wording import Wording
 from wekabridge.metrics import measures_of, titles_of
+from wekabridge.preprocessing import Selection
 from wekabridge.report import Plot, Stepper, Table, metric_text
 
 _HEADLINE = ("accuracy", "precision", "recall", "f1", "roc_auc")
@@ -63,10 +64,18 @@ class Lesson:
     #: The results for the sliders, and those of them that Weka's Explorer can give.
     results: dict[str, Evaluation] = field(default_factory=dict)
     runs: list[WekaRun] = field(default_factory=list)
+    #: A ranking on all rows, which the Explorer gives under Select attributes.
+    selection: Selection | None = None
 
     @property
     def ok(self) -> bool:
-        return all(result.ok for result in self.results.values())
+        return all(each.ok for each in [*self.results.values(), self.selection] if each is not None)
+
+    @property
+    def models(self) -> tuple[object, ...]:
+        """It is equal for two lessons that have the same sliders and the same runs in Weka."""
+        runs = [(run.name, run.result.scheme, run.prefilter, run.costs) for run in self.runs]
+        return self.source.name, self.positive, list(self.results), runs
 
     def conclude(self, holds: Any, *verdicts: str, **facts: Any) -> None:
         self.holds, self.facts = bool(holds), {"positive": self.positive, **facts}
@@ -103,7 +112,7 @@ class Lesson:
 
     @property
     def script(self) -> str | None:
-        return shell_script(self.source, self.runs) if self.runs else None
+        return shell_script(self.source, self.runs, self.selection) if self.runs else None
 
     def values(self) -> dict[str, Any]:
         return {

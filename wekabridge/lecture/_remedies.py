@@ -118,27 +118,27 @@ def _present_vote(results: Any, lesson: Lesson) -> None:
 
 
 def _infogain(data: wb.Dataset, positive: Any) -> Any:
-    selector = wb.InfoGainSelector(k=3).fit(data.X, data.y)
-    gains = dict(zip(data.X.columns, selector.scores_, strict=True))
+    found = wb.select_attributes(data, "InfoGainAttributeEval", "Ranker")
+    selector = wb.AttributeSelector("InfoGainAttributeEval", "Ranker -N 3")
     models = {
         "All columns": "NaiveBayes",
         "Best three": wb.FilteredClassifier("NaiveBayes", [selector]),
     }
     results = {name: wb.evaluate(m, data, positive=positive) for name, m in models.items()}
-    return results, gains
+    return results, found
 
 
 def _present_infogain(found: Any, lesson: Lesson) -> None:
-    results, gains = found
+    results, selection = found
+    lesson.selection = selection
     before, after = lesson.tabulate(results).values()
-    ranked = dict(sorted(gains.items(), key=lambda item: -item[1])[:12])
-    lesson.draw(partial(_drawings.bars, ranked, "Information gain (bits)"))
+    gains = selection.ranking.head(12).to_dict()
+    lesson.draw(partial(_drawings.bars, gains, "Information gain (bits)"))
     precision, recall = (after[m] - before[m] for m in ("precision", "recall"))
     lesson.conclude(
         recall < 0 and beats(results["Best three"], [results["All columns"]], "precision"),
         precision=precision,
         recall=recall,
-        ranking=", ".join(f"{name} ({gain:.4f})" for name, gain in list(ranked.items())[:3]),
     )
 
 
@@ -162,6 +162,6 @@ DEMOS = {
         "credit-g",
         _infogain,
         _present_infogain,
-        drawn="ax = pd.Series(gains).nlargest(12)[::-1].plot.barh()",
+        drawn="ax = found.plot_ranking()",
     ),
 }

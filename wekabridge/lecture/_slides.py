@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from wekabridge.lecture._course import Course
 from wekabridge.lecture._telling import Telling
-from wekabridge.report import Block, Code, Contents, Document, Paragraph, Slide, Steps
+from wekabridge.report import Block, Code, Contents, Document, Paragraph, Slide, Steps, Table
 
 #: Text is larger on a smaller figure, since the slide scales it up.
 _PLOT_SIZE = (6.6, 3.7)
@@ -26,8 +26,9 @@ def slides_of(course: Course) -> Document:
     ]
     if course.is_whole:
         slides.append(Slide(say("evidence_title"), _points(say("evidence"))))
+        slides.append(Slide(say("explorer"), course.getting_ready, "explorer"))
     for telling in course.tellings:
-        first, *others = _lesson_slides(telling)
+        first, *others = _lesson_slides(telling, [] if course.is_whole else course.getting_ready)
         slides.append(first)
         for before, slide in pairwise([first, *others]):
             # With one demo, the contents list its parts.
@@ -45,7 +46,7 @@ def _points(text: str) -> list[Block]:
     return [Paragraph(sentence, "point") for sentence in re.split(r"(?<=\.) (?=[A-Z¿])", text)]
 
 
-def _lesson_slides(telling: Telling) -> Iterator[Slide]:
+def _lesson_slides(telling: Telling, getting_ready: list[Block]) -> Iterator[Slide]:
     say, name = telling.say, telling.lesson.name
 
     def slide(part: str, *blocks: Block) -> Slide:
@@ -69,24 +70,30 @@ def _lesson_slides(telling: Telling) -> Iterator[Slide]:
     yield from (slide("results", table) for table in tables)
     yield slide("results", *beside, telling.finding)
     yield from (slide("remark", *_points(remark.text)) for remark in telling.remarks)
-    yield from (slide("sliders", sliders) for sliders in telling.sliders)
-    yield slide("weka", Steps(telling.steps))
-    yield from (slide("weka", *blocks) for blocks in _screenfuls(telling))
+    if not telling.told_in:
+        yield from (slide("sliders", sliders) for sliders in telling.sliders)
+    if getting_ready:
+        yield slide("weka", *getting_ready)
+    if not telling.told_in or "look" in say:
+        yield from (slide("weka", *blocks) for blocks in _screenfuls(telling))
+
+
+def _height(block: Block) -> int:
+    """In lines."""
+    if isinstance(block, Table):
+        return 3 + 2 * bool(block.caption) + 3 * len(block.rows) // 2
+    assert isinstance(block, Code | Paragraph)
+    return 1 + isinstance(block, Code) + len(block.text) // _LINE_WIDTH
 
 
 def _screenfuls(telling: Telling) -> Iterator[list[Block]]:
-    """The configurations and the values to expect, as many at a time as fit."""
-    parts = [telling.configuration(run) for run in telling.lesson.runs]
-    heights = [
-        sum(2 + len(block.text) // _LINE_WIDTH if isinstance(block, Code) else 1 for block in part)
-        for part in parts
-    ]
-    for table in telling.expected:
-        parts.append([table])
-        heights.append(5 + 3 * len(table.rows) // 2)
+    """The task, the configurations and the values to expect, as many at a time as fit."""
+    parts: list[list[Block]] = [[telling.task], *telling.configurations]
+    parts += ([table] for table in telling.expected)
     screen: list[Block] = []
     used = 0
-    for part, height in zip(parts, heights, strict=True):
+    for part in parts:
+        height = sum(map(_height, part))
         if screen and used + height > _LINES:
             yield screen
             screen, used = [], 0

@@ -20,6 +20,8 @@ from wekabridge.report import Frame, Plot, Stepper
 _POSITIVES, _NEGATIVES = 15, 90
 _PERCENTAGES, _NEIGHBOURS = (100, 200, 300, 500), (1, 2, 3, 5)
 _TRACE = 1e-9
+#: The left, bottom, right and top of the plot.
+_WHOLE = [-0.03, -0.03, 1.03, 1.03]
 
 
 @dataclass(frozen=True)
@@ -121,29 +123,35 @@ def rounds(plane: Plane) -> Iterator[tuple[Model, Floats, Bools]]:
         weights /= weights.mean()
 
 
-def _positive_region(stump: Model) -> list[float]:
-    ticks = np.linspace(-0.03, 1.03, 213)
-    grid = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
-    table = Plane(grid, np.arange(len(grid)) > 0, []).table()
-    called = grid[stump.scores(table).argmax(axis=1) == 1]
-    return [*called.min(axis=0).round(3), *called.max(axis=0).round(3)] if len(called) else []
+def _sides(stump: Model, plane: Plane) -> tuple[list[float], list[float]]:
+    """A stump's cut, midway between two rows as Weka puts it, and what it calls positive."""
+    scores = stump.scores(plane.table())
+    is_called, cut, region = scores.argmax(axis=1) == 1, [], list(_WHOLE)
+    for axis, values in enumerate(plane.points.T):
+        is_low = scores[:, 1] == scores[values.argmin(), 1]
+        if not is_low.all() and (below := values[is_low].max()) < (above := values[~is_low].min()):
+            cut = list(_WHOLE)
+            cut[axis] = cut[axis + 2] = round((below + above) / 2, 4)
+            if not is_called.all():
+                region[axis + 2 * is_called[is_low].all()] = cut[axis]
+            break
+    return cut, region if is_called.any() else []
 
 
 def boosting_stepper(plane: Plane, say: Wording) -> Stepper:
-    frames = [
-        Frame(
-            say(
-                "frame",
-                wrong=is_wrong.sum(),
-                error=weights[is_wrong].sum() / len(weights),
-                share=plane.is_positive.mean(),
-                weight=weights[plane.is_positive].sum() / len(weights),
-            ),
-            weights.round(4).tolist(),
-            np.flatnonzero(is_wrong).tolist(),
-            region=_positive_region(stump),
+    frames = []
+    for stump, weights, is_wrong in rounds(plane):
+        cut, region = _sides(stump, plane)
+        text = say(
+            "frame",
+            wrong=is_wrong.sum(),
+            error=weights[is_wrong].sum() / len(weights),
+            share=plane.is_positive.mean(),
+            weight=weights[plane.is_positive].sum() / len(weights),
         )
-        for stump, weights, is_wrong in rounds(plane)
-    ]
+        if region in ([], _WHOLE):
+            text += " " + say("all_called" if region else "none_called")
+        marked = np.flatnonzero(is_wrong).tolist()
+        frames.append(Frame(text, weights.round(4).tolist(), marked, region=region, cut=cut))
     controls = {say("round"): [str(number + 1) for number in range(len(frames))]}
-    return plane.stepper(say, ["marked", "region"], controls, frames, frames[-1])
+    return plane.stepper(say, ["marked", "cut", "region"], controls, frames, frames[-1])

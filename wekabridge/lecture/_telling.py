@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from wekabridge.lecture._in_weka import WekaRun
+from collections.abc import Sequence
+
+from wekabridge.lecture._in_weka import WekaRun, first_ranked
 from wekabridge.lecture._lesson import Lesson
 from wekabridge.lecture._wording import Wording
 from wekabridge.metrics import measures_of
@@ -10,11 +12,17 @@ from wekabridge.report import Block, Code, Paragraph, Plot, Sliders, Stepper, Ta
 
 
 class Telling:
-    def __init__(self, lesson: Lesson, language: str) -> None:
+    """``course`` holds the lesson and those around it, so that nothing is told twice."""
+
+    def __init__(self, lesson: Lesson, language: str, course: Sequence[Lesson]) -> None:
         source = lesson.source
         about = {"data": source.name, "file": source.arff, "target": source.data.target}
         self.lesson = lesson
         self.say = Wording(language, lesson.name, {**lesson.facts, **about})
+        first = next(each for each in course if each.models == lesson.models)
+        is_repeat = lesson.runs and first is not lesson
+        #: The title of an earlier lesson with the very same models.
+        self.told_in = Wording(language, first.name)("title") if is_repeat else None
 
     @property
     def idea(self) -> Paragraph:
@@ -52,24 +60,29 @@ class Telling:
         return [Sliders({n: measures_of(r) for n, r in results.items()})] if results else []
 
     @property
-    def steps(self) -> list[str]:
-        """What to do in Weka's Explorer."""
-        say, source, runs = self.say, self.lesson.source, self.lesson.runs
-        steps = [say(need) for need in sorted({need for run in runs for need in run.needs})]
-        if not source.is_ready:
-            steps.append(say("convert", command=source.conversion))
-        steps.append(say("open"))
-        if runs:
-            steps.append(say("test_mode"))
+    def task(self) -> Paragraph:
+        """What to do in Weka's Explorer, once it is ready."""
+        say, runs = self.say, self.lesson.runs
+        if self.told_in:
+            steps = [say("same_run", demo=self.told_in)]
+        else:
+            steps = [say("run" if runs else "file")]
             steps += [say("cost_matrix", matrix=run.costs) for run in runs[:1] if run.costs]
-            steps.append(say("paste"))
-        return [*steps, *([say("look")] if "look" in say else [])]
+        return Paragraph(" ".join([*steps, *([say("look")] if "look" in say else [])]))
 
     @property
-    def configurations(self) -> list[Block]:
-        return [block for run in self.lesson.runs for block in self.configuration(run)]
+    def configurations(self) -> list[list[Block]]:
+        """The lines to paste, run by run."""
+        parts = [] if self.told_in else list(map(self._configuration, self.lesson.runs))
+        if found := self.lesson.selection:
+            parts.append([Paragraph(self.say("select")), Code(found.evaluator), Code(found.search)])
+        return parts
 
-    def configuration(self, run: WekaRun) -> list[Block]:
+    @property
+    def to_do(self) -> list[Block]:
+        return [self.task, *(block for part in self.configurations for block in part)]
+
+    def _configuration(self, run: WekaRun) -> list[Block]:
         name = self.say.label(run.name)
         if not run.prefilter:
             return [Paragraph(name), Code(run.configuration)]
@@ -83,8 +96,11 @@ class Telling:
     @property
     def expected(self) -> list[Table]:
         """Weka's headings stay in English, as they are on its screen."""
-        runs, say = self.lesson.runs, self.say
-        if not runs:
-            return []
-        rows = [[say.label(run.name), *run.expected.values()] for run in runs]
-        return [Table([say.label("Model"), *runs[0].expected], rows, say("expected"))]
+        runs, say, tables = self.lesson.runs, self.say, []
+        if runs and not self.told_in:
+            rows = [[say.label(run.name), *run.expected.values()] for run in runs]
+            tables.append(Table([say.label("Model"), *runs[0].expected], rows, say("expected")))
+        if found := self.lesson.selection:
+            header = ["Ranked attributes", *say.each("ranked")]
+            tables.append(Table(header, first_ranked(found), text_columns=(0, 1)))
+        return tables

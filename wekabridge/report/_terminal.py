@@ -5,7 +5,16 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 
-from wekabridge.report._document import Answer, Code, Document, Heading, Paragraph, Table, printable
+from wekabridge.report._document import (
+    Answer,
+    Code,
+    Document,
+    Heading,
+    Paragraph,
+    Steps,
+    Table,
+    printable,
+)
 from wekabridge.report._narrow import in_parts
 
 #: Tables keep to this where there is no terminal to ask.
@@ -26,6 +35,9 @@ def as_text(document: Document, width: int | None = None) -> str:
             parts.append("\n".join([_filled(block.text, width, "" if block.ok else "! "), *step]))
         elif isinstance(block, Code):
             parts.append(block.text.rstrip("\n"))
+        elif isinstance(block, Steps):
+            items = enumerate(block.items, 1)
+            parts.append("\n".join(_filled(item, width, f"{n}. ") for n, item in items))
         elif isinstance(block, Table):
             parts.append(_table(block, width))
         elif isinstance(block, Paragraph):
