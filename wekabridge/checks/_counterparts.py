@@ -35,7 +35,7 @@ from wekabridge.evaluation import (
     Evaluation,
     Task,
     evaluate_each,
-    provenance_blocks,
+    provenance,
     run_of,
     slider_blocks,
     toolkits_in_use,
@@ -147,7 +147,7 @@ class SideBySide(Reportable):
     def __document__(self, medium: Medium) -> Document:
         runs = (run_of(r) for r in self._results.values() if isinstance(r, Evaluation))
         source = data_name(next((run.task.relation for run in runs), ""))
-        title = f"Do Weka and scikit-learn decide alike on {source}?"
+        title = f"{source}: do Weka and scikit-learn decide alike?"
         return Document(title, [self._answer(), *self._blocks(page=medium == "page")])
 
     def _answer(self) -> Answer:
@@ -191,7 +191,7 @@ class SideBySide(Reportable):
         )
         yield Folded("The combination rules", [table]) if page and self.ok else table
         if page:
-            yield from provenance_blocks({}, toolkits_in_use())
+            yield provenance({}, toolkits_in_use())
 
 
 def side_by_side(

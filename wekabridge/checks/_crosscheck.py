@@ -36,7 +36,7 @@ from wekabridge.evaluation import (
     notes_on,
     numeric_plots,
     precise,
-    provenance_blocks,
+    provenance,
     rescored,
     run_of,
     slider_blocks,
@@ -45,6 +45,7 @@ from wekabridge.evaluation import (
 )
 from wekabridge.jvm import weka_numeric_values, weka_values
 from wekabridge.metrics import (
+    METRICS,
     WEIGHTED,
     Key,
     Measures,
@@ -53,7 +54,6 @@ from wekabridge.metrics import (
     NumericPredictions,
     Predictions,
     Scores,
-    find_metric,
     headline_among,
     measures_of,
     native_values,
@@ -154,62 +154,41 @@ class CrossCheck(Reportable):
         return members(self, "ok target table notes") | {"summary": self.summary()}
 
     def __document__(self, medium: Medium) -> Document:
-        title = f"Do the toolkits agree on {self._subject}?"
-        return Document(title, [Answer(self.summary(), ok=self.ok), *self._blocks(medium)])
+        return Document(self._title, [Answer(self.summary(), ok=self.ok), *self._blocks(medium)])
 
     @property
-    def _subject(self) -> str:
+    def _title(self) -> str:
         if not isinstance(self._scores, BaseEvaluation):
-            return "these predictions"
+            return "Do the toolkits score these predictions alike?"
         relation = run_of(self._scores).task.relation
-        return f"{model_name(self._scores.scheme)} for {data_name(relation)}"
+        return f"{data_name(relation)}: do the toolkits agree on {model_name(self._scores.scheme)}?"
 
     def _main_values(self) -> Table:
-        """The headline metrics of the positive class, and whatever disagrees."""
+        """The headline metrics of the positive class."""
         scores, rows = self._scores, []
         measures = run_of(scores).measures if isinstance(scores, BaseEvaluation) else None
         names = headline_among((measures or measures_of(scores)).for_positive())
-        own = ("", str(getattr(scores, "positive", "")))
+        own = ("overall", str(getattr(scores, "positive", "")))
         for metric, label, *values, _, verdict, _ in self.table.itertuples(index=False):
-            known = find_metric(metric)
-            if verdict == DISAGREES:
-                rows.append([metric, label, *map(precise, values), verdict])
-            elif known is not None and known.name in names and label in own:
-                texts = ("" if v is None else metric_text(known.name, v) for v in values)
-                rows.append([known.title, label, *texts, verdict])
-        return Table(_HEADER, rows, text_columns=(0, 1, 5), title="The main values")
+            if metric in names and label in own and verdict == AGREES:
+                texts = ("" if v is None else metric_text(metric, v) for v in values)
+                rows.append([METRICS[metric].title, label, *texts, verdict])
+        caption = class_sentence(self.target).strip()
+        return Table(_HEADER, rows, caption, (0, 1, 5), title="The main values")
 
     def _blocks(self, medium: Medium) -> Iterator[Block]:
-        scores, page = self._scores, medium == "page"
-        reasons = {
-            text: n for n, text in enumerate(filter(None, self.table.explanation.unique()), 1)
-        }
-        rows = [
-            [
-                metric,
-                label,
-                *map(precise, values),
-                outcome + (f" [{reasons[reason]}]" if reason else ""),
-            ]
-            for metric, label, *values, _, outcome, reason in self.table.itertuples(index=False)
-        ]
-        caption = (
-            "? is undefined. A curve is compared point by point and shown as its number of "
-            "points; a row of the confusion matrix, as its sum."
-        ) + class_sentence(self.target)
-        every: list[Block] = [
-            Table(_HEADER, rows, caption, (0, 1, 5), title="Each value from each toolkit"),
-            *(Paragraph(f"[{n}] {text}", "note") for text, n in reasons.items()),
-        ]
+        scores, page, agrees = self._scores, medium == "page", self.table.verdict == AGREES
+        yield self._main_values()
+        yield from _in_full(self.table[~agrees], "The values that differ")
+        agreeing = _in_full(self.table[agrees], "Each value from each toolkit")
+        yield Folded(f"All {agrees.sum():,} values that agree", list(agreeing))
         if page:
-            every = [self._main_values(), Folded(f"All {len(rows):,} values", every)]
-            every.append(Heading("The predictions that were scored"))
-        yield from every
+            yield Heading("The predictions that were scored")
         yield from _plots(scores, page=page)
         yield from note_blocks(self.notes, page=page)
         if page:
             models = {"The model": run_of(scores)} if isinstance(scores, BaseEvaluation) else {}
-            yield from provenance_blocks(models, toolkits_in_use())
+            yield provenance(models, toolkits_in_use())
 
 
 @pickled
@@ -238,8 +217,8 @@ class SelectionCheck(CrossCheck):
         )
 
     @property
-    def _subject(self) -> str:
-        return f"the selected columns of {data_name(relation_of(self._selection))}"
+    def _title(self) -> str:
+        return f"{data_name(relation_of(self._selection))}: does the selection pass its checks?"
 
     def _blocks(self, medium: Medium) -> Iterator[Block]:
         rows = [
@@ -251,6 +230,25 @@ class SelectionCheck(CrossCheck):
         yield Folded(f"All {len(rows):,} values", [table]) if page and self.ok else table
         yield ranking_plot(self._selection)
         yield from note_blocks(self.notes, page=page)
+
+
+def _in_full(values: pd.DataFrame, title: str) -> Iterator[Block]:
+    """With nine digits, and a numbered note for each reason."""
+    reasons = {text: n for n, text in enumerate(filter(None, values.explanation.unique()), 1)}
+    rows = [
+        [metric, label, *map(precise, found), verdict + (f" [{reasons[why]}]" if why else "")]
+        for metric, label, *found, _, verdict, why in values.itertuples(index=False)
+    ]
+    keys = {
+        "? is undefined.": any("?" in row[2:] for row in rows),
+        "A curve is compared point by point, and shown as its number of points.": any(
+            row[0].endswith("_curve") for row in rows
+        ),
+        "A row of the confusion matrix is shown as its sum.": "confusion" in set(values.metric),
+    }
+    if rows:
+        yield Table(_HEADER, rows, " ".join(filter(keys.get, keys)), (0, 1, 5), title=title)
+    yield from (Paragraph(f"[{n}] {text}", "note") for text, n in reasons.items())
 
 
 def _plots(scores: Scores | RegressionEvaluation, *, page: bool) -> Iterator[Block]:

@@ -73,6 +73,7 @@ def train(
     """
     from wekabridge import evaluation
     from wekabridge.jvm import check_model_path, save_model
+    from wekabridge.leaks import leaking_filters
 
     check_model_path(out, has_rule=modelling.has_rule)
     _check_reading_is_kept(out, reading)
@@ -92,6 +93,7 @@ def train(
         aim_text = f"find {class_name(task.data.target, task.label)}"
     answer = Answer(f"Trained {name} on {len(task.data):,} rows, to {aim_text}.")
     notes = (Paragraph(note, "note") for note in task.notes)
+    is_leaked = bool(leaking_filters(task.data.relation))
     values = {
         "scheme": model.scheme,
         "target": task.data.target,
@@ -101,7 +103,7 @@ def train(
     Showing(json).show(
         Document("", [answer, scheme_block(model.scheme), Code(text), *notes]),
         lambda: values | ({"threshold": model.rule.cut} if model.rule else {}),
-        then=step("To test it on held-out rows", "evaluate", data),
+        then=None if is_leaked else step("To test it on held-out rows", "evaluate", data),
     )
     tell(f"Wrote {out}")
 

@@ -39,6 +39,9 @@ if TYPE_CHECKING:
 
 _SHOWN_COLUMNS = 20
 #: The most ends and levels of a tree: in text, and in a drawing.
+_SHOWN_REASONS = 10
+#: A plot would cut a longer label, so it gets the column's name without the value.
+_LABEL = 28
 _PRINTED, _DRAWN = (30, 12), (14, 4)
 _SHARED = (
     "Columns that say the same thing stand in for each other, and each then looks unimportant. An "
@@ -179,7 +182,7 @@ class Explanation(Reportable):
         return report.plot_importances(_largest(self.importances), self._title, ax)
 
     def plot_reasons(self, ax: Axes | None = None) -> Axes:
-        """Draw the twenty largest contributions to the row's score.
+        """Draw the ten largest contributions to the row's score.
 
         Parameters
         ----------
@@ -194,7 +197,8 @@ class Explanation(Reportable):
         if self._row is None:
             raise InputError("Reasons are those of one row. Give explain a row.")
         shown = _worth_showing(self._row.table)
-        added = shown.contribution.set_axis(shown.index + " = " + shown.value)
+        names = shown.index + " = " + shown.value
+        added = shown.contribution.set_axis(names.where(names.str.len() <= _LABEL, shown.index))
         return report.plot_ranking(added.rename("Contribution"), set(added.index[added > 0]), ax)
 
     def __json__(self) -> dict[str, Any]:
@@ -206,12 +210,12 @@ class Explanation(Reportable):
     def __document__(self, medium: Medium) -> Document:
         source, page = data_name(self._source), medium == "page"
         if (row := self._row) is not None:
-            title = f"Why does row {row.number} of {source} get its score?"
+            title = f"{source}: why does row {row.number} get its score?"
             return Document(title, list(self._row_blocks(row, page=page)))
         blocks = [*self._column_blocks(page=page), *self._tree_blocks(page=page)]
         notes = [*self.notes, _SHARED] if self.importances is not None else []
         blocks += note_blocks(notes, page=page)
-        return Document(f"What does the model of {source} rely on?", blocks)
+        return Document(f"{source}: what does the model rely on?", blocks)
 
     def _row_answer(self, row: RowReasons) -> Answer:
         form = ".6g" if self.positive is None else ".3g"
@@ -219,13 +223,15 @@ class Explanation(Reportable):
             answer = f"The model predicts {row.score:{form}} for row {row.number}"
         else:
             called = "no class" if row.predicted is None else row.predicted
-            answer = f"The model predicts {called} for row {row.number}, with a score of "
-            answer += f"{row.score:{form}} for {self.positive}"
+            answer = f"The model predicts {called} for row {row.number}, whose score for "
+            answer += f"{self.positive} is {row.score:{form}}"
         answer += f". A typical row gets {row.typical_score:{form}}."
         for column, value, _, added in row.table.head(1).itertuples():
             if added:
                 verb = "raises" if added > 0 else "lowers"
                 answer += f" The largest reason is {column} = {value}, which {verb} it."
+            else:
+                answer += " No column makes a difference."
         return Answer(answer)
 
     def _row_blocks(self, row: RowReasons, *, page: bool) -> Iterator[Block]:
@@ -285,11 +291,15 @@ class Explanation(Reportable):
 
 def _largest(importances: pd.DataFrame) -> pd.DataFrame:
     """Of many columns, those that count for nothing are left out."""
-    return importances.head(min(_SHOWN_COLUMNS, max(5, (importances.importance > 0).sum())))
+    counting = _visible(importances.importance.clip(lower=0))
+    return importances.head(min(_SHOWN_COLUMNS, max(5, counting)))
 
 
 def _worth_showing(reasons: pd.DataFrame) -> pd.DataFrame:
     """The largest contributions, without those that would be printed as zero."""
-    form = column_format(reasons.contribution)
-    visible = sum(float(f"{added:{form}}") != 0 for added in reasons.contribution)
-    return reasons.head(max(1, min(_SHOWN_COLUMNS, visible)))
+    return reasons.head(max(1, min(_SHOWN_REASONS, _visible(reasons.contribution))))
+
+
+def _visible(values: pd.Series) -> int:
+    form = column_format(values)
+    return sum(float(f"{value:{form}}") != 0 for value in values)

@@ -15,10 +15,10 @@ from wekabridge.metrics import (
     Measures,
     Predictions,
     Rule,
-    best_policy,
     comparable_among,
     cost_cells,
     leading_among,
+    trivial_policies,
 )
 from wekabridge.report import (
     Answer,
@@ -128,7 +128,7 @@ class Card(Reportable):
         return members(self, f"{names} flagged") | {"columns": self._columns}
 
     def __document__(self, medium: Medium) -> Document:
-        title = f"What is this model of {self.target} in {data_name(self.source)}?"
+        title = f"{data_name(self.source)}: how does this model predict {self.target}?"
         return Document(title, list(self._blocks()))
 
     def _answer(self) -> Answer:
@@ -139,23 +139,29 @@ class Card(Reportable):
             return Answer(f"{text} It is untested: `wekabridge assess` tests it on new rows.")
         name = leading_among(self.tested, self._sought)
         text += f" {METRICS[name].title} in its test: {metric_text(name, self.tested[name])}"
-        if (measures := self._class_sizes()) is not None:
-            policy, trivial = best_policy(measures, name)
-            value = metric_text(name, trivial.value(name))
-            text += f", where the trivial policy of {policy.description} has {value}"
-        return Answer(f"{text}.")
+        if trivial := self._trivial_values(name):
+            policy = max(trivial, key=lambda each: METRICS[name].sign * trivial[each])
+            text += (
+                f", where the trivial policy ({policy}) has {metric_text(name, trivial[policy])}"
+            )
+        return Answer(f"{text}. `wekabridge assess` shows whether that holds on new rows.")
 
-    def _class_sizes(self) -> Measures | None:
-        """One weighted row for each class, which is all that fixed costs and policies need."""
+    def _trivial_values(self, metric: str) -> dict[str, float]:
+        """By policy, from one weighted row for each class. Costs by row would need the rows."""
         if not self.counts or any(isinstance(c, str) for row in self.costs or () for c in row):
-            return None
+            return {}
         codes = np.arange(len(self._classes), dtype=np.int32)
         weights = np.array(list(self.counts.values()), dtype=float)
         rows = Predictions(
             tuple(self._classes), codes, np.eye(len(codes)), codes, weights, codes * 0, codes
         )
         costs = None if self.costs is None else np.array(self.costs, dtype=float)
-        return Measures(rows, costs, self._classes.index(self.positive))
+        positive = self._classes.index(self.positive)
+        values = {
+            policy.name: Measures(policy.applied_to(rows), costs, positive).value(metric)
+            for policy in trivial_policies(rows.classes, costs)
+        }
+        return {name: value for name, value in values.items() if not np.isnan(value)}
 
     def _blocks(self) -> Iterator[Block]:
         yield self._answer()
@@ -179,10 +185,10 @@ class Card(Reportable):
             yield Table(header, rows, caption, title="The costs")
         yield scheme_block(self.scheme)
         yield Heading("What it learned from")
-        about = f"The table {data_name(self.source)}"
+        about = f"It was trained on the table {data_name(self.source)}"
         if self.trained is not None and self.counts is not None:
             counts = [f"{count:,} of class {label}" for label, count in self.counts.items()]
-            about += f", on {self.trained:%Y-%m-%d at %H:%M} UTC. It had {self.rows:,} rows"
+            about += f" on {self.trained:%Y-%m-%d at %H:%M} UTC. That had {self.rows:,} rows"
             about += f": {joined(counts)}" if counts else ""
         yield Paragraph(f"{about}.")
         yield self._column_table()

@@ -77,7 +77,7 @@ from ._sections import (
     data_blocks as data_blocks,
     note_blocks as note_blocks,
     precise as precise,
-    provenance_blocks as provenance_blocks,
+    provenance as provenance,
     slider_blocks as slider_blocks,
     toolkits_in_use as toolkits_in_use,
     version_list as version_list,

@@ -130,3 +130,14 @@ def trivial_measures(run: Run) -> Mapping[str, Measures | NumericMeasures]:
         name: Measures(policy.applied_to(predictions), task.costs, task.positive)
         for name, policy in unique.items()
     }
+
+
+def best_trivial(run: Run, metric: Metric) -> tuple[str, Measures | NumericMeasures]:
+    policies = trivial_measures(run).items()
+    return max(policies, key=lambda each: metric.sign * each[1].value(metric))
+
+
+def untested_lead(run: Run, metric: Metric) -> Lead:
+    """Over the best trivial policy, where no test of significance would be fair."""
+    name, trivial = best_trivial(run, metric)
+    return Lead(metric, run.measures.value(metric), name, trivial.value(metric), "untested", True)

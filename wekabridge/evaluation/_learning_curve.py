@@ -105,7 +105,7 @@ class LearningCurve(EvaluationSeries):
         return members(self, "ok positive points notes")
 
     def __document__(self, medium: Medium) -> Document:
-        title = f"Would more rows help {self._subject}?"
+        title = self._title("would more rows help")
         return Document(title, list(self._blocks(page=medium == "page")))
 
     def _answer(self) -> Answer:
@@ -123,8 +123,7 @@ class LearningCurve(EvaluationSeries):
         )
         return Answer(
             f"From {first.rows:,.0f} to {last.rows:,.0f} training rows, the {metric.title} goes "
-            f"from {start} to {end}, {trivial}. "
-            f"{verdict}"
+            f"from {start} to {end}, {trivial}. {verdict}"
         )
 
     def _last_step_helps(self, metric: Metric) -> bool:
@@ -147,7 +146,8 @@ class LearningCurve(EvaluationSeries):
         ]
         caption = f"{self._caption()} The numbers of rows are means over the splits."
         header = ["Share", *sizes.values(), *titles_of(metrics)]
-        yield Table(header, rows, caption, title="The results as the training rows grow")
+        title = "The results as the training rows grow"
+        yield Table(header, rows, caption, title=title, winners=[len(rows) - 1])
         if page:
             yield Heading("The learning curve")
         yield Plot(self.plot, "A curve that has gone flat gains little from more rows.")

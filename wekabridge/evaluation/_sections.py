@@ -40,8 +40,7 @@ def check_blocks(agreement: Agreement, runs: Mapping[str, Run], *, page: bool) -
     """One line on the check against Weka. A page folds the rest, with what ran."""
     yield Paragraph(agreement.line, "" if agreement.ok else "alert")
     if page:
-        _, *provenance = provenance_blocks(runs)
-        yield Folded("What was checked, and what ran", [Paragraph(str(agreement)), *provenance])
+        yield Folded("What was checked, and what ran", [Paragraph(str(agreement)), *_ran(runs)])
 
 
 def note_blocks(notes: Iterable[str], *, page: bool) -> Iterator[Block]:
@@ -82,10 +81,11 @@ def version_list(toolkits: Mapping[str, str]) -> str:
     return ", ".join(f"{name} {version}" for name, version in versions.items())
 
 
-def provenance_blocks(
-    runs: Mapping[str, Run], toolkits: Mapping[str, str] | None = None
-) -> Iterator[Block]:
-    yield Heading("To reproduce it")
+def provenance(runs: Mapping[str, Run], toolkits: Mapping[str, str] | None = None) -> Folded:
+    return Folded("What ran", list(_ran(runs, toolkits)))
+
+
+def _ran(runs: Mapping[str, Run], toolkits: Mapping[str, str] | None = None) -> Iterator[Block]:
     versions = dict(toolkits or {})
     for run in runs.values():
         versions |= run.versions

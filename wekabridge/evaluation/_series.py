@@ -56,11 +56,10 @@ class EvaluationSeries(Reportable):
         }
         return [*shared, *gathered(own)]
 
-    @property
-    def _subject(self) -> str:
-        """The model and the data, for a title."""
+    def _title(self, question: str) -> str:
+        """The question ends in the model's name."""
         run = run_of(self._last)
-        return f"{model_name(run.schemes[0])} on {data_name(run.task.relation)}"
+        return f"{data_name(run.task.relation)}: {question} {model_name(run.schemes[0])}?"
 
     def _caption(self) -> str:
         mode = self._last.test_mode

@@ -11,6 +11,7 @@ import numpy as np
 from wekabridge.evaluation._answer import (
     RELATIVE_ERRORS,
     Lead,
+    best_trivial,
     checked,
     has_own_rule,
     relation,
@@ -19,7 +20,6 @@ from wekabridge.evaluation._answer import (
     table_title,
     threshold_for_recall,
     threshold_text,
-    trivial_measures,
 )
 from wekabridge.evaluation._notes import learned_nothing
 from wekabridge.evaluation._run import Run
@@ -46,8 +46,7 @@ class Standing:
 
     @cached_property
     def policy(self) -> tuple[str, Measures | NumericMeasures]:
-        metric, policies = self.metric, trivial_measures(self.run).items()
-        return max(policies, key=lambda each: metric.sign * each[1].value(metric))
+        return best_trivial(self.run, self.metric)
 
     @cached_property
     def lead(self) -> Lead:

@@ -96,5 +96,6 @@ def subgroup_table(metrics: pd.DataFrame) -> Table:
         for label, row in metrics.iterrows()
     ]
     titles = [*map(str.capitalize, counts), *(METRICS[name].title for name in names)]
-    caption = f"By {metrics.index.name}. Values from few {counts[-1]} vary much by chance."
-    return Table([str(metrics.index.name), *titles], rows, caption)
+    caption = f"Values from few {counts[-1]} vary much by chance."
+    by = str(metrics.index.name)
+    return Table([by, *titles], rows, caption, title=f"The results by {by}")

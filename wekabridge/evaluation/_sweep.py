@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from wekabridge import report
+from wekabridge.evaluation._answer import standing, untested_lead
+from wekabridge.evaluation._base import run_of
 from wekabridge.evaluation._evaluation import Evaluation
 from wekabridge.evaluation._sections import sliders_for
 from wekabridge.evaluation._series import EvaluationSeries
-from wekabridge.metrics import Measures, area_under, best_policy, measures_of, titles_of
+from wekabridge.metrics import METRICS, Measures, area_under, measures_of, titles_of
 from wekabridge.report import (
     Answer,
     Block,
@@ -23,7 +25,6 @@ from wekabridge.report import (
     Plot,
     Sliders,
     Table,
-    amount,
     members,
     metric_text,
     number,
@@ -143,22 +144,14 @@ class Sweep(EvaluationSeries):
         return members(self, names) | {"notes": self.notes, "test_mode": self._last.test_mode}
 
     def __document__(self, medium: Medium) -> Document:
-        title = f"Which {self.parameter} suits {self._subject}?"
+        title = self._title(f"which {self.parameter} suits")
         return Document(title, list(self._blocks(page=medium == "page")))
 
     def _answer(self) -> Answer:
-        measures, least = measures_of(self._last), self.points.total_cost.min()
-        is_priced = measures.costs is not None
-        policy, trivial = best_policy(measures, "total_cost" if is_priced else "accuracy")
-        bar = _point(trivial)["total_cost"]
-        found, verb = (
-            ("costs least", "costs") if is_priced else ("makes the fewest errors", "makes")
-        )
-        return Answer(
-            f"On these folds, {self._name(self.cheapest)} {found}: {amount(least)}. "
-            f"{'That is no gain: the' if least >= bar else 'The'} trivial policy of "
-            f"{policy.description} {verb} {amount(bar)}."
-        )
+        run = run_of(self.evaluations[self.cheapest])
+        lead = untested_lead(run, METRICS["accuracy" if run.task.costs is None else "total_cost"])
+        found = f"On these folds, {self._name(self.cheapest)} does best."
+        return Answer(f"{found} Its {standing(lead.metric, lead.value, [lead])}")
 
     def _blocks(self, *, page: bool) -> Iterator[Block]:
         yield self._answer()

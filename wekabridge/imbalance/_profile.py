@@ -38,6 +38,7 @@ from wekabridge.report import (
     Answer,
     Block,
     Document,
+    Folded,
     Heading,
     Medium,
     Paragraph,
@@ -253,7 +254,7 @@ class Profile(Reportable):
             blocks += [Heading(heading)] if page and lines else []
             blocks += [Paragraph(line, "note") for line in lines]
         blocks += [Heading("Size and overlap")] if page else []
-        title = f"How imbalanced is {data_name(self._data.relation)}?"
+        title = f"{data_name(self._data.relation)}: how imbalanced are the classes?"
         return Document(title, [*blocks, *self._plots()])
 
     def _tables(self) -> Iterator[Table]:
@@ -285,7 +286,6 @@ class Profile(Reportable):
                 f"({self.mean:.1f}, {self.std:.1f}), with the population σ",
             ],
             ["Missing values", gaps],
-            ["Class column", self.target],
         ]
         yield Table(["Measure", "Value"], rows, text_columns=(0, 1), title="The table as a whole")
 
@@ -325,7 +325,7 @@ def _tall_enough(classes: int) -> tuple[float, float]:
 def profile_section(data: Dataset, positive: Any) -> list[Block]:
     """The profile as a part of another result's page."""
     found = Profile(data, positive)
-    return [Heading("The data"), *found._tables(), *found._plots()]
+    return [Folded("The data: its classes and their overlap", [*found._tables(), *found._plots()])]
 
 
 def map_of(profile: Profile) -> Floats:

@@ -34,7 +34,6 @@ from ._outcome import Outcome as Outcome
 from ._own import as_metric as as_metric, make_metric as make_metric
 from ._policies import (
     Policy as Policy,
-    best_policy as best_policy,
     trivial_policies as trivial_policies,
 )
 from ._positive import (

@@ -11,7 +11,6 @@ import numpy as np
 from wekabridge.metrics._predictions import Predictions
 from wekabridge.metrics._row_costs import Costs, RowCosts
 from wekabridge.metrics._rules import Rule
-from wekabridge.metrics._table import METRICS, Measures
 from wekabridge.metrics._tally import class_sizes
 
 
@@ -40,13 +39,3 @@ def trivial_policies(classes: Sequence[Any], costs: Costs | None) -> list[Policy
     if isinstance(costs, RowCosts):  # flagging the large amounts takes no model
         policies.append(Policy("By the costs alone", "deciding each row by its costs alone", costs))
     return policies
-
-
-def best_policy(measures: Measures, metric: str) -> tuple[Policy, Measures]:
-    """The trivial policy that does best on the same rows. A tie goes to the largest class."""
-    rows, costs = measures.predictions, measures.costs
-    policies, sizes = trivial_policies(rows.classes, costs), measures.sizes
-    ordered = [policies[c] for c in np.argsort(-sizes, kind="stable")] + policies[len(sizes) :]
-    tried = ((p, Measures(p.applied_to(rows), costs, measures.positive)) for p in ordered)
-    sign = METRICS[metric].sign
-    return max(tried, key=lambda pair: np.nan_to_num(sign * pair[1].value(metric), nan=-np.inf))

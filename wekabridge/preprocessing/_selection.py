@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_MOST_BARS = 30
+_MOST_BARS = 15
 
 
 @pickled
@@ -141,7 +141,7 @@ class Selection(Reportable):
         return replace(kept, relation=f"{data.relation}-{selector.filter.name}{record}")
 
     def plot_ranking(self, ax: Axes | None = None) -> Axes:
-        """Draw the first 30 columns of the ranking, with the selected ones in colour.
+        """Draw the first 15 columns of the ranking, with the selected ones in colour.
 
         Parameters
         ----------
@@ -167,10 +167,11 @@ class Selection(Reportable):
         }
 
     def __document__(self, medium: Medium) -> Document:
-        title = f"Which columns of {data_name(relation_of(self))} tell most about {self.target}?"
+        about = "the class" if self.target == "class" else self.target
+        question = f"which columns tell most about {about}"
         if self._makes_columns:
-            title = f"Which new columns sum up {data_name(relation_of(self))}?"
-        return Document(title, list(self._blocks(medium)))
+            question = "which new columns sum it up"
+        return Document(f"{data_name(relation_of(self))}: {question}?", list(self._blocks(medium)))
 
     @property
     def _makes_columns(self) -> bool:
@@ -191,9 +192,10 @@ class Selection(Reportable):
     def _blocks(self, medium: Medium) -> Iterator[Block]:
         page, (answer, named) = medium == "page", self._answer()
         yield answer
-        yield from [Code(self._text)] if medium == "text" else self._tables(named)
-        if len(self.ranking):
-            yield ranking_plot(self)
+        if medium == "text":
+            yield from [Code(self._text), *([ranking_plot(self)] if len(self.ranking) else [])]
+        else:
+            yield from self._ranking_blocks(named)
         yield from note_blocks(self.notes, page=page)
         check = Paragraph(self.confirmation, "" if self.ok else "alert")
         yield Folded("The check", [check]) if page and self.ok else check
@@ -201,7 +203,7 @@ class Selection(Reportable):
             versions = Paragraph(f"Versions: {version_list(self.versions)}.")
             yield Folded("Weka's output", [Code(self._text), versions])
 
-    def _tables(self, named: list[str]) -> Iterator[Block]:
+    def _ranking_blocks(self, named: list[str]) -> Iterator[Block]:
         """A long ranking keeps its named columns in sight, and folds the rest."""
         ranking = self.ranking
         form = "d" if ranking.dtype.kind == "i" else column_format(ranking)
@@ -213,13 +215,17 @@ class Selection(Reportable):
 
         is_shown = ranking.index.isin([*named, *ranking.index[:_MOST_BARS]])
         yield table(ranking[is_shown], "The columns, best first")
+        if len(ranking):
+            yield ranking_plot(self)
         if rest := (~is_shown).sum():
             yield Folded(f"{rest:,} more columns", [table(ranking[~is_shown], "The rest")])
 
 
 def ranking_plot(found: Selection) -> Plot:
     size = bars_size(min(_MOST_BARS, len(found.ranking)))
-    return Plot(found.plot_ranking, "The best columns. Those in colour were selected.", size)
+    is_cut = len(found.selected) < len(found.ranking)
+    caption = "The best columns." + (" Those in colour were selected." if is_cut else "")
+    return Plot(found.plot_ranking, caption, size)
 
 
 def relation_of(found: Selection) -> str:

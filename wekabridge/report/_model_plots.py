@@ -92,13 +92,14 @@ def plot_tree(root: TreeNode, ax: Axes | None) -> Axes:
 
 def bars_size(count: int) -> tuple[float, float]:
     """The inches that so many named bars need."""
-    return 5.9, 1 + 0.25 * max(count, 3)
+    return 4.8, 1 + 0.3 * max(count, 3)
 
 
 def plot_importances(table: pd.DataFrame, title: str, ax: Axes | None) -> Axes:
-    ax = axes(ax, f"How much worse {literal(title)} is with the column shuffled")
+    ax = axes(ax, f"Importance, in {literal(title)}")
     ax.barh(range(len(table)), table.importance, xerr=table["std"], color=COLOURS[0], ecolor=GREY)
     ax.axvline(0, color="black", linewidth=0.7)
+    ax.locator_params("x", nbins=5)
     named_rows(ax, table.index)
     return ax
 
@@ -107,5 +108,6 @@ def plot_ranking(merits: pd.Series, selected: Collection[str], ax: Axes | None) 
     ax = axes(ax, str(merits.name))
     colours = [COLOURS[0] if name in selected else GREY for name in merits.index]
     ax.barh(range(len(merits)), merits, color=colours)
+    ax.locator_params("x", nbins=5)
     named_rows(ax, list(merits.index))
     return ax

@@ -26,7 +26,7 @@ from wekabridge.evaluation import (
     RegressionEvaluation,
     numeric_plots,
     precise,
-    provenance_blocks,
+    provenance,
     rescored,
     run_of,
     slider_blocks,
@@ -161,7 +161,7 @@ class Replay(Reportable):
         )
 
     def __document__(self, medium: Medium) -> Document:
-        title = f"Does Weka's result on {data_name(self._relation)} hold when it is run again?"
+        title = f"{data_name(self._relation)}: does Weka's result hold when it is run again?"
         return Document(title, [Answer(self.summary(), ok=self.ok), *self._blocks(medium)])
 
     @property
@@ -217,7 +217,7 @@ class Replay(Reportable):
             measured = {name: measures_of(run) for name, run in runs.items()}
             yield from slider_blocks(Sliders(measured), page=medium == "page")
         if page:
-            yield from provenance_blocks({"The model": run_of(self.evaluation)})
+            yield provenance({"The model": run_of(self.evaluation)})
 
 
 def _like(printed: str, value: float | None) -> str:
