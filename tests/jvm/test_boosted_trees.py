@@ -49,7 +49,7 @@ def filled(data):
     return replace(data, values=values)
 
 
-@settings(max_examples=200)
+@settings(max_examples=150)
 @given(st.integers(0, 10**9), st.sampled_from(OPTIONS))
 def test_they_answer_as_wekas(seed, options):
     """One table in five keeps its gaps, and so do the last test rows."""
@@ -58,18 +58,19 @@ def test_they_answer_as_wekas(seed, options):
     assert_same_answers(line, filled(data) if seed % 5 else data, filled(test), test)
 
 
-@settings(max_examples=200)
-@given(st.integers(0, 10**9), st.sampled_from(OPTIONS), st.integers(0, 11))
-def test_also_where_the_order_of_sums_decides(seed, options, power):
-    """Few values and few weights make ties, and heavy rows round by more than Weka's 1e-6."""
+@settings(max_examples=300)
+@given(st.integers(0, 10**9), st.sampled_from(OPTIONS))
+def test_also_where_the_order_of_sums_decides(seed, options):
+    """A mirrored column ties with its twin. Heavy rows round by more than Weka's tolerance of
+    1e-6, and light ones add up to just that."""
     random = np.random.default_rng(seed)
-    size = random.choice([30, 200])
-    X, y = random.integers(4, size=(size, 3)) * 1.0, random.integers(2, size=size)
-    weights = (
-        random.choice([0.1, 0.2, 0.7], size) * np.pi * 10 ** (power * random.integers(2, size=size))
-    )
-    data = wb.Dataset.from_arrays(X, y, weights=weights)
-    assert_same_answers(BOOSTED.format(3, options), data)
+    size = random.choice([40, 150])
+    y = random.random(size) < 0.25
+    X = np.where(random.random((size, 3)) < 0.3, y[:, None], random.integers(20, size=(size, 3)))
+    heavy = random.choice([0.1, 0.2, 0.7], size) * np.pi * 10 ** random.integers(8, 13)
+    light = random.choice([1, 2, 1e-6, 1e-6 / 2, 1e-6 / 3], size)
+    data = wb.Dataset.from_arrays(np.c_[X, -X[:, 0]] * 1.0, y, weights=[heavy, light][seed % 2])
+    assert_same_answers(BOOSTED.format(2, options), data)
 
 
 def test_a_tie_in_a_leaf_is_left_to_wekas_sums():

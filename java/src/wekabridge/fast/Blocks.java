@@ -42,8 +42,8 @@ final class Blocks {
     this.unitsOfRow = unitsOfRow;
     this.blockOfRow = blockOfRow;
     width = widthFor(columns.classes);
-    rows = new int[size];
-    values = new double[size];
+    rows = new int[size + 1]; // sift writes one place ahead
+    values = new double[size + 1];
     sizes = new int[(size + width - 1) / width];
     innerCuts = new int[sizes.length];
     ends = new double[2 * sizes.length];
@@ -72,23 +72,33 @@ final class Blocks {
    * the rows of all others.
    */
   Blocks[] divide(int[] partSizes, int[] partOfRow, int[] leaving) {
-    boolean isInherited = 2L * partSizes[0] > rows.length; // or else most places would be idle
-    Blocks[] parts = new Blocks[partSizes.length];
-    for (int part = 0; part < parts.length; part++) {
-      if (part == 0 && isInherited) {
-        parts[part] = this;
-      } else if (partSizes[part] > 0) {
-        parts[part] = new Blocks(columns, unitsOfRow, blockOfRow, partSizes[part]);
-      }
-    }
     boolean[] losesRows = new boolean[sizes.length];
     for (int row : leaving) {
       losesRows[blockOfRow[row]] = true;
+      units[blockOfRow[row] * columns.classes + columns.labels[row]] -= unitsOfRow[row];
     }
+    Blocks gone = sibling(leaving.length);
     for (int block = 0; block < sizes.length; block++) {
-      if (losesRows[block] || parts[0] != this && parts[0] != null) {
-        deal(block, parts, partOfRow);
+      if (losesRows[block]) {
+        sift(block, partOfRow, gone);
       }
+    }
+    Blocks[] parts = new Blocks[partSizes.length];
+    boolean isDealt = false;
+    for (int part = 1; part < parts.length; part++) {
+      if (partSizes[part] > 0) {
+        parts[part] = partSizes[part] == leaving.length ? gone : sibling(partSizes[part]);
+        isDealt = parts[part] != gone;
+      }
+    }
+    for (int at = 0; isDealt && at < leaving.length; at++) {
+      Blocks part = parts[partOfRow[gone.rows[at]]];
+      if (part != null) {
+        part.append(gone.rows[at], gone.values[at]);
+      }
+    }
+    if (partSizes[0] > 0) {
+      parts[0] = 2L * partSizes[0] > rows.length ? this : packed(partSizes[0]);
     }
     for (Blocks part : parts) {
       if (part != null && part != this) {
@@ -98,25 +108,39 @@ final class Blocks {
     return parts;
   }
 
-  private void deal(int block, Blocks[] parts, int[] partOfRow) {
+  private Blocks sibling(int size) {
+    return new Blocks(columns, unitsOfRow, blockOfRow, size);
+  }
+
+  /** Each row is written to both places and counted in one, which spares an unpredictable branch. */
+  private void sift(int block, int[] partOfRow, Blocks gone) {
     int start = block * width;
     int kept = start;
+    int left = gone.filled;
     for (int at = start, end = start + sizes[block]; at < end; at++) {
       int row = rows[at];
-      Blocks part = parts[partOfRow[row]];
-      if (part == this) {
-        rows[kept] = row;
-        values[kept++] = values[at];
-        continue;
-      }
-      if (parts[0] == this) {
-        units[block * columns.classes + columns.labels[row]] -= unitsOfRow[row];
-      }
-      if (part != null) {
-        part.append(row, values[at]);
+      double value = values[at];
+      int leaves = -partOfRow[row] >>> 31;
+      rows[kept] = row;
+      values[kept] = value;
+      gone.rows[left] = row;
+      gone.values[left] = value;
+      kept += 1 - leaves;
+      left += leaves;
+    }
+    gone.filled = left;
+    resize(block, kept - start);
+  }
+
+  /** A copy without the idle places. */
+  private Blocks packed(int size) {
+    Blocks copy = sibling(size);
+    for (int block = 0; block < sizes.length; block++) {
+      for (int at = block * width, end = at + sizes[block]; at < end; at++) {
+        copy.append(rows[at], values[at]);
       }
     }
-    resize(block, kept - start);
+    return copy;
   }
 
   private void append(int row, double value) {
