@@ -54,14 +54,17 @@ def assert_can_be_interrupted(line, data, inside):
     fast = java("wekabridge.fast.Accelerators").accelerated(weka_object(line), False)
     fit = java("Learning").fit(fast, to_instances(data), ints(range(len(data))))
     task = java("java.util.concurrent.FutureTask")(fit)
-    thread = java("java.lang.Thread")(task)
-    thread.setDaemon(True)
-    thread.start()
-    while f"wekabridge.fast.{inside}" not in [at.getClassName() for at in thread.getStackTrace()]:
-        assert thread.isAlive()
-    thread.interrupt()
+    with ThreadPool() as pool:  # whose end interrupts, as after Ctrl-C
+        pool._pool.submit(java("java.util.concurrent.Executors").callable(task), 0)
+        while f"wekabridge.fast.{inside}" not in running_classes():
+            assert not task.isDone()
     with pytest.raises(java("java.util.concurrent.ExecutionException"), match="Interrupted"):
         task.get(60, java("java.util.concurrent.TimeUnit").SECONDS)
+
+
+def running_classes():
+    stacks = java("java.lang.Thread").getAllStackTraces().values()
+    return {str(frame.getClassName()) for stack in stacks for frame in stack}
 
 
 def raw(model):

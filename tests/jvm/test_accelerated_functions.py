@@ -63,7 +63,7 @@ def test_a_network_for_a_numeric_class_is_wekas(options):
 def test_overflow_ends_as_in_weka(line, cell):
     data = large(300)
     values = data.values.copy()
-    values[::7, :2] = cell, -cell
+    values[np.flatnonzero(values[:, -1] == 1)[::7], :2] = cell, -cell
     assert_same_or_refused_alike(line, replace(data, values=values))
 
 
