@@ -18,7 +18,7 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile, StrictCommand
 from wekabridge.cli._idle import refuse_all_but, refuse_idle, typed_options
 from wekabridge.cli._modelling import learns_from_costs
-from wekabridge.cli._next import Step, looking_further, step, unused
+from wekabridge.cli._next import Step, holding_out, looking_further, step, unused
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import print_json, print_text, tell
 from wekabridge.cli._short_jobs import expect_standard_remedies
@@ -215,7 +215,7 @@ def compare(
         raise InputError("Name the data to compare on, as in: wekabridge compare credit-g")
     if store is not None:
         tell(f"{result.computed} cell(s) computed, and {result.reused} taken from {store}.")
-    showing.show(result, then=_after(result, study))
+    showing.show(result, then=_after(result, study) or _to_write(data, store))
     for path in table:
         result.save_table(path)
         tell(f"Wrote {path}")
@@ -245,21 +245,29 @@ def _named(schemes: Sequence[str]) -> dict[str, str]:
 def _after(result: wb.Comparison, study: Study | None) -> Step | None:
     from wekabridge.comparison import finding_of, results_of
 
-    if study is None:  # which takes no time to show again
-        if "table" in typed_options():
-            return None
-        return step("To write the table", "compare", flags=["--table", unused("table.tex")])
-    results = results_of(result)
-    found, data = finding_of(results), study.data[0]
-    if os.path.isdir(data) or len(results.datasets) != len(study.data):
+    if study is None:
+        return None
+    results, data = results_of(result), study.data[0]
+    found, is_typed = finding_of(results), study.file is None
+    if is_typed and any(design.key == "training" for design in results.designs.values()):
+        return holding_out("compare", *study.data)
+    if len(results.datasets) != len(study.data) or os.path.isdir(data):
         return None
     if found.best is not None and found.pays:
         where = f" on {results.datasets[0]}" if study.data[1:] else ""
         return Step(f"To train it{where}", _train_command(study, found.best, found.threshold))
     is_numeric = any(task.is_numeric for task in results.tasks.values())
-    if study.file or study.data[1:] or (is_numeric and "RandomForest" in results.schemes):
+    if not is_typed or study.data[1:] or (is_numeric and "RandomForest" in results.schemes):
         return None
     return looking_further(data, is_numeric=is_numeric)
+
+
+def _to_write(data: Sequence[str], store: str | None) -> Step | None:
+    """Where there is no one model to train. With a store, it computes nothing again."""
+    if "table" in typed_options():
+        return None
+    flags = [*(["--store", store] if store else []), "--table", unused("table.tex")]
+    return step("To write the table for a paper", "compare", *data, flags=flags)
 
 
 def _train_command(study: Study, scheme: str, threshold: str | None) -> list[str]:

@@ -13,7 +13,7 @@ from wekabridge.cli import _options as shared
 from wekabridge.cli._command import OutputFile
 from wekabridge.cli._idle import refuse_idle
 from wekabridge.cli._modelling import Modelling, learns_from_costs, model_text
-from wekabridge.cli._next import Step, looking_further, step, unused
+from wekabridge.cli._next import Step, holding_out, looking_further, step, unused
 from wekabridge.cli._options import Reading, Showing
 from wekabridge.cli._printing import tell
 from wekabridge.report import Block, Code
@@ -119,7 +119,9 @@ def _after_evaluate(result: wb.Evaluation, data: str, modelling: Modelling) -> S
     from wekabridge.evaluation import Standing, run_of
 
     found = Standing(run_of(result))
-    if not found.pays:
+    if found.run.task.design.key == "training":
+        return holding_out("evaluate", data)
+    if not found.pays or (found.lead_by_costs or found.lead).verdict == "tie":
         return looking_further(data, is_numeric=found.run.task.is_numeric)
     threshold = None if modelling.has_rule else found.threshold
     flags = [] if threshold is None else ["--threshold", threshold]

@@ -47,7 +47,8 @@ def comparing(data: str, *, is_numeric: bool = False, scheme: str = "") -> Step:
     """Which remedy suits the data or, for a numeric class, which regressor."""
     if is_numeric:
         flags = scheme_flags(*filter(None, [scheme]), "LinearRegression", "M5P", "RandomForest")
-        return step("To compare regressors", "compare", data, flags=flags, without=["baseline"])
+        own = ["remedy", "base", "baseline"]
+        return step("To compare regressors", "compare", data, flags=flags, without=own)
     flags = [] if scheme in ("", "J48") else ["--base", scheme]
     return step("To compare the remedies", "compare", data, flags=flags, without=["scheme"])
 
@@ -60,9 +61,13 @@ def looking_further(data: str, *, is_numeric: bool) -> Step:
     """After models that did not pay."""
     if is_numeric:
         return comparing(data, is_numeric=True)
-    folds = click.get_current_context().meta[TYPED_VALUES].get("folds")
-    own = ["remedy", "base", "metric", *(["folds"] if str(folds).casefold() == "training" else [])]
+    own = ["remedy", "base", "metric"]
     return step("To try stronger models, with a threshold", "choose", data, without=own)
+
+
+def holding_out(name: str, *data: str) -> Step:
+    """After a test on the training rows."""
+    return step("To test on held-out rows", name, *data, without=["folds", "keep"])
 
 
 def unused(name: str) -> str:

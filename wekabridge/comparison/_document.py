@@ -148,10 +148,10 @@ def _blocks(results: Results, medium: Medium) -> Iterator[Block]:
         yield tables.bases_table(results)
     if len(results.datasets) > 1:
         yield from _across_datasets(results, ranks)
-    elif curves := list(_curves(results, found)):
-        yield from [Heading("The curves"), *curves] if page else curves
     if medium != "text" and (details := list(_details(results, ranks, main))):
         yield Folded("The tests of significance, and further figures", details)
+    if len(results.datasets) == 1 and (curves := list(_curves(results, found))):
+        yield from [Heading("The plots"), *curves] if page else curves
     notes = notes_on(results, found if medium == "text" else None)
     if found.pays and len(results.schemes) > 1 and len(results.datasets) == 1:
         notes.append(_PICKED)

@@ -14,6 +14,7 @@ from wekabridge.comparison._results import Results
 from wekabridge.comparison._significance import delong_tests, verdict_on
 from wekabridge.comparison._trivial import best_policies
 from wekabridge.evaluation import (
+    ON_TRAINING_ROWS,
     Lead,
     in_sentence,
     learned_nothing,
@@ -42,7 +43,12 @@ class Finding(NamedTuple):
 
 
 def finding_of(results: Results) -> Finding:
-    return _on_one(results) if len(results.datasets) == 1 else _on_several(results)
+    found = _on_one(results) if len(results.datasets) == 1 else _on_several(results)
+    if found.pays and any(design.key == "training" for design in results.designs.values()):
+        return Finding(
+            f"{found.text} {ON_TRAINING_ROWS}", found.best, is_by_costs=found.is_by_costs
+        )
+    return found
 
 
 def _on_one(results: Results) -> Finding:
@@ -86,9 +92,11 @@ def _on_one(results: Results) -> Finding:
         leads.append(Lead(metric, value, rival, means[theirs][rival], verdict))
     threshold = "costs" if is_by_costs else None
     if not is_by_costs and run is not None and (threshold := threshold_for_recall(run, metric)):
-        how = ", with a threshold to raise its recall"
-    verb = "Use" if policy is not None and leads[0].is_shown else "The pick is"
-    text = f"{verb} {best}{how}. Its {standing(metric, value, leads)}"
+        how = ", but give it a threshold to raise its recall"
+    pick = f"{best} did best" if others and results.schemes[1:] else f"{best} is the only scheme"
+    if policy is not None and leads[0].is_shown:
+        pick = f"Use {best}"
+    text = f"{pick}{how}. Its {standing(metric, value, leads)}"
     if delong is not None:
         text += " That is by DeLong's test on this one split."
     return Finding(text, best, True, threshold, is_by_costs)

@@ -29,9 +29,7 @@ from wekabridge.report import Table, amount, joined, metric_text, number, p_text
 _LONGEST_HEADING = 24
 _POOLED = "* marks pooled values, where the metric is undefined in some folds."
 _MARKS = "+ and - mark significantly better and worse than"
-_AT_THRESHOLD = (
-    "The threshold follows from the costs, and is left out where a remedy inflates the scores."
-)
+_AT_THRESHOLD = "The cost at threshold is of the same scores, unless a remedy inflates them."
 
 
 def answer_table(results: Results, ranks: Ranks | None, found: Finding) -> Table:

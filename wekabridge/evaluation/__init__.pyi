@@ -8,6 +8,7 @@ from ._agreement import (
     judge as judge,
 )
 from ._answer import (
+    ON_TRAINING_ROWS as ON_TRAINING_ROWS,
     Lead as Lead,
     checked as checked,
     in_sentence as in_sentence,

@@ -15,6 +15,7 @@ from wekabridge.metrics import Measures, Metric, NumericMeasures, implied_thresh
 from wekabridge.report import Answer, class_name, metric_text
 
 RELATIVE_ERRORS = "RAE and RRSE are the two errors relative to those of predicting the mean."
+ON_TRAINING_ROWS = "That is on the rows that it learned from, and says nothing of new ones."
 _FAILED = "These numbers failed their check against Weka, so no advice is given from them."
 #: By whether a value leads, ties or trails, and the verdict of a test. No other is "better".
 _RELATIONS = {

@@ -167,5 +167,6 @@ def _notes_on_calibration(measures: Measures, is_inflated: bool) -> Iterator[Not
         max(mean * (1 - mean), share * (1 - share)) / len(rows)
     )
     if is_beyond_chance and max(odds_ratio, 1 / odds_ratio) >= _NOTABLE_ODDS_RATIO:
-        general = f"{_MISCALIBRATED} {_INFLATED}" if is_inflated else _MISCALIBRATED
-        yield Note(general, f"Here: {mean:.1%} for a true {share:.1%}.", "scores")
+        yield Note(_MISCALIBRATED, f"Here: {mean:.1%} for a true {share:.1%}.", "scores")
+        if is_inflated:
+            yield Note(_INFLATED, about="scores")

@@ -31,8 +31,8 @@ def closing_blocks(
     agreement = agreement or Agreement.total(run.agreement for run in runs.values())
     yield from slider_blocks(sliders or sliders_for(runs), page=page)
     yield from note_blocks(notes, page=page)
-    if page:
-        yield from data_blocks(task)
+    if page and (data := data_blocks(task)):
+        yield Folded("The data", data[1:])
     yield from check_blocks(agreement, runs, page=page)
 
 

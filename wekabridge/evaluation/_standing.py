@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from wekabridge.evaluation._answer import (
+    ON_TRAINING_ROWS,
     RELATIVE_ERRORS,
     Lead,
     best_trivial,
@@ -87,6 +88,8 @@ class Standing:
         if np.isnan(lead.value):
             return f"The model's {self.metric.title} is undefined on these rows."
         text = f"The model's {standing(self.metric, lead.value, [lead])}"
+        if self.run.task.design.key == "training":
+            return f"{text} {ON_TRAINING_ROWS}"
         if cheaper is not None:
             cost, rule = metric_text("total_cost", cheaper.value), threshold_text(self.run.task)
             words = relation(cheaper.sign, cheaper.verdict)
