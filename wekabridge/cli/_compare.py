@@ -264,10 +264,12 @@ def _after(result: wb.Comparison, study: Study | None) -> Step | None:
 
 def _to_write(data: Sequence[str], store: str | None) -> Step | None:
     """Where there is no one model to train. With a store, it computes nothing again."""
-    if "table" in typed_options():
-        return None
-    flags = [*(["--store", store] if store else []), "--table", unused("table.tex")]
-    return step("To write the table for a paper", "compare", *data, flags=flags)
+    kept = ["--store", store] if store else []
+    for option, name in [("table", "table.tex"), ("report", "report.html")]:
+        if option not in typed_options():
+            flags = [*kept, f"--{option}", unused(name)]
+            return step(f"To write the {option}", "compare", *data, flags=flags)
+    return None
 
 
 def _train_command(study: Study, scheme: str, threshold: str | None) -> list[str]:

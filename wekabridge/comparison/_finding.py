@@ -94,7 +94,7 @@ def _on_one(results: Results) -> Finding:
     if not is_by_costs and run is not None and (threshold := threshold_for_recall(run, metric)):
         how = ", but give it a threshold to raise its recall"
     pick = f"{best} did best" if others and results.schemes[1:] else f"{best} is the only scheme"
-    if policy is not None and leads[0].is_shown:
+    if policy is not None and all(lead.is_shown for lead in leads):
         pick = f"Use {best}"
     text = f"{pick}{how}. Its {standing(metric, value, leads)}"
     if delong is not None:
