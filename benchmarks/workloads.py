@@ -251,6 +251,11 @@ def remedies_mammography(scale, ours):
     return _remedies(wb.load(os.environ["MAMMOGRAPHY"]), ours, folds_run=10)
 
 
+def remedies_largest(scale, ours):
+    """Both sides run this code, each with its own version."""
+    return _remedies(cards(284_807), True, folds_run=1)
+
+
 def one_tree(scale, ours):
     """The two grow different trees, so the shared answer is only that both learn."""
     X, y = cards(30_000 * scale).to_numpy()
@@ -265,13 +270,27 @@ def one_tree(scale, ours):
     return lambda: model.fit(X, y), lambda fitted: bool(fitted.score(X, y) > 0.98)
 
 
-def one_forest(scale, ours):
+def _fit_beside_stock(scheme, data, ours):
     import wekabridge as wb
 
     wb.configure(stock=not ours)
-    X, y = cards(30_000 * scale).to_numpy()
-    model = wb.WekaClassifier("RandomForest -I 10")
+    X, y, model = data.X, data.y, wb.WekaClassifier(scheme)
     return lambda: model.fit(X, y), lambda fitted: digest(fitted.predict_proba(X))
+
+
+def one_forest(scale, ours):
+    return _fit_beside_stock("RandomForest -I 10", cards(30_000 * scale), ours)
+
+
+def network(scale, ours):
+    return _fit_beside_stock("MultilayerPerceptron", cards(5000 * scale), ours)
+
+
+def logit_boost(scale, ours):
+    import wekabridge as wb
+    from wekabridge.decisions._candidates import _BOOSTED_TREES
+
+    return _fit_beside_stock(_BOOSTED_TREES, wb.load(os.environ["ADULT"]), ours)
 
 
 def _ensemble(scale, ours, name, peer):
@@ -311,8 +330,14 @@ def _output_of(command, **environment):
 
 
 def small_compare(scale, ours):
+    """The two versions word their results differently, so the answer comes from another run."""
     command = [sys.executable, "-m", "wekabridge", "compare", "credit-g"]
-    return lambda: _output_of(command + ["--stock"] * (not ours)), str
+
+    def answer(_):
+        rows = json.loads(_output_of([*command, "--json"]))["table"]
+        return {row["scheme"]: [row["accuracy"], row["roc_auc"]] for row in rows}
+
+    return lambda: _output_of(command), answer
 
 
 def guards(scale, ours):
@@ -333,9 +358,8 @@ def guards_on_a_million(scale, ours):
 
 
 def choosing(scale, ours):
-    """The shared answer is only that both commands end well."""
-    words = "choose credit-g --costs bad=5" if ours else "compare credit-g --stock"
-    return lambda: _output_of([sys.executable, "-m", "wekabridge", *words.split()]), bool
+    """Version 0.1.0 has no stack, so the shared answer is only that both commands end well."""
+    return lambda: _output_of([sys.executable, "-m", "wekabridge", "choose", "credit-g"]), bool
 
 
 def reasons(scale, ours):

@@ -18,6 +18,8 @@ final class BlockGrower {
   private static final int MARGIN_GROWTH = 8;
   /** No gain is larger, so a scan with this margin skips nothing. */
   private static final double WIDEST_MARGIN = 32;
+  /** About how many rows a scan passes in the time that dealing takes for one. */
+  private static final int SCAN_SPEED = 8;
 
   private final Columns columns;
   private final J48 options;
@@ -95,7 +97,7 @@ final class BlockGrower {
       double now = margin;
       SpareCores.share(
           predictors.length,
-          node.rows / MARGIN_GROWTH,
+          node.rows / SCAN_SPEED,
           at -> {
             if (now == FIRST_MARGIN || candidates[at] != null && !candidates[at].isSure) {
               candidates[at] = bestOn(predictors[at], node, byValue, rows, rounding, now);
