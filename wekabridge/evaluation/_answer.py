@@ -68,8 +68,8 @@ def in_sentence(metric: Metric) -> str:
 
 def standing(metric: Metric, value: float, leads: Sequence[Lead]) -> str:
     """Words that follow "Its"."""
-    text = metric_text(metric.name, value)
-    if not leads:
+    text = "undefined" if np.isnan(value) else metric_text(metric.name, value)
+    if not leads or np.isnan(value):
         return f"{in_sentence(metric)} is {text}."
     link = ", but " if leads[0].is_shown != leads[-1].is_shown else ", and "
     return f"{in_sentence(metric)} of {text} is {link.join(map(str, leads))}."
@@ -134,8 +134,11 @@ def trivial_measures(run: Run) -> Mapping[str, Measures | NumericMeasures]:
 
 
 def best_trivial(run: Run, metric: Metric) -> tuple[str, Measures | NumericMeasures]:
-    policies = trivial_measures(run).items()
-    return max(policies, key=lambda each: metric.sign * each[1].value(metric))
+    """An undefined value, such as the F1 of flagging nothing, is the worst."""
+    return max(
+        trivial_measures(run).items(),
+        key=lambda each: np.nan_to_num(metric.sign * each[1].value(metric), nan=-np.inf),
+    )
 
 
 def untested_lead(run: Run, metric: Metric) -> Lead:

@@ -77,7 +77,7 @@ def _results(
         for name in dict.fromkeys([leading, *comparable_among(now)])
     ]
     about = sought(task)
-    caption = "The model's card has " + ("its test." if expected else "no test to compare with.")
+    caption = "" if expected else "The model's card has no test to compare with."
     yield Table(["Metric", *columns], rows, caption, title=f"The results for {about}", winners=[0])
     if subgroups is not None:
         yield subgroup_table(subgroups)
