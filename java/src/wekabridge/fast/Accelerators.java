@@ -23,6 +23,7 @@ import weka.classifiers.meta.AdaBoostM1;
 import weka.classifiers.meta.Bagging;
 import weka.classifiers.meta.CostSensitiveClassifier;
 import weka.classifiers.meta.FilteredClassifier;
+import weka.classifiers.meta.LogitBoost;
 import weka.classifiers.meta.Vote;
 import weka.classifiers.trees.J48;
 import weka.classifiers.trees.RandomForest;
@@ -76,6 +77,11 @@ public final class Accelerators {
                   "classifiers/functions/neural/SigmoidUnit")
               .checkedAfter(FastMultilayerPerceptron::shorten)
               .checkedOn(FewInputs::of),
+          new Replacement<>(
+                  LogitBoost.class, FastLogitBoost::handles, FastLogitBoost::like, 2317669110L,
+                  "classifiers/meta/LogitBoost", "classifiers/trees/REPTree",
+                  "classifiers/trees/REPTree$Tree", "core/Instances", "core/Utils")
+              .checkedAfter(FastLogitBoost::shorten),
           new Replacement<>(
               RandomTree.class, FastRandomTree::handles, FastRandomTree::like, 3162845250L,
               "classifiers/trees/RandomTree", "classifiers/trees/RandomTree$Tree",
