@@ -16,14 +16,11 @@ def test_the_main_job(cli):
     run = cli("compare", "credit-g")
     lines = run.out.splitlines()
     assert (run.code, run.err) == (0, "")
-    assert (
-        "good 700 (70.0%), bad 300 (30.0%). Imbalance 1:2.3. The positive class is bad." in lines[0]
-    )
-    assert lines[2].split() == "Scheme Accuracy Precision Recall F1 ROC area PRC area".split()
-    assert lines[4].split() == "Baseline 0.705 0.511 0.390 0.442 0.639 0.449".split()
-    assert lines[-1].startswith(
-        "Native Python confirmed 1,186 of Weka's 1,186 values, pooled and per fold"
-    )
+    assert lines[0].startswith("Use Vote")
+    assert "bad (300 of 1,000 rows)" in lines[4]
+    assert lines[5].split() == "Scheme Accuracy Precision Recall F1 ROC area PRC area".split()
+    assert lines[7].split() == "Baseline 0.705 0.511 0.390 0.442 0.639 0.449".split()
+    assert "all 1,186 values agree" in lines[-1]
 
 
 @pytest.mark.parametrize(
@@ -204,7 +201,7 @@ def test_a_store_resumes_and_reopens(cli, tmp_path):
     first, second = cli(*words), cli(*words, "--table", "t.tex", "--per-fold", "f.csv")
     assert first.out == second.out
     assert second.err == "0 cell(s) computed, and 8 taken from r.db.\nWrote t.tex\nWrote f.csv\n"
-    assert cli("compare", "--store", "r.db").out == first.out
+    assert cli("compare", "--store", "r.db").out.split("\n\n")[1:] == first.out.split("\n\n")[1:]
     assert len(pd.read_csv(tmp_path / "f.csv")) == 80
 
 

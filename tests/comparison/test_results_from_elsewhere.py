@@ -305,7 +305,7 @@ def test_one_models_results_need_no_design(runs):
     for source in (runs["tree"], pd.DataFrame(runs["tree"]), saved(pd.DataFrame(runs["tree"]))):
         result = wb.read_results(source)
         assert_close(result.table.test_acc, [runs["tree"]["test_acc"].mean()])
-        assert "only one scheme" in str(result)
+        assert "the only scheme" in str(result)
 
 
 def test_cross_validates_indices_give_the_design():

@@ -52,7 +52,7 @@ def test_a_saved_study_moves_with_its_folder_and_says_what_differs(folder, cli):
     moved = Path(shutil.move(folder, "moved"))
     again = cli("study", moved / "s.toml")
     assert (again.code, "differ" in again.err) == (0, False)
-    assert first.out.splitlines()[:5] == again.out.splitlines()[:5]
+    assert first.out.split("\n\n")[1:] == again.out.split("\n\n")[1:]
 
     wb.Dataset.from_arrays(*blobs(seed=1)).save(moved / "data" / "a.arff")
     text = (moved / "s.toml").read_text(encoding="utf-8")
@@ -134,7 +134,7 @@ def test_the_result_knows_the_metric_and_the_baseline_of_its_study(folder):
     tests = result.significance().loc["a"]
     assert tests.verdict["nb"] == "baseline"
     assert_close(tests["mean"], result.per_fold.groupby("scheme", sort=False).recall.mean())
-    assert json.loads(result.to_json())["finding"].startswith("Recall")
+    assert "Its recall" in json.loads(result.to_json())["finding"]
 
 
 def test_a_remedy_that_does_not_run_is_no_baseline(folder):

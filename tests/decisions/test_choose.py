@@ -68,7 +68,7 @@ def test_the_test_rows_take_no_part_in_the_choosing():
     assert (first.scores == second.scores).all()
     assert (first.predicted == second.predicted).all()
     assert [choice.beats_trivial for choice in found] == [True, False]
-    assert "Nothing was shown to beat" in str(found[1])
+    assert str(found[1]).startswith("Do not rely on")
 
 
 def test_on_noise_it_claims_a_gain_at_most_once_in_ten():

@@ -166,10 +166,8 @@ def test_a_comparison_with_costs_shows_them_and_comes_to_the_data_last(credit):
     result = wb.compare(credit, ["NaiveBayes", "OneR"], folds=2, costs={"bad": 5})
     for each in (result, wb.evaluate("OneR", credit, 2, costs={"bad": 5})):
         blocks = each.__document__("page").blocks
-        headings = [block.text for block in blocks if isinstance(block, report.Heading)]
-        assert blocks[0].tone == "finding"
-        assert headings[0].startswith("Results")
-        assert headings.index("The data") > headings.index("Move the threshold and the cost")
+        sliders = [type(block) for block in blocks].index(report.Sliders)
+        assert "The data" in [b.summary for b in blocks[sliders:] if isinstance(b, report.Folded)]
         tables = [block.rows for block in blocks if isinstance(block, report.Table)]
         assert [["good", "0", "1"], ["bad", "5", "0"]] in tables
     plots = [b for b in result.__document__("page").blocks if isinstance(b, report.Plot)]

@@ -148,6 +148,8 @@ def _blocks(results: Results, medium: Medium) -> Iterator[Block]:
         yield tables.bases_table(results)
     if len(results.datasets) > 1:
         yield from _across_datasets(results, ranks)
+    elif medium != "text" and sole_cost_table(results) is not None:
+        yield from report.cost_matrix_blocks(next(iter(results.first_repeats.values())))
     if medium != "text" and (details := list(_details(results, ranks, main))):
         yield Folded("The tests of significance, and further figures", details)
     if len(results.datasets) == 1 and (curves := list(_curves(results, found))):
@@ -164,7 +166,7 @@ def _across_datasets(results: Results, ranks: Ranks | None) -> Iterator[Block]:
         yield tables.by_dataset(results, ranks, has_footer=False)
     for other in (results.by(name) for name in results.asked if name != results.metric.name):
         yield tables.by_dataset(other, ranks_if_any(other))
-    if not results.metric.needs_costs and (costs := cost_tables(results)):
+    if costs := cost_tables(results):
         yield tables.cheapest_table(costs)
     if results.tasks:
         yield tables.datasets_table(results.tasks)
@@ -179,15 +181,11 @@ def _details(results: Results, ranks: Ranks | None, main: Table) -> Iterator[Blo
     if len(results.datasets) > 1:
         if ranks is not None and len(results.controls) == 1:
             yield tables.control_table(ranks, results.controls[0])
-        if results.metric.needs_costs and (costs := cost_tables(results)):
-            yield tables.cheapest_table(costs)
         return
     if not results.untestable or delong_if_any(results) is not None:
         yield tables.tests_table(results)
     if others := tables.other_metrics_table(results, main):
         yield others
-    if sole_cost_table(results) is not None:
-        yield from report.cost_matrix_blocks(next(iter(results.first_repeats.values())))
 
 
 def _unfinished(results: Results) -> Iterator[Block]:

@@ -86,7 +86,7 @@ def metrics_table(results: Results, found: Finding) -> Table:
     labels = [*schemes, *([policy.name] if policy else [])]
     caption = _marks_explained(results)
     if delong is not None:
-        caption = [f"{_MARKS} {baseline_text(results)} (DeLong's test)."]
+        caption = [f"{_MARKS} {baseline_text(results)} (DeLong's test).", untestable_text(results)]
     elif costs and policy:
         caption = [untestable_text(results) or f"{_MARKS} {policy.name}.", _AT_THRESHOLD]
     if results.source:
@@ -102,7 +102,7 @@ def metrics_table(results: Results, found: Finding) -> Table:
     return Table(
         ["Scheme", *(metric.title for metric in metrics)],
         [list(row) for row in zip(labels, *map(column, metrics), strict=True)],
-        " ".join(caption),
+        " ".join(filter(None, caption)),
         bold={(row, at) for row in winners},
         footer=len(labels) - len(schemes),
         title=title,
