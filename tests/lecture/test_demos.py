@@ -159,6 +159,10 @@ def test_every_slide_fits_a_projector(language, course, opened, tmp_path, monkey
     faults = page.evaluate("""() => [...document.querySelectorAll('.slide')].flatMap(() => {
         const slide = document.querySelector('.current');
         slide.querySelector('[name=list]')?.click();
+        for (const round of slide.querySelectorAll('.stepper input')) {
+            round.value = 2;  // boosting has more to say of this one
+            round.dispatchEvent(new Event('input', {bubbles: true}));
+        }
         const sizes = [...slide.querySelectorAll('p, li, td, pre')].filter(e => e.offsetWidth)
             .map(e => parseFloat(getComputedStyle(e).fontSize));
         const fits = [slide, ...slide.querySelectorAll('.table')].every(
@@ -187,6 +191,13 @@ def test_nothing_is_told_twice(language, course):
             assert text.count(step) == 1, step
         assert all(run.configuration.replace("\\", "\\\\") in text for run in runs_of(course))
     assert "Open file" in report.plain_text(only(course, "f-measure"), None)
+
+
+def test_the_steps_name_the_class_only_where_weka_would_take_another(course):
+    data = wb.load("credit-g", target="own_telephone")
+    (telling,) = lecture.give("roc", "en", lecture.Source("mine", data), None).tellings
+    assert "choose “own_telephone”" in telling.task.text
+    assert "above Start" not in only(course, "roc").tellings[0].task.text
 
 
 def summary_of(block):

@@ -103,6 +103,15 @@ def test_a_phone_copies_wekas_line_and_finds_the_way_back(course, deck, opened):
     page.wait_for_selector(".current .contents")
 
 
+def test_on_a_phone_the_mistakes_open_in_view(deck, opened):
+    page = opened(deck, **PHONE)
+    page.tap(".pager >> text=Contents")
+    page.tap(".contents >> text=try it")
+    page.tap("[name=list]")
+    own, bar = (page.locator(part).bounding_box() for part in ("[data-list=misses]", ".pager"))
+    assert 0 <= own["y"] < own["y"] + own["height"] <= bar["y"]
+
+
 def test_every_word_of_the_controls_has_its_spanish():
     folder = files("wekabridge.report") / "templates"
     texts = "".join(file.read_text("utf-8") for file in folder.iterdir())

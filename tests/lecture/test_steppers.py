@@ -96,8 +96,10 @@ def test_a_round_that_calls_nothing_positive_shows_its_cut_and_says_why(opened, 
     page = opened(page_of(_steppers.boosting_stepper(plane, say("adaboost")), tmp_path))
     calls_none = [(wrong == plane.is_positive).all() for *_, wrong in _steppers.rounds(plane)]
     assert set(calls_none) == {True, False}
+    slider = page.locator("input").bounding_box()
     for place, is_empty in enumerate(calls_none):
         page.fill("input", str(place))
+        assert page.locator("input").bounding_box() == slider
         assert page.locator("g .cut").count() == 1
         assert page.locator("g .region").count() == (not is_empty)
         assert ("Nothing is shaded" in page.inner_text(".told")) == is_empty

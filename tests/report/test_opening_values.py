@@ -75,7 +75,7 @@ def test_an_evaluation_opens_at_its_own_rule(kind, credit, opening):
 def test_a_rule_that_no_threshold_gives_is_not_shown_as_one(credit, opening):
     _, _, page = opening(tuned(credit))
     assert not page.is_visible("[data-show=threshold]")
-    assert "No single threshold" in page.inner_text(".sliders")
+    assert "no single threshold" in page.inner_text(".sliders")
 
 
 @lenient

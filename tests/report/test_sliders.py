@@ -234,6 +234,12 @@ def test_every_mistake_in_1000_rows_is_listed(opened, tmp_path):
         assert_lists_every_mistake(page, predictions, is_called)
 
 
+def test_the_low_scores_of_a_rare_class_leave_room_on_the_slider(opened, tmp_path):
+    page = opened(page_of({"m": wb.evaluate("NaiveBayes", "screening")}, tmp_path))
+    assert shown_on(page)[0]["threshold"] == 0.5
+    assert page.eval_on_selector("[name=threshold]", "e => e.value / e.max") < 0.9
+
+
 def test_a_list_that_is_cut_says_so(opened, tmp_path):
     page = opened(page_of({"m": wb.metrics.Scores(predictions := scored(3000))}, tmp_path))
     page.click(LIST)
@@ -318,7 +324,7 @@ def test_300000_rows_make_a_small_page_with_exact_values(opened, tmp_path):
     )
     assert path.stat().st_size < 1_500_000
     page = opened(path)
-    for place in (1, 222, 444):
+    for place in (1, 111, 222):
         page.fill("[name=threshold]", str(place))
         assert_shows_the_metrics(page, predictions, costs)
 

@@ -74,14 +74,16 @@ def _lesson_slides(telling: Telling, getting_ready: list[Block]) -> Iterator[Sli
         yield from (slide("sliders", sliders) for sliders in telling.sliders)
     if getting_ready:
         yield slide("weka", *getting_ready)
-    if not telling.told_in or "look" in say:
+    if telling.configurations:
         yield from (slide("weka", *blocks) for blocks in _screenfuls(telling))
+    elif "look" in say:
+        yield slide("weka", *_points(telling.task.text))
 
 
 def _height(block: Block) -> int:
     """In lines."""
     if isinstance(block, Table):
-        return 3 + 2 * bool(block.caption) + 3 * len(block.rows) // 2
+        return 5 + 3 * len(block.rows) // 2
     assert isinstance(block, Code | Paragraph)
     return 1 + isinstance(block, Code) + len(block.text) // _LINE_WIDTH
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from wekabridge.data import class_index
 from wekabridge.lecture._in_weka import WekaRun, first_ranked
 from wekabridge.lecture._lesson import Lesson
 from wekabridge.lecture._wording import Wording
@@ -62,11 +63,13 @@ class Telling:
     @property
     def task(self) -> Paragraph:
         """What to do in Weka's Explorer, once it is ready."""
-        say, runs = self.say, self.lesson.runs
+        say, runs, data = self.say, self.lesson.runs, self.lesson.source.data
         if self.told_in:
             steps = [say("same_run", demo=self.told_in)]
         else:
             steps = [say("run" if runs else "file")]
+            if runs and class_index(data) < len(data.attributes) - 1:
+                steps.append(say("other_class"))
             steps += [say("cost_matrix", matrix=run.costs) for run in runs[:1] if run.costs]
         return Paragraph(" ".join([*steps, *([say("look")] if "look" in say else [])]))
 
@@ -101,6 +104,6 @@ class Telling:
             rows = [[say.label(run.name), *run.expected.values()] for run in runs]
             tables.append(Table([say.label("Model"), *runs[0].expected], rows, say("expected")))
         if found := self.lesson.selection:
-            header = ["Ranked attributes", *say.each("ranked")]
-            tables.append(Table(header, first_ranked(found), text_columns=(0, 1)))
+            rows, title = first_ranked(found), "Ranked attributes"
+            tables.append(Table(say.each("ranked"), rows, text_columns=(1,), title=title))
         return tables

@@ -28,7 +28,8 @@ from wekabridge.report._thresholds import runners_up, running_cost, shortest_bet
 
 #: All the models of one block share these, so that a page stays small.
 _THRESHOLDS, _MISTAKES = 4000, 40_000
-_MOST_THRESHOLDS, _MOST_MISTAKES = 1000, 1000
+#: With more thresholds, the many low scores of a rare class would take up nearly all the slider.
+_MOST_THRESHOLDS, _MOST_MISTAKES = 250, 1000
 #: The costs of a miss that are offered, in false alarms.
 _MULTIPLES = (0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
 
@@ -91,6 +92,7 @@ def slider_values(block: Sliders) -> SliderValues:
             "classes": [str(label) for label in measures.rows.classes],
             "positive": measures.positive,
             "stated": prices.miss,
+            "hasCosts": measures.costs is not None,
             "varies": _misses_differ(measures),
             "repeats": len(repeats) or measures.repeats,
             "own": _point([Outcome.of(measures)], prices, measures.repeats),
@@ -132,8 +134,10 @@ def _cuts(measures: Measures, stated: _Stated, costs: list[float], most: int) ->
     tp, fp = np.append(0, ranking.tp), np.append(0, ranking.fp)
     edges = np.concatenate([[math.inf], ranking.thresholds, [-math.inf]])
     start = np.argmin(np.abs(tp + fp - rows.weights[rows.predicted == positive].sum()))
-    kept = np.unique([0, start, *cheapest, *(spread(ranking, most) + 1)])[::-1]
-    places, usual = kept.tolist(), _usual_thresholds(measures)
+    usual = _usual_thresholds(measures)
+    known = [np.count_nonzero(ranking.thresholds >= value) for value in usual]
+    kept = np.unique([0, start, *cheapest, *known, *(spread(ranking, most) + 1)])[::-1]
+    places = kept.tolist()
     thresholds = [shortest_between(edges[at + 1], edges[at], usual) for at in places]
     return {
         "thresholds": [None if math.isinf(value) else value for value in thresholds],

@@ -152,6 +152,7 @@ function startSliders(widget, index) {
   function drawControls(model, at) {
     const cases = {
       cut: state.rule !== "own" || model.isCut,
+      priced: model.hasCosts,
       varies: model.varies,
       repeated: model.repeats > 1,
       pooled: model.repeats > 1 && !model.mean,
@@ -221,7 +222,10 @@ function startSliders(widget, index) {
   cost.addEventListener("input", () => update({ miss: costs[cost.value] }));
   for (const button of rules)
     button.addEventListener("click", () => update({ rule: button.value }));
-  lister.addEventListener("click", () => update({ lists: !state.lists }));
+  lister.addEventListener("click", () => {
+    update({ lists: !state.lists });
+    find("[data-list]").scrollIntoView({ block: "nearest" });
+  });
   find(".still").hidden = true;
   find(".live").hidden = false;
   drawScale(cost, costs, roughCost);
