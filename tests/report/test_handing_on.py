@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from sklearn.decomposition import PCA
 from sklearn.metrics import f1_score
+from sklearn.preprocessing import scale
 
 import wekabridge as wb
 from support import CLIPPED, lenient
@@ -135,6 +137,15 @@ def test_a_model_is_judged_by_what_it_was_tuned_for(files, cli):
     assert re.findall(r"\d\.\d+", answer) == [f"{f1:.3f}", f"{2 * late / (1 + late):.3f}"]
 
 
+def test_a_long_scheme_is_folded_in_a_card_and_an_assessment(files, cli):
+    members = " ".join(f'-B "J48 -M {size}"' for size in range(2, 9))
+    cli("train", files["DATA"], "--scheme", f"Vote {members}", "--out", "m.wbm")
+    assert len(scheme := cli("card", "m.wbm", "--json").json["scheme"]) > 300
+    for run in (cli("card", "m.wbm"), cli("assess", "m.wbm", files["DATA"])):
+        assert run.code == 0
+        assert scheme not in run.out
+
+
 def test_the_reasons_are_the_last_columns_of_predictions(files, cli):
     header = cli("predict", files["MODEL"], files["DATA"], "--reasons", 2).out.partition("\n")[0]
     assert header.split(",")[-3:] == ["line", "reason_1", "reason_2"]
@@ -143,6 +154,14 @@ def test_the_reasons_are_the_last_columns_of_predictions(files, cli):
 def test_a_drawn_tree_breaks_a_long_name_between_its_words(files):
     ax = wb.explain(files["MODEL"]).plot_tree(Figure().add_subplot())
     assert "YearsSinceTheLast\nReview" in {text.get_text() for text in ax.texts}
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_principal_components_say_how_much_variance_they_keep(count):
+    X = wb.load("iris").to_frame().iloc[:, :4]
+    kept = PCA(count).fit(scale(X)).explained_variance_ratio_.sum()
+    found = wb.select_attributes("iris", "PrincipalComponents", f"Ranker -N {count}")
+    assert f"{kept:.1%}" in str(found).partition("\n\n")[0]
 
 
 def test_principal_components_are_no_leak(files, cli):

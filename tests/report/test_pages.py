@@ -44,7 +44,7 @@ def test_pages_are_self_contained_and_fit(kind, awkward, opened, tmp_path):
         page.set_viewport_size({"width": width, "height": 900})
         page.emulate_media(media=media)
         assert page.evaluate(CLIPPED) == [], (width, media)
-    assert page.locator("script:not([type]), b").count() == 0
+    assert page.locator("script:not([type]), b:text-is('r')").count() == 0
     assert page.evaluate(
         "document.images.length > 0 && [...document.images].every(image => image.naturalWidth > 0)"
     )

@@ -233,10 +233,14 @@ class SelectionCheck(CrossCheck):
 
 
 def _in_full(values: pd.DataFrame, title: str) -> Iterator[Block]:
-    """With nine digits, and a numbered note for each reason."""
+    """With a numbered note for each reason."""
+
+    def texts(found: list[Any], verdict: str) -> Iterator[str]:
+        return (precise(value, 6 if verdict == BY_CONVENTION else 9) for value in found)
+
     reasons = {text: n for n, text in enumerate(filter(None, values.explanation.unique()), 1)}
     rows = [
-        [metric, label, *map(precise, found), verdict + (f" [{reasons[why]}]" if why else "")]
+        [metric, label, *texts(found, verdict), verdict + (f" [{reasons[why]}]" if why else "")]
         for metric, label, *found, _, verdict, why in values.itertuples(index=False)
     ]
     keys = {

@@ -98,5 +98,5 @@ def _ran(runs: Mapping[str, Run], toolkits: Mapping[str, str] | None = None) -> 
         yield Code("\n".join(f"# {', '.join(names)}: {line}" for line, names in users.items()))
 
 
-def precise(value: float | None) -> str:
-    return "" if value is None else "?" if value != value else f"{value:.9g}"
+def precise(value: float | None, digits: int = 9) -> str:
+    return "" if value is None else "?" if value != value else f"{value:.{digits}g}"

@@ -325,7 +325,7 @@ def _tall_enough(classes: int) -> tuple[float, float]:
 def profile_section(data: Dataset, positive: Any) -> list[Block]:
     """The profile as a part of another result's page."""
     found = Profile(data, positive)
-    return [Folded("The data: its classes and their overlap", [*found._tables(), *found._plots()])]
+    return [Folded("The data", [*found._tables(), *found._plots()])]
 
 
 def map_of(profile: Profile) -> Floats:

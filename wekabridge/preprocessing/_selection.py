@@ -181,7 +181,12 @@ class Selection(Reportable):
         """With the columns that it names."""
         name, total = self.evaluator.split()[0].rpartition(".")[2], len(self.ranking)
         if self._makes_columns:
-            return Answer(f"{name} made {len(self.selected):,} new columns."), []
+            text = f"{name} made {len(self.selected):,} new columns."
+            if name == "PrincipalComponents" and self.selected and self.by_fold is None:
+                kept = 1 - self.ranking.iloc[len(self.selected) - 1]
+                text += f" They keep {kept:.1%} of the variance."
+                text += " A merit is the share that is still left out after its column."
+            return Answer(text), []
         if self.merit is None and len(self.selected) == total > 0:
             top = list(self.ranking.index[:3])
             return Answer(f"Of {total:,} columns, {name} ranks these first: {listed(top)}."), top

@@ -48,6 +48,12 @@ def _script() -> str:
     return "".join("{\n" + (folder / f"{job}.js").read_text("utf-8") + "}\n" for job in jobs)
 
 
+def _is_wide(table: Table) -> bool:
+    """Too wide for a phone, where a column of words needs the room of two."""
+    header = table.header
+    return len(header) + len(table.text_columns) > 5 or len("".join(header)) > 36
+
+
 def _runs_of(blocks: Iterable[Block]) -> list[tuple[str, list[Block]]]:
     """Neighbouring blocks of one kind go together, so that plots can share a row."""
     return [(kind.__name__, list(run)) for kind, run in groupby(blocks, type)]
@@ -72,6 +78,7 @@ def as_html(document: Document, template: str) -> str:
     environment.globals |= {
         "document": document,
         "image": _image,
+        "is_wide": _is_wide,
         "runs_of": _runs_of,
         "slider_values": _slider_values,
         "asdict": asdict,
