@@ -120,7 +120,7 @@ def test_the_keel_tutorial_shows_what_keels_own_sets_give(cli):
     blocks = BLOCK.findall((ROOT / "docs/start/keel-to-paper.md").read_text(encoding="utf-8"))
     command = next(code for _, language, code in blocks if language == "sh")
     shown = next(code for *_, code in blocks if code.startswith("Data set"))
-    for row in shown.split("\n---")[1].splitlines()[1:]:
+    for row in shown.split("\n\n")[0].splitlines()[2:]:
         name = row.split()[0]
         shutil.copytree(
             REFERENCE / "keel-folds" / name, Path("keel", name), copy_function=shutil.copyfile
