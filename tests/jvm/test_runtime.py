@@ -98,6 +98,26 @@ def test_ctrl_c_interrupts_and_weka_stays_usable():
     assert in_child(code).stdout == "0.705\n"
 
 
+def test_threads_may_meet_their_first_failure_together():
+    """JPype crashes if it tries an overload with a class that another thread is still wrapping."""
+    code = """
+        import threading
+        from jpype import _jcustomizer
+        from wekabridge.jvm._calls import translate
+        from wekabridge.jvm._runtime import java
+        wb.evaluate("ZeroR", "iris", 2)
+        thrown, hints = java("java.lang.IllegalStateException")("late"), _jcustomizer.getClassHints
+        def with_a_rival(name):
+            rival = threading.Thread(target=translate, args=[thrown])
+            rival.start()
+            rival.join(0.1)
+            return hints(name)
+        _jcustomizer.getClassHints = with_a_rival
+        print(translate(thrown).java_trace.splitlines()[0])
+    """
+    assert in_child(code).stdout == "java.lang.IllegalStateException: late\n"
+
+
 @posix_only
 @pytest.mark.parametrize(
     ("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM)]

@@ -92,7 +92,7 @@ def translate(thrown: Any) -> WekaBridgeError:
         )
     else:
         error = WekaBridgeError(f"Weka failed with {name}: {message}".removesuffix(": "))
-    error.java_trace = str(thrown.stacktrace())[:20_000]
+    error.java_trace = str(java("Job").traceOf(thrown))[:20_000]
     return error
 
 

@@ -56,6 +56,10 @@ _FLAGS = [
     ),
 ]
 
+#: JPype wraps a class at first use. It crashes if another thread meanwhile tries an overload that
+#: takes the class, and hangs if Python meanwhile exits, as it may while a thread detaches.
+_WRAPPED_AT_START = ("int[]", "java.lang.CharSequence[]", "weka.core.Instances", "java.lang.Thread")
+
 WEKA_LOG = logging.getLogger("wekabridge.weka")
 
 _lock = threading.Lock()
@@ -106,6 +110,8 @@ def start_java(*extra_flags: str) -> None:
                 _join()
             else:
                 _launch(extra_flags)
+            for name in _WRAPPED_AT_START:
+                _java_class(name)
             _ready = True
         elif not jpype.isJVMStarted():
             raise WekaBridgeError("Java was stopped, and cannot restart in this Python process.")

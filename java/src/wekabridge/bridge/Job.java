@@ -1,5 +1,7 @@
 package wekabridge.bridge;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
@@ -88,6 +90,13 @@ public final class Job implements Runnable {
 
   public synchronized Throwable failure() {
     return failure;
+  }
+
+  /** JPype's own way to a trace calls overloaded methods, and can crash if two threads take it. */
+  public static String traceOf(Throwable thrown) {
+    StringWriter text = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(text));
+    return text.toString();
   }
 
   /** How long it ran, without its wait for a thread. */
