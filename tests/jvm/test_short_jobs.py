@@ -124,13 +124,15 @@ def test_a_small_comparison_has_one_compiler_and_the_accelerators_and_wekas_numb
 
     code = """
         from wekabridge.jvm._runtime import java
+        import gc
+        assert not gc.isenabled()
         print(java("java.lang.System").getProperty("java.vm.info"), used)
     """
     before = """
         from wekabridge.jvm import Accelerators
         used, template = set(), Accelerators.template
-        def spy(*arguments):
-            used.update((made := template(*arguments)).accelerated)
+        def spy(*arguments, **options):
+            used.update((made := template(*arguments, **options)).accelerated)
             return made
         Accelerators.template = spy
     """

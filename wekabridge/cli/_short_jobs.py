@@ -44,3 +44,4 @@ def expect_standard_remedies(tables: Collection[Dataset], design: DesignRequest)
         len(data) > _MOST_ROWS or names_of(data, "string", "relational") for data in tables
     ):
         use_first_compiler_only()
+        gc.disable()  # or each of Java's collections would set off a whole one of Python's
