@@ -19,7 +19,6 @@ _TRIVIAL = "trivial"
 class Cheapest(NamedTuple):
     name: str
     cost: float
-    verdict: str
 
 
 def cost_tables(results: Results) -> dict[str, pd.DataFrame]:
@@ -55,9 +54,9 @@ def schemes_in(table: pd.DataFrame) -> pd.DataFrame:
 def cheapest(table: pd.DataFrame, cost: str) -> Cheapest:
     """Its cost is NaN if no scheme has one."""
     name = schemes_in(table)[cost].fillna(np.inf).idxmin()
-    return Cheapest(name, table[cost][name], table[_VERDICTS[cost]][name])
+    return Cheapest(name, table[cost][name])
 
 
 def best_policy(table: pd.DataFrame) -> Cheapest:
     first = table.iloc[len(schemes_in(table))]
-    return Cheapest(first.name, first.total_cost, _TRIVIAL)
+    return Cheapest(first.name, first.total_cost)

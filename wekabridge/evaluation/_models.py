@@ -58,7 +58,8 @@ def learner_for(task: Task, model: Any) -> Learner:
 
 def remedy_learner(remedy: str, base: Any, task: Task) -> WekaLearner:
     """A row of the table of remedies, over a base."""
-    task.require_labels("A remedy", "name schemes such as M5P with --scheme (models= in Python)")
+    flags = "--scheme LinearRegression --scheme M5P --scheme RandomForest"
+    task.require_labels("A remedy", f"name regressors, as with {flags} (models= in Python)")
     learner = learner_for(task, base)
     if not isinstance(learner, WekaLearner):
         raise InputError("The remedies run inside Weka, so their base must be a Weka scheme.")
