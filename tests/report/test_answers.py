@@ -135,6 +135,7 @@ def test_the_cost_that_evaluate_promises_at_a_threshold_is_that_of_the_advised_m
     assert command == ["train", *words, "--threshold", "costs", "--out", "model.wbm"]
     cost = cli("evaluate", *command[1:-2], "--json").json["total_cost"]
     assert f"costs {cost:.0f}," in run.out.splitlines()[0]
+    assert re.search(rf"^> .*0\.167.* {cost:.0f}\b", run.out, re.MULTILINE)
 
 
 @pytest.mark.parametrize(

@@ -68,8 +68,12 @@ EVALUATIONS = {
 @lenient
 @pytest.mark.parametrize("kind", EVALUATIONS)
 def test_an_evaluation_opens_at_its_own_rule(kind, credit, opening):
-    _, values, _ = opening(result := EVALUATIONS[kind](credit))
-    assert values_of(result) <= values.items()
+    name, values, _ = opening(result := EVALUATIONS[kind](credit))
+    if kind in ("costs by row", "weights", "repeats"):  # whose answer is to decide by the costs
+        assert name != "The model"
+        assert values["total_cost"] == amount(result.threshold_cost)
+    else:
+        assert values_of(result) <= values.items()
 
 
 def test_a_rule_that_no_threshold_gives_is_not_shown_as_one(credit, opening):

@@ -293,7 +293,7 @@ def model_for(path: str, data: str, reading: Reading) -> "Model":
     return model
 
 
-def _actual_column(rows: "Dataset", trained: str, named: str | None) -> int | None:
+def _actual_column(rows: "Dataset", trained: str, named: str | int | None) -> int | None:
     from wekabridge.data import column_names, find_column
 
     names = column_names(rows)

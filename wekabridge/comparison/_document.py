@@ -134,7 +134,9 @@ def rank_plots(results: Results, ranks: Ranks | None) -> Iterator[Plot]:
     for test, words in _RANK_TESTS.items():
         size = report.rank_plot_size(ranks.mean_ranks, ranks._groups(test))
         yield Plot(
-            partial(ranks._draw, test), f"Mean ranks by {results.metric.title}. {words}", size
+            partial(ranks._draw, test),
+            f"Mean ranks by {in_sentence(results.metric)}. {words}",
+            size,
         )
 
 

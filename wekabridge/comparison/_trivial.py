@@ -24,7 +24,8 @@ def ranked_policies(results: Results) -> dict[str, list[TrivialPolicy]]:
     name = results.metric.name
     if not (cells := [cell for cell in results.policies if name in cell.values]):
         return {}
-    own, found = replace(results, cells=cells), {}
+    own = replace(results, cells=cells)
+    found: dict[str, list[TrivialPolicy]] = {}
     merits = (results.metric.sign * own.means[name]).dropna()
     for key in merits.sort_values(ascending=False, kind="stable").index:
         policy = TrivialPolicy(key[1], own.means[name][key], own.folds[key], own.means.loc[key])

@@ -38,6 +38,7 @@ from wekabridge.report import (
     Heading,
     Medium,
     Plot,
+    Sliders,
     members,
 )
 
@@ -243,8 +244,8 @@ class Evaluation(BaseEvaluation, Scores):
         return Document(Standing(self._run).title, list(self._blocks(medium)))
 
     def _blocks(self, medium: Medium) -> Iterator[Block]:
-        page = medium == "page"
-        yield from Standing(self._run).blocks()
+        page, standing = medium == "page", Standing(self._run)
+        yield from standing.blocks()
         yield from self._subgroup_blocks()
         if medium == "text":
             yield Code(self.summary())
@@ -267,9 +268,12 @@ class Evaluation(BaseEvaluation, Scores):
             self.plot_reliability, f"Whether the scores of {self.positive} are probabilities."
         )
         yield Plot(self.plot_gain, f"How much of {self.positive} the highest scores hold.")
-        size = (8, 7) if len(self.predictions.classes) > 8 else (5.4, 4.4)
-        yield Plot(self.plot_confusion, "The confusion matrix, shaded by row.", size)
-        yield from closing_blocks({"The model": self._run}, self.notes, self._task, page=page)
+        is_large = len(self.predictions.classes) > 8
+        if is_large or not page:  # which has a small one as a table
+            size = (8, 7) if is_large else (5.4, 4.4)
+            yield Plot(self.plot_confusion, "The confusion matrix, shaded by row.", size)
+        runs, sliders = {"The model": self._run}, Sliders(standing.ways, list(standing.ways)[-1])
+        yield from closing_blocks(runs, self.notes, self._task, page=page, sliders=sliders)
 
 
 def rescored(result: Evaluation, costs: Any = None, positive: Any = None) -> Evaluation:

@@ -91,10 +91,11 @@ def gathered(notes_by_name: Mapping[str, Iterable[Note]]) -> list[str]:
     for name, notes in notes_by_name.items():
         for note in notes:
             concerned[note.general].append(name)
-    return [
-        text if len(names) == len(notes_by_name) else f"{first_few(names)}: {text}"
-        for text, names in concerned.items()
-    ]
+    of_all: list[str] = []
+    of_some: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for text, names in concerned.items():
+        (of_all if len(names) == len(notes_by_name) else of_some[tuple(names)]).append(text)
+    return of_all + [f"{first_few([*names])}: {' '.join(own)}" for names, own in of_some.items()]
 
 
 def first_few(names: list[str]) -> str:

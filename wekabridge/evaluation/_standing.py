@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -77,9 +78,10 @@ class Standing:
         run, metric, (name, trivial) = self.run, self.metric, self.policy
         folds, design, verdict = len(run.training_sizes), run.task.design, "untested"
         if folds > 1 and not design.untestable and design.key != "time":
-            pairs = zip(run.measures.by_fold(folds), trivial.by_fold(folds), strict=True)
-            both = np.array([(ours.value(own), other.value(metric)) for ours, other in pairs])
-            leads = metric.sign * true_differences(*both[~np.isnan(both).any(axis=1)].T)
+            ours = np.array([fold.value(own) for fold in run.measures.by_fold(folds)])
+            theirs = np.array([fold.value(metric) for fold in trivial.by_fold(folds)])
+            known = ~np.isnan(ours - theirs)
+            leads = metric.sign * true_differences(ours[known], theirs[known])
             verdict = corrected_verdict(leads, run.test_to_training)
         return Lead(metric, run.measures.value(own), name, trivial.value(metric), verdict, True)
 
@@ -100,20 +102,30 @@ class Standing:
             return f"{text} It needs a threshold to raise its recall."
         return text
 
+    @cached_property
+    def ways(self) -> dict[str, Any]:
+        """The model's measures as it was tested, and then as the answer would have it decide."""
+        ways = {"The model": (measures := self.run.measures)}
+        if self.lead_by_costs is not None:
+            rule = threshold_text(self.run.task).partition(" ")[2].capitalize()
+            ways[rule] = measures.deciding(measures.least_cost_decisions())
+        return ways
+
     def blocks(self) -> Iterator[Block]:
         run, (policy, trivial) = self.run, self.policy
         yield checked(self._text(), run.agreement)
         names = headline_among(run.measures.for_positive())
         rows = [
             [name, *(metric_text(each, measures.value(each)) for each in names)]
-            for name, measures in (("The model", run.measures), (policy, trivial))
+            for name, measures in [*self.ways.items(), (policy, trivial)]
         ]
-        winners = [] if np.isnan(self.lead.value) else [0 if self.lead.sign > 0 else 1]
+        lead = self.lead_by_costs or self.lead
+        winners = [] if np.isnan(lead.value) else [len(rows) - (2 if lead.sign > 0 else 1)]
         yield Table(
             ["Decided by", *titles_of(names)],
             rows,
             RELATIVE_ERRORS if run.task.is_numeric else "",
             bold={(row, 1 + names.index(self.metric.name)) for row in winners},
             title=table_title(run.task, run.test_mode),
-            winners=[] if self.lead_by_costs and winners == [1] else winners,
+            winners=winners,
         )

@@ -2,7 +2,7 @@ from ._cost_blocks import (
     confusion_blocks as confusion_blocks,
     cost_matrix_blocks as cost_matrix_blocks,
 )
-from ._data_blocks import imbalance_text as imbalance_text, preview as preview
+from ._data_blocks import preview as preview
 from ._document import (
     Answer as Answer,
     Block as Block,

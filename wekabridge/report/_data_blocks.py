@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
-
 from wekabridge.data import Dataset, column_cells, take_rows
-from wekabridge.report._document import Document, Table, class_sentence
+from wekabridge.report._document import Document, Table
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 8, 12
 
@@ -25,22 +22,3 @@ def preview(data: Dataset) -> Document:
     rows = [[str(cell)[:60] for cell in row] for row in zip(*cells, strict=True)]
     header = [data.attributes[i].name for i in columns]
     return Document(data.relation, [Table(header, rows, caption, ())])
-
-
-def imbalance_text(
-    name: str, target: str | None, classes: Sequence[Any], counts: Sequence[int], positive: Any
-) -> str:
-    total, present = sum(counts), [count for count in counts if count]
-    sizes = [
-        f"{label} {count:,} ({count / total:.1%})"
-        for label, count in zip(classes, counts, strict=True)
-    ]
-    shown = (
-        ", ".join(sizes)
-        if len(sizes) <= 10
-        else f"{len(sizes)} classes of {min(present):,} to {max(present):,} rows"
-    )
-    return (
-        f"{name}: {total:,} rows; {shown}. Imbalance 1:{max(present) / min(present):.1f}. The "
-        f"positive class is {positive}.{class_sentence(target)}"
-    )
