@@ -115,7 +115,7 @@ def test_the_test_the_printed_command_and_fit_give_one_model(cli, choices):
     ]
 
     compared = cli("compare", "d.csv", *asked).out
-    printed = compared.partition("\nwekabridge train")[2].partition("\n")[0]
+    printed = compared.partition("\n  wekabridge train")[2].partition("\n")[0]
     assume(printed)  # no command is offered for a model that does not pay
     words = ["train", *shlex.split(printed, posix=os.name != "nt")]
     words = [word.strip('"') for word in words]
@@ -123,9 +123,9 @@ def test_the_test_the_printed_command_and_fit_give_one_model(cli, choices):
     if not rule:
         words += (rule := draw([], ["--threshold", "0.3"], ["--threshold", "f1", "--calibrate"]))
     tested = cli("evaluate", "d.csv", *asked, *rule, "--json").json
-    assert f"positive class is {tested['positive']}" in compared
+    assert f"Finding label = {tested['positive']} " in compared
     assert cli(*words).code == 0
-    shipped = wb.load_model("model.wbm")
+    shipped = wb.load_model(words[words.index("--out") + 1])
 
     data = wb.load("d.csv")
     X, units = data.X.drop(columns="unit", errors="ignore"), {unit: frame.unit} if unit else {}

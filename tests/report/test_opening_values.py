@@ -7,6 +7,7 @@ import pytest
 
 import wekabridge as wb
 from support import lenient
+from wekabridge.metrics import measures_of
 from wekabridge.report import amount, number
 
 COSTS = {"bad": 5}
@@ -71,7 +72,7 @@ def test_an_evaluation_opens_at_its_own_rule(kind, credit, opening):
     name, values, _ = opening(result := EVALUATIONS[kind](credit))
     if kind in ("costs by row", "weights", "repeats"):  # whose answer is to decide by the costs
         assert name != "The model"
-        assert values["total_cost"] == amount(result.threshold_cost)
+        assert values["total_cost"] == amount(measures_of(result).value("threshold_cost"))
     else:
         assert values_of(result) <= values.items()
 
