@@ -166,8 +166,8 @@ class CrossCheck(Reportable):
     def _main_values(self) -> Table:
         """The headline metrics of the positive class."""
         scores, rows = self._scores, []
-        measures = run_of(scores).measures if isinstance(scores, BaseEvaluation) else None
-        names = headline_among((measures or measures_of(scores)).for_positive())
+        measures = measures_of(scores) if isinstance(scores, Scores) else run_of(scores).measures
+        names = headline_among(measures.for_positive())
         own = ("overall", str(getattr(scores, "positive", "")))
         for metric, label, *values, _, verdict, _ in self.table.itertuples(index=False):
             if metric in names and label in own and verdict == AGREES:

@@ -157,9 +157,10 @@ class Card(Reportable):
         )
         costs = None if self.costs is None else np.array(self.costs, dtype=float)
         positive = self._classes.index(self.positive)
+        policies = trivial_policies(rows.classes, costs)
         values = {
             policy.name: Measures(policy.applied_to(rows), costs, positive).value(metric)
-            for policy in trivial_policies(rows.classes, costs)
+            for policy in (policies[weights.argmax()], *policies)  # a tie goes to the largest class
         }
         return {name: value for name, value in values.items() if not np.isnan(value)}
 

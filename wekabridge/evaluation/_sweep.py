@@ -150,7 +150,8 @@ class Sweep(EvaluationSeries):
     def _answer(self) -> Answer:
         run = run_of(self.evaluations[self.cheapest])
         lead = untested_lead(run, METRICS["accuracy" if run.task.costs is None else "total_cost"])
-        found = f"On these folds, {self._name(self.cheapest)} does best."
+        best = "makes the fewest errors" if run.task.costs is None else "is the cheapest"
+        found = f"On these folds, {self._name(self.cheapest)} {best}."
         return Answer(f"{found} Its {standing(lead.metric, lead.value, [lead])}")
 
     def _blocks(self, *, page: bool) -> Iterator[Block]:

@@ -198,7 +198,8 @@ class Selection(Reportable):
         page, (answer, named) = medium == "page", self._answer()
         yield answer
         if medium == "text":
-            yield from [Code(self._text), *([ranking_plot(self)] if len(self.ranking) else [])]
+            yield Code(self._text)
+            yield from [ranking_plot(self)] if len(self.ranking) else []
         else:
             yield from self._ranking_blocks(named)
         yield from note_blocks(self.notes, page=page)
