@@ -150,3 +150,10 @@ def test_a_small_table_is_accelerated_if_it_is_trained_on_often(folds, expected)
     import wekabridge as wb
 
     assert wb.evaluate("J48", "credit-g", folds).versions.get("accelerators") == expected
+
+
+def test_a_network_is_accelerated_even_on_iris():
+    import wekabridge as wb
+
+    result = wb.evaluate("MultilayerPerceptron -N 5", "iris", 2)
+    assert result.versions["accelerators"] == "MultilayerPerceptron"

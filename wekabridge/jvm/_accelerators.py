@@ -22,8 +22,8 @@ LEAST_ROWS = 2000
 #: They pay sooner if a scheme is trained very often, or if Java does not optimise its code.
 _LEAST_ROWS_IN_BULK = 500
 _BULK_FITS = 50
-#: This one passes over its rows hundreds of times.
-_LEAST_ROWS_OF = {"MultilayerPerceptron": 100}
+#: MultilayerPerceptron passes over its rows hundreds of times.
+_LEAST_ROWS_OF_NETWORK = 100
 _CHECKED_ROWS = 400
 _FEWEST_CHECKED_ROWS = 60
 _CHECKED_PREDICTIONS = 40
@@ -49,15 +49,10 @@ class Accelerators:
     @calls_java
     def template(self, stock: Any, *, thrown_away: bool = False) -> Template:
         """``thrown_away`` says that only the predictions are wanted, and not the model."""
-        members = (
-            list(java("wekabridge.fast.Accelerators").membersOf(stock, thrown_away))
-            if self._are_applicable
-            else []
-        )
-        names = [str(member.getClass().getSimpleName()) for member in members]
-        if not any(map(self._pays_for, names)):
+        if not (self._pay_for(stock) and self._are_applicable):
             return Template(stock)
-        agreements = dict(zip(names, map(self._agrees, members), strict=True))
+        members = list(java("wekabridge.fast.Accelerators").membersOf(stock, thrown_away))
+        agreements = {str(m.getClass().getSimpleName()): self._agrees(m) for m in members}
         if faulty := [name for name, agrees in agreements.items() if agrees is False]:
             note = (
                 f"The accelerator for {' and '.join(faulty)} did not give Weka's result on a "
@@ -65,7 +60,7 @@ class Accelerators:
                 "slower. Please report this."
             )
             return Template(stock, notes=(note,))
-        if not all(map(self._agrees, members)):
+        if not members or not all(map(self._agrees, members)):
             return Template(stock)
         fast = java("wekabridge.fast.Accelerators").accelerated(stock, thrown_away)
         return Template(fast, tuple(sorted(agreements)))
@@ -73,13 +68,15 @@ class Accelerators:
     @cached_property
     def _are_applicable(self) -> bool:
         data = self._data
-        if len(data) < min(_LEAST_ROWS_OF.values()) or data.is_sparse or has_numeric_class(data):
+        if data.is_sparse or has_numeric_class(data):
             return False
         return not names_of(data, "string", "relational") and may_stand_in()
 
-    def _pays_for(self, member: str) -> bool:
-        usual = _LEAST_ROWS_IN_BULK if self._is_bulk or has_first_compiler_only() else LEAST_ROWS
-        return len(self._data) >= _LEAST_ROWS_OF.get(member, usual)
+    def _pay_for(self, stock: Any) -> bool:
+        if "MultilayerPerceptron" in command_line(stock):
+            return len(self._data) >= _LEAST_ROWS_OF_NETWORK
+        is_bulk = self._is_bulk or has_first_compiler_only()
+        return len(self._data) >= (_LEAST_ROWS_IN_BULK if is_bulk else LEAST_ROWS)
 
     def _agrees(self, member: Any) -> bool | None:
         """None if Weka itself cannot train the member on the bare table."""
