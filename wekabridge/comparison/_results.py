@@ -71,11 +71,15 @@ class Results:
         """The same values, read by another metric or against another baseline."""
         if baseline is not None:
             baselines_of(self.schemes, self.roles, baseline)
-        return replace(
+        other = replace(
             self,
             metric=self.metric if metric is None else metric_among(self.metrics, metric),
             baseline=baseline or self.baseline,
         )
+        # These tables hold every metric, so they need not be made again.
+        made = vars(self).keys() & {"values", "means", "_folds_of_all"}
+        vars(other).update({name: vars(self)[name] for name in made})
+        return other
 
     @cached_property
     def values(self) -> pd.DataFrame:
@@ -108,7 +112,11 @@ class Results:
     @cached_property
     def folds(self) -> dict[Key, pd.Series]:
         """The metric by seed and fold. It is empty unless every repeat finished."""
-        groups = self.per_fold[self.metric.name].groupby(["dataset", "scheme"])
+        return {key: own[self.metric.name] for key, own in self._folds_of_all.items()}
+
+    @cached_property
+    def _folds_of_all(self) -> dict[Key, pd.DataFrame]:
+        groups = self.per_fold.groupby(["dataset", "scheme"])
         return {
             key: own.droplevel(["dataset", "scheme"]).iloc[: None if self.is_done(key) else 0]
             for key, own in groups
