@@ -56,6 +56,14 @@ _FLAGS = [
     ),
 ]
 
+_FIRST_COMPILER_FLAGS = [
+    "-XX:TieredStopAtLevel=1",
+    # With no profile to gather, a method may as well be compiled sooner than by default.
+    "-XX:Tier3InvocationThreshold=100",
+    "-XX:Tier3MinInvocationThreshold=20",
+    "-XX:Tier3CompileThreshold=1000",
+    "-XX:Tier3BackEdgeThreshold=5000",
+]
 #: JPype wraps a class at first use. It crashes if another thread meanwhile tries an overload that
 #: takes the class, and hangs if Python meanwhile exits, as it may while a thread detaches.
 _WRAPPED_AT_START = ("int[]", "java.lang.CharSequence[]", "weka.core.Instances", "java.lang.Thread")
@@ -141,7 +149,7 @@ def _launch(extra_flags: tuple[str, ...]) -> None:
     flags = [
         *_FLAGS,
         *collector_flags(),
-        *(["-XX:TieredStopAtLevel=1"] if _first_compiler_only else []),
+        *(_FIRST_COMPILER_FLAGS if _first_compiler_only else []),
         *extra_flags,
         *heap,
         f"-DWEKA_HOME={packages or scratch}",
