@@ -56,6 +56,15 @@ def test_expressions_run_as_in_weka(scheme, matrix, credit):
     assert wb.crosscheck(result, rerun=True).ok
 
 
+@pytest.mark.parametrize("option", ["", "-M"])
+def test_a_model_that_computes_its_costs_by_row_can_be_saved(option, credit, tmp_path):
+    scheme = f'CostSensitiveClassifier {option} -cost-matrix "[0 1000; a5 0]" -W NaiveBayes'
+    model = wb.WekaClassifier(scheme).fit(credit.X, credit.y)
+    decisions = model.predict(credit.X).tolist()
+    model.save(tmp_path / "a.wbm")
+    assert wb.load_model(tmp_path / "a.wbm").predict(credit.X).tolist() == decisions
+
+
 expressions = st.recursive(
     st.sampled_from(["a1", "A2", "2", "0.5"]),
     lambda inner: st.one_of(

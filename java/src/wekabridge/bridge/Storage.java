@@ -57,6 +57,10 @@ public final class Storage {
 
     @Override
     protected Object replaceObject(Object object) {
+      // Weka cannot write a cost that it has compiled, and compiles its text again when needed.
+      if (object.getClass().getName().equals("weka.classifiers.CostMatrix$InstanceExpression")) {
+        return object.toString();
+      }
       return workingFolder.equals(object) ? new File(".") : super.replaceObject(object);
     }
   }
