@@ -122,7 +122,9 @@ def test_the_test_the_printed_command_and_fit_give_one_model(cli, choices):
     rule = words[words.index("--threshold") :][:2] if "--threshold" in words else []
     if not rule:
         words += (rule := draw([], ["--threshold", "0.3"], ["--threshold", "f1", "--calibrate"]))
-    tested = cli("evaluate", "d.csv", *asked, *rule, "--json").json
+    run = cli("evaluate", "d.csv", *asked, *rule, "--json")
+    assume("no row of the positive class" not in run.err)  # in the earliest of the inner folds
+    tested = run.json
     assert f"Finding label = {tested['positive']} " in compared
     assert cli(*words).code == 0
     shipped = wb.load_model(words[words.index("--out") + 1])
