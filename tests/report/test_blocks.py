@@ -4,6 +4,7 @@ import pytest
 
 from wekabridge import report
 from wekabridge.report import Answer, Code, Document, Extended, Folded, Paragraph, Table
+from wekabridge.report._document import model_name
 
 TABLE = Table(["Model", "F"], [["J48", "0.4"], ["Vote", "0.6"]], title="Scores", winners=[1])
 
@@ -43,3 +44,9 @@ def test_folded_detail_is_on_the_page_alone(page_of):
 def test_only_our_commands_become_code(page_of):
     page = page_of(Paragraph("The columns `a` and b` and <i> leak. Try `wekabridge choose`."))
     assert "The columns `a` and b` and &lt;i&gt; leak. Try <code>wekabridge choose</code>." in page
+
+
+def test_a_member_behind_filters_goes_by_the_name_of_its_learner():
+    filtered = "weka.classifiers.meta.FilteredClassifier -F weka.filters.AllFilter -W"
+    members = f'-B "{filtered} weka.classifiers.trees.J48" -B weka.classifiers.lazy.IBk'
+    assert model_name(f"weka.classifiers.meta.Vote {members}") == "Vote of J48 and IBk"

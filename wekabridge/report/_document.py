@@ -211,7 +211,9 @@ def model_name(scheme: str) -> str:
     """A command line in a few words, such as "Vote of J48 and IBk"."""
     name = r"weka(?:bridge)?\.(?:classifiers|clusterers)\.(?:[a-z]\w*\.)*(\w+)"
     outer, *bases = re.findall(name, scheme) or [re.split(r"[( ]", scheme)[0]]
-    inner = list(dict.fromkeys(re.findall(rf'-B "?{name}', scheme) or bases[-1:]))
+    # A member behind a filter goes by the name of its learner.
+    member = rf'-B "?(?:weka\.classifiers\.meta\.FilteredClassifier .*?-W )*{name}'
+    inner = list(dict.fromkeys(re.findall(member, scheme) or bases[-1:]))
     return f"{outer} of {joined(inner)}" if inner else outer
 
 
