@@ -73,12 +73,15 @@ def test_also_where_the_order_of_sums_decides(seed, options):
     assert_same_answers(BOOSTED.format(2, options), data)
 
 
-def test_a_tie_in_a_leaf_is_left_to_wekas_sums():
-    """0.1 + 0.2 + 0.3 is above 0.6 or equal to it, by the order."""
+@pytest.mark.parametrize(
+    ("tied", "is_regrown"), [([0.4, 0.8, 1.2, 2.4], True), ([0.8, 0.4, 0.4, 0.8], False)]
+)
+def test_a_tie_in_a_leaf_is_left_to_wekas_sums_if_their_order_matters(tied, is_regrown):
+    """The sum of three numbers depends on their order, and that of two does not."""
     X = np.array([0] * 4 + [1] * 9 + [2] * 9)[:, None] * 1.0
-    y = [1, 1, 1, 0] + [0] * 9 + [1] * 9
-    data = wb.Dataset.from_arrays(X, y, weights=np.array([0.1, 0.2, 0.3, 0.6] + [0.25] * 18) * 4)
-    assert assert_same_answers(BOOSTED.format(2, "-U -O"), data) > 0
+    y = [1, 1, int(is_regrown), 0] + [0] * 9 + [1] * 9
+    data = wb.Dataset.from_arrays(X, y, weights=np.array(tied + [1] * 18))
+    assert (assert_same_answers(BOOSTED.format(2, "-U -O"), data) > 0) == is_regrown
 
 
 def test_the_guard_is_silent_on_an_ordinary_table_that_spare_cores_help_with():

@@ -64,7 +64,7 @@ final class BlockPruner extends Pruner {
     return rowsBelow(node, null);
   }
 
-  private static Rows rowsBelow(Node node, Node except) {
+  static Rows rowsBelow(Node node, Node except) {
     List<Rows> parts = new ArrayList<>();
     collect(node, except, parts);
     return Rows.joined(parts);

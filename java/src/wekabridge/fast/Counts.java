@@ -182,17 +182,6 @@ final class Counts extends Distribution {
     return maxBag();
   }
 
-  /** A tree's vote needs a lead of 1e-6 in probability, and its likeliest class needs any lead. */
-  void requireClearClass() {
-    int leader = Utils.maxIndex(m_perClass);
-    double lead = 2 * Utils.SMALL * totaL + 2 * slackOf(totaL);
-    for (int label = 0; grain > 0 && label < m_perClass.length; label++) {
-      if (label != leader && m_perClass[leader] - m_perClass[label] <= lead) {
-        throw new Doubt();
-      }
-    }
-  }
-
   double[] branchTotals() {
     return m_perBag;
   }

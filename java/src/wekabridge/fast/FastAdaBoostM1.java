@@ -98,26 +98,11 @@ public final class FastAdaBoostM1 extends AdaBoostM1 implements Accelerator {
   private Node grow(FastJ48 tree, Columns columns) throws Exception {
     try {
       Node root = tree.growOnBlocks(columns);
-      requireClearClasses(root);
+      LeafClasses.requireClear(root, columns.labels);
       return root;
     } catch (Doubt doubt) {
       regrown++;
       return tree.growOnRows(columns);
-    }
-  }
-
-  /** An empty leaf answers with the counts of its parent. */
-  private static void requireClearClasses(Node node) {
-    if (node.isLeaf()) {
-      node.counts.requireClearClass();
-      return;
-    }
-    for (Node child : node.children) {
-      if (child.isEmpty) {
-        node.counts.requireClearClass();
-      } else {
-        requireClearClasses(child);
-      }
     }
   }
 
