@@ -250,7 +250,7 @@ class Evaluation(BaseEvaluation, Scores):
         if medium == "text":
             yield Code(self.summary())
         else:
-            yield from [Heading("The decisions")] if page else []
+            yield from [Heading("The model as it was tested")] if page else []
             yield from report.confusion_blocks(self)
             yield from report.cost_matrix_blocks(self)
         yield from report.ranking_blocks(self)

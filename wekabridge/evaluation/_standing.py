@@ -115,6 +115,8 @@ class Standing:
         run, (policy, trivial) = self.run, self.policy
         yield checked(self._text(), run.agreement)
         names = headline_among(run.measures.for_positive())
+        if run.task.costs is not None:  # which takes the place of accuracy
+            names = ["total_cost", *(n for n in names if n not in ("accuracy", "total_cost"))]
         rows = [
             [name, *(metric_text(each, measures.value(each)) for each in names)]
             for name, measures in [*self.ways.items(), (policy, trivial)]
