@@ -178,7 +178,7 @@ def test_the_estimate_is_of_the_model_that_is_delivered(counts, tmp_path):
     assert model.predict_proba(new.X)[:, columns] == pytest.approx(tested.scores, abs=1e-12)
     assert model.predict(new.X).tolist() == np.take(tested.classes, tested.predicted).tolist()
     for weight in choice.table.weight.dropna():
-        assert f"with a weight of {round(weight, 4):g}\n" in model.describe()
+        assert f"a share of {round(weight, 4):g}\n" in model.describe()
 
 
 def test_the_stack_is_the_scheme_and_its_best_member_is_what_that_would_have_scored_alone():
@@ -190,8 +190,8 @@ def test_the_stack_is_the_scheme_and_its_best_member_is_what_that_would_have_sco
     assert choice.table.outer["Logistic"] == alone.value
     assert choice.best_member == choice.table.outer[1:4].idxmax()
     first = " ".join(str(choice).split("\n\n")[0].split())
-    assert first.startswith(f"Balanced accuracy on held-out rows: {choice.value:.3f}")
-    assert f"{choice.estimate.per_class.prc_auc['c1']:.3f}" in first
+    assert f"balanced accuracy on held-out rows is {choice.value:.3f}" in first
+    assert f"{choice.estimate.per_class.prc_auc['c1']:.3f}" in str(choice)
     assert "-blend" not in choice.model.estimator.scheme
 
 

@@ -16,7 +16,7 @@ pytestmark = lenient
 
 
 def weights_in(text):
-    return [float(found) for found in re.findall(r"with a weight of ([\d.]+)", text)]
+    return [float(found) for found in re.findall(r"with a weight of ([\d.]+),", text)]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -144,8 +144,9 @@ public class Stack extends RandomizableMultipleClassifiersCombiner
     }
     StringBuilder text = new StringBuilder("Stack of " + m_Classifiers.length + " members\n");
     for (int at = 0; at < m_Classifiers.length; at++) {
-      String weight = Utils.doubleToString(fitted.weights()[at], 4);
-      text.append("\nMember " + (at + 1) + ", with a weight of " + weight);
+      double weight = fitted.weights()[at];
+      text.append("\nMember " + (at + 1) + ", with a weight of " + Utils.doubleToString(weight, 4));
+      text.append(", a share of " + Utils.doubleToString(weight / Utils.sum(fitted.weights()), 4));
       text.append("\n\n" + m_Classifiers[at] + "\n");
     }
     return text.toString();
