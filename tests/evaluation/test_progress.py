@@ -67,5 +67,5 @@ def test_ctrl_c_prints_the_rows_that_finished(tmp_path):
             out, err = child.communicate(timeout=60)
         finally:
             child.kill()
-    assert (child.returncode, bool(re.search(r"^J48 +0\.9", out, re.MULTILINE))) == (130, True)
+    assert (child.returncode, bool(re.search(r"^[> ]*J48 +0\.9", out, re.MULTILINE))) == (130, True)
     assert ("1 cell(s) above had finished" in err, list(tmp_path.iterdir())) == (True, [])

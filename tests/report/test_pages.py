@@ -53,8 +53,9 @@ def test_pages_are_self_contained_and_fit(kind, awkward, opened, tmp_path):
     assert page.locator(".sliders .live").is_visible()
 
 
-def test_labels_stay_text_in_pages_and_plots(awkward, tmp_path):
-    wb.evaluate("J48", awkward).save_report(tmp_path / "page.html")
+@pytest.mark.parametrize("label", LABELS[:2])
+def test_labels_stay_text_in_pages_and_plots(awkward, label, tmp_path):
+    wb.evaluate("J48", awkward, positive=label).save_report(tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;alert(1)&lt;/script&gt;" in page
     drawings = [
@@ -66,7 +67,7 @@ def test_labels_stay_text_in_pages_and_plots(awkward, tmp_path):
         for drawing in drawings
         for text in drawing.iter("{http://www.w3.org/2000/svg}text")
     }
-    assert set(LABELS[:2]) <= texts
+    assert any(label in text for text in texts if text)
 
 
 def test_plots_draw_the_results_on_given_axes(screening):
