@@ -4,16 +4,11 @@
     python benchmarks/choosing.py keel FOLDER ...
     python benchmarks/choosing.py text FILE[:CLASS]
     python benchmarks/choosing.py credit | noise
-    python benchmarks/choosing.py time CHECKOUT [FILE]
 
-A KEEL folder holds the five partitions of one data set. CHECKOUT is a copy of another version of
-this project. Times are CPU seconds, of all threads. It needs Linux or macOS.
+A KEEL folder holds the five partitions of one data set. Times are CPU seconds, of all threads.
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import time
 import warnings
 from pathlib import Path
@@ -97,16 +92,7 @@ def text(name):
         yield side, {"PRC area": area, "seconds": time.process_time() - start}
 
 
-def timed(checkout, name=None):
-    words = ["credit-g", "--costs=bad=5"] if name is None else [Path(name).resolve(), "--folds=3"]
-    command = [sys.executable, "-m", "wekabridge", "choose", *words]
-    for folder in (Path(checkout), Path(__file__).resolve().parent.parent):
-        start = sum(os.times()[2:4])
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        yield folder.name, {"seconds": sum(os.times()[2:4]) - start}
-
-
-WORK = {work.__name__: work for work in (tables, keel, credit, noise, text)} | {"time": timed}
+WORK = {work.__name__: work for work in (tables, keel, credit, noise, text)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
@@ -119,5 +105,5 @@ if __name__ == "__main__":
     for title, row in WORK[arguments.work](*arguments.inputs):
         print(title, *(f"{key}: {value:.4g}" for key, value in row.items()), sep="  ", flush=True)
         rows.append(row)
-    if arguments.work not in ("text", "time"):
+    if arguments.work != "text":
         print("Mean", pd.DataFrame(rows).mean().round(4).to_string(), sep="\n")

@@ -115,7 +115,7 @@ def ratio_row(name, folder, *, tenfold):
         title,
         peer,
         f"{ours['seconds']:.3g} ({ours['first']:.2g})",
-        f"{theirs['seconds']:.3g} ({theirs['first']:.2g})",
+        f"{theirs['seconds']:.3g} ({theirs['first']:.3g})",
     ]
     cells += [
         f"{ratio:,.{0 if ratio > 30 else 2}f}×"
