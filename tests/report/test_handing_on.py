@@ -169,3 +169,12 @@ def test_principal_components_are_no_leak(files, cli):
         cli("select", files["DATA"], "--evaluator", evaluator, "--out", "few.arff")
         run = cli("evaluate", "few.arff", "--folds", 2)
         assert (run.code != 0 or "supervised filter" in run.out + run.err) == is_leak
+
+
+def test_an_assessment_on_training_rows_says_so_in_its_answer_and_only_there():
+    loans = wb.load("credit-g").to_frame()
+    old, new = loans[:500], loans[500:]
+    model = wb.WekaClassifier("NaiveBayes").fit(old.drop(columns="class"), old["class"])
+    pages = [wb.assess(model, rows)._repr_html_() for rows in (old, new)]
+    assert [page.count("equal a training row") for page in pages] == [1, 0]
+    assert pages[0].index("equal a training row") < pages[0].index("<table")

@@ -29,6 +29,7 @@ from wekabridge.data import (
 )
 from wekabridge.estimators import Card, decided_classes, is_fitted, model_in
 from wekabridge.evaluation import (
+    FLATTERED,
     Evaluation,
     Run,
     Task,
@@ -210,10 +211,7 @@ def _notes_on(model: Model, given: Dataset, rows: Dataset) -> tuple[str, ...]:
     drift = model.drift(given, align(rows, model.header, with_class=False))
     notes = [*drift.broken, drift.shift_note, "" if model.history else _NO_PRIORS]
     if (seen := model.share_seen(rows)) > 0.25:
-        notes.append(
-            f"About {seen:.0%} of these rows equal a training row. If they are the same cases, "
-            "these values flatter the model."
-        )
+        notes.append(f"About {seen:.0%} of these rows equal a training row. {FLATTERED}")
     return tuple(filter(None, notes))
 
 

@@ -20,6 +20,7 @@ from ._answer import (
     threshold_text as threshold_text,
     trivial_measures as trivial_measures,
 )
+from ._assessment import FLATTERED as FLATTERED
 from ._base import (
     BaseEvaluation as BaseEvaluation,
     learner_of as learner_of,

@@ -34,26 +34,37 @@ if TYPE_CHECKING:
     from wekabridge.evaluation._base import BaseEvaluation
 
 
+#: Ends the note on rows that equal training rows, which belongs in the answer.
+FLATTERED = "If they are the same cases, these values flatter the model."
+
+
 def assessment(result: BaseEvaluation, plots: Iterable[Plot], medium: Medium) -> Document:
     run, page = result._run, medium == "page"
-    blocks = [*_results(run, result.expected or {}, result._sought, result.subgroups)]
+    seen = [note for note in result.notes if note.endswith(FLATTERED)]
+    notes = [note for note in result.notes if note not in seen]
+    blocks = [*_results(run, result.expected or {}, result._sought, result.subgroups, seen)]
     if not run.task.is_numeric:
         blocks += confusion_blocks(cast(Scores, result))
     if page:
         blocks.append(Heading("The predictions"))
-    blocks += [*plots, *closing_blocks({"The model": run}, result.notes, result._task, page=page)]
+    blocks += [*plots, *closing_blocks({"The model": run}, notes, result._task, page=page)]
     question = f"how well does the trained {model_name(result.scheme)} do?"
     return Document(f"{data_name(run.task.relation)}: {question}", blocks)
 
 
 def _results(
-    run: Run, expected: Mapping[str, float], tuned_for: str | None, subgroups: pd.DataFrame | None
+    run: Run,
+    expected: Mapping[str, float],
+    tuned_for: str | None,
+    subgroups: pd.DataFrame | None,
+    seen: list[str],
 ) -> Iterator[Block]:
     now, task = run.measures.for_positive(), run.task
     leading = leading_among(now, tuned_for)
     lead = untested_lead(run, METRICS[leading])
     text = f"On these {len(run.measures.rows):,} rows, the model's "
     text += standing(lead.metric, lead.value, [lead])
+    text = " ".join([text, *seen])
     if leading in expected:
         text += f" Its test gave {metric_text(leading, expected[leading])}."
     by = "rmse" if task.is_numeric else "recall"
