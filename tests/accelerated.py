@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import wekabridge as wb
-from support import blobs, in_child, weka_object
+from support import REFERENCE, blobs, in_child, lenient, needs_reference, weka_object
 from wekabridge.data._attribute import Attribute
 from wekabridge.jvm._calls import ThreadPool, run
 from wekabridge.jvm._runtime import java
@@ -18,6 +18,13 @@ from wekabridge.jvm._transfer import from_java, ints, to_instances
 def large(rows=2400):
     X, y = blobs((rows - 200, 200), columns=4)
     return wb.Dataset.from_arrays(X.round(2), y)
+
+
+def on_public_data(test):
+    """Gives the test each ``path`` of a public table, but for those of text."""
+    paths = sorted(p for p in REFERENCE.glob("data/*/*") if not p.name.startswith("Reuters"))
+    each = pytest.mark.parametrize("path", paths, ids=lambda path: path.name)
+    return needs_reference(lenient(each(test)))
 
 
 def assert_same_as_stock(line, data, test=None, threads=1):

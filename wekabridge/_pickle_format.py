@@ -215,14 +215,14 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         "decisions._explanation.RowReasons", "number score typical_score predicted table path"
     ),
     "cross-check": Kind(
-        "checks._crosscheck.CrossCheck", "table notes", scores="_scores", rerun="_rerun"
+        "checks._crosscheck_result.CrossCheck", "table notes", scores="_scores", rerun="_rerun"
     ),
     "side by side": Kind(
         "checks._counterparts.SideBySide",
         "table recomputed positive test_mode target",
         results="_results",
     ),
-    "replay": Kind("checks._replay.replay.Replay", "table evaluation without_leak notes"),
+    "replay": Kind("checks._replay.result.Replay", "table evaluation without_leak notes"),
     "selection": Kind(
         "preprocessing._selection.Selection",
         "selected merit ranking by_fold evaluator search target folds seed notes versions",
@@ -232,13 +232,13 @@ KINDS = {name: Kind(f"estimators.{name}", _LEARNED) for name in _ESTIMATORS} | {
         left_out="_task",
     ),
     "selection cross-check": Kind(
-        "checks._crosscheck.SelectionCheck", "table notes", selection="_selection"
+        "checks._crosscheck_result.SelectionCheck", "table notes", selection="_selection"
     ),
     "selection replay": Kind(
-        "checks._replay.replay.SelectionReplay", "table evaluation without_leak notes"
+        "checks._replay.result.SelectionReplay", "table evaluation without_leak notes"
     ),
     "clustering replay": Kind(
-        "checks._replay.replay.ClusteringReplay",
+        "checks._replay.result.ClusteringReplay",
         "table evaluation without_leak notes scheme",
         relation="_relation",
     ),

@@ -9,12 +9,16 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import wekabridge as wb
-from accelerated import assert_fault_is_caught, assert_same_as_stock, awkward_tables, large
+from accelerated import (
+    assert_fault_is_caught,
+    assert_same_as_stock,
+    awkward_tables,
+    large,
+    on_public_data,
+)
 from support import (
-    REFERENCE,
     assert_close,
     lenient,
-    needs_reference,
     weka_command_line,
     weka_cross_validation,
     weka_scores,
@@ -81,13 +85,7 @@ def test_wrappers_run_over_them_at_any_depth_and_with_spare_cores(line):
     assert_same_as_stock(line, large(), large(300), threads=3)
 
 
-@needs_reference
-@lenient
-@pytest.mark.parametrize(
-    "path",
-    sorted(p for p in REFERENCE.glob("data/*/*") if not p.name.startswith("Reuters")),
-    ids=lambda path: path.name,
-)
+@on_public_data
 def test_public_data_with_unit_cost_and_boosted_weights(path):
     data = wb.load(path)
     codes = class_codes(data)

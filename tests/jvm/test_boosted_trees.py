@@ -7,12 +7,9 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import wekabridge as wb
-from accelerated import assert_fault_is_caught, awkward_tables, large
+from accelerated import assert_fault_is_caught, awkward_tables, large, on_public_data
 from support import (
-    REFERENCE,
     assert_close,
-    lenient,
-    needs_reference,
     weka_cross_validation,
     weka_object,
     weka_scores,
@@ -90,13 +87,7 @@ def test_the_guard_is_silent_on_an_ordinary_table_that_spare_cores_help_with():
     assert assert_same_answers(BOOSTED.format(4, ""), data, threads=3) == 0
 
 
-@needs_reference
-@lenient
-@pytest.mark.parametrize(
-    "path",
-    sorted(p for p in REFERENCE.glob("data/*/*") if not p.name.startswith("Reuters")),
-    ids=lambda path: path.name,
-)
+@on_public_data
 def test_public_data(path):
     assert_same_answers(BOOSTED.format(4, ""), wb.load(path))
 

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from wekabridge import report
 from wekabridge.comparison import _tables as tables
+from wekabridge.comparison._answer_table import answer_table, other_metrics_table
 from wekabridge.comparison._costs import cost_tables, sole_cost_table
 from wekabridge.comparison._finding import Finding, delong_if_any, finding_of, ranks_text
 from wekabridge.comparison._ranks import Ranks, ranks_if_any
@@ -144,7 +145,7 @@ def _blocks(results: Results, medium: Medium) -> Iterator[Block]:
     page, ranks = medium == "page", ranks_if_any(results)
     found = finding_of(results)
     yield checked(found.text, results.agreement)
-    yield (main := tables.answer_table(results, ranks, found))
+    yield (main := answer_table(results, ranks, found))
     yield from _unfinished(results)
     if len({role.base for role in results.roles.values()}) > 1:
         yield tables.bases_table(results)
@@ -186,7 +187,7 @@ def _details(results: Results, ranks: Ranks | None, main: Table) -> Iterator[Blo
         return
     if not results.untestable or delong_if_any(results) is not None:
         yield tables.tests_table(results)
-    if others := tables.other_metrics_table(results, main):
+    if others := other_metrics_table(results, main):
         yield others
 
 

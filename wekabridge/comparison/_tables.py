@@ -1,14 +1,14 @@
-"""The tables of a comparison, as people read them."""
+"""The tables of a comparison's evidence, and those for print and export."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from wekabridge.comparison._costs import best_policy, cheapest, sole_cost_table
-from wekabridge.comparison._finding import Finding, baseline_text, delong_if_any, untestable_text
+from wekabridge.comparison._finding import baseline_text, delong_if_any, untestable_text
 from wekabridge.comparison._ranks import (
     TOTALS,
     WITH_COUNTS,
@@ -21,123 +21,13 @@ from wekabridge.comparison._ranks import (
 )
 from wekabridge.comparison._results import Key, Results
 from wekabridge.comparison._significance import intervals, t_tests, wins
-from wekabridge.comparison._trivial import best_policies
-from wekabridge.evaluation import TaskSummary, in_sentence, table_title
+from wekabridge.evaluation import TaskSummary
 from wekabridge.metrics import Metric
 from wekabridge.report import Table, amount, joined, metric_text, number, p_text
 
 _LONGEST_HEADING = 24
 _POOLED = "* marks pooled values, where the metric is undefined in some folds."
-_MARKS = "+ and - mark significantly better and worse than"
-_AT_THRESHOLD = "The cost at threshold is of the same scores, unless a remedy inflates them."
-
-
-def answer_table(results: Results, ranks: Ranks | None, found: Finding) -> Table:
-    """The table that the answer comes from, with its winner marked."""
-    if len(results.datasets) == 1:
-        return metrics_table(results, found)
-    if ranks is None:
-        return by_dataset(results, ranks)
-    complete, counts = shown_values(results).dropna(), _wins(results)
-    rows = [
-        [s, number(rank, 2), _value(results.metric, complete[s].mean()), counts.get(s, "")]
-        for s, rank in ranks.mean_ranks.items()
-    ]
-    header = ["Scheme", "Mean rank", f"Mean {in_sentence(results.metric)}", "Win/tie/loss"]
-    width = len(header) if counts else -1
-    return Table(
-        header[:width],
-        [row[:width] for row in rows],
-        f"Wins and losses are significant ones, against {baseline_text(results)}."
-        if counts
-        else "",
-        bold={(0, 1)},
-        title=f"The schemes, ranked on {len(ranks.datasets)} data sets",
-        winners=[0] if found.pays else [],
-    )
-
-
-def metrics_table(results: Results, found: Finding) -> Table:
-    """For one data set: the schemes, and below them the best trivial policy."""
-    (dataset,), schemes, main = results.datasets, results.schemes, results.metric.name
-    names = [*results.headline, main]
-    if costs := _costs_that_decide(results):
-        names = [*TOTALS, "precision", "recall", "roc_auc", *results.asked]
-        main = "threshold_cost" if found.is_by_costs else "total_cost"
-    metrics = [results.metrics[name] for name in dict.fromkeys(names)]
-    means, delong = results.means.loc[dataset], delong_if_any(results)
-    policy = best_policies(results.by("total_cost") if costs else results).get(dataset)
-    tested = costs if delong is None else {"roc_auc": delong.verdict[dataset]}
-
-    def column(metric: Metric) -> Iterator[str]:
-        verdicts = tested.get(metric.name, {}) if tested else _verdicts(results, metric)
-        for scheme in schemes:
-            value, status = means[metric.name][scheme], results.worst((dataset, scheme)).status
-            if status != "done":
-                yield status if metric is metrics[0] else ""
-            elif metric.name == "threshold_cost" and math.isnan(value):
-                yield ""
-            else:
-                yield _marked(_value(metric, value), verdicts.get(scheme, ""))
-        if policy is not None:
-            value = policy.means[metric.name]
-            yield "" if math.isnan(value) else _marked(_value(metric, value))
-
-    labels = [*schemes, *([policy.name] if policy else [])]
-    caption = _marks_explained(results)
-    if delong is not None:
-        caption = [f"{_MARKS} {baseline_text(results)} (DeLong's test).", untestable_text(results)]
-    elif costs and policy:
-        caption = [untestable_text(results) or f"{_MARKS} {policy.name}.", _AT_THRESHOLD]
-    if results.source:
-        is_pooled = results.designs[dataset].key == WITH_COUNTS
-        kind = "pooled counts, and otherwise the mean" if is_pooled else "the mean"
-        title = f"{dataset}: {kind} over the folds of {_design_text(results)}"
-    else:
-        title = table_title(results.tasks[dataset], _design_text(results))
-    winners = [len(schemes)] if policy else []
-    if found.best is not None and found.pays:
-        winners = [schemes.index(found.best)]
-    at = 1 + [metric.name for metric in metrics].index(main)
-    return Table(
-        ["Scheme", *(metric.title for metric in metrics)],
-        [list(row) for row in zip(labels, *map(column, metrics), strict=True)],
-        " ".join(filter(None, caption)),
-        bold={(row, at) for row in winners},
-        footer=len(labels) - len(schemes),
-        title=title,
-        winners=winners,
-    )
-
-
-def _costs_that_decide(results: Results) -> dict[str, pd.Series]:
-    """The verdicts on both kinds of cost against the trivial policy, if the answer goes by them."""
-    costs = sole_cost_table(results) if results.metric.needs_costs else None
-    if costs is None:
-        return {}
-    return {"total_cost": costs.verdict, "threshold_cost": costs.threshold_verdict}
-
-
-def _verdicts(results: Results, metric: Metric) -> pd.Series:
-    """Against the baseline, on the only data set."""
-    (dataset,) = results.datasets
-    verdicts = t_tests(results.by(metric.name)).verdict[dataset]
-    if metric.name == "total_cost" and (costs := sole_cost_table(results)) is not None:
-        # To beat the baseline is no merit in a scheme that loses to having no model at all.
-        is_dear = results.means.total_cost[dataset] >= best_policy(costs).cost
-        return verdicts.mask(is_dear & (verdicts == "win"), "")
-    return verdicts
-
-
-def other_metrics_table(results: Results, shown: Table) -> Table | None:
-    """The headline metrics of the only data set that ``shown`` has no room for."""
-    metrics = [m for n in results.headline if (m := results.metrics[n]).title not in shown.header]
-    rows = [
-        [scheme, *(_value(metric, values[metric.name]) for metric in metrics)]
-        for (_, scheme), values in results.means.iterrows()
-    ]
-    header = ["Scheme", *(metric.title for metric in metrics)]
-    return Table(header, rows, title="Other metrics") if metrics else None
+MARKS = "+ and - mark significantly better and worse than"
 
 
 def table_for_print(results: Results, ranks: Ranks | None) -> Table:
@@ -150,7 +40,10 @@ def table_for_print(results: Results, ranks: Ranks | None) -> Table:
     pooled = [m.name for m in metrics if by_folds and pooled_datasets(results.by(m.name))]
     rows, bold = [[scheme] for scheme in schemes], set()
     for column, metric in enumerate(metrics, 1):
-        tests, verdicts = t_tests(results.by(metric.name)).loc[dataset], _verdicts(results, metric)
+        tests, verdicts = (
+            t_tests(results.by(metric.name)).loc[dataset],
+            baseline_verdicts(results, metric),
+        )
         has_spread = by_folds and metric.name not in pooled
         values = tests["mean"] if has_spread else means[metric.name]
         for row, scheme in zip(rows, schemes, strict=True):
@@ -158,19 +51,19 @@ def table_for_print(results: Results, ranks: Ranks | None) -> Table:
                 row.append(status if column == 1 else "")
             else:
                 deviation = tests["std"][scheme] if has_spread else math.nan
-                row.append(_marked(_value(metric, values[scheme], deviation), verdicts[scheme]))
+                row.append(marked(value_text(metric, values[scheme], deviation), verdicts[scheme]))
         bold |= {(at, column) for at in _best(list(values[schemes]), metric)}
     kind = "The mean over the folds" if results.source else "Pooled predictions"
     if results.designs[dataset].key == WITH_COUNTS:
         kind = "Pooled counts, and otherwise the mean over the folds"
     if by_folds:
         kind = "Mean ± standard deviation over the folds"
-    caption = [f"{kind} of {_design_text(results)}."]
+    caption = [f"{kind} of {design_text(results)}."]
     if (task := results.tasks.get(dataset)) and not task.is_numeric:
         where = f" in the column {task.target}" if task.target else ""
         caption.append(f"Precision to PRC area are for the class {task.label}{where}.")
     caption += ["The best is in bold.", *([_POOLED] if pooled else [])]
-    caption += _marks_explained(results, for_print=True)
+    caption += marks_explained(results, for_print=True)
     header = ["Scheme", *(f"{m.title} *" if m.name in pooled else m.title for m in metrics)]
     return Table(header, rows, " ".join(caption), bold=bold)
 
@@ -189,7 +82,7 @@ def by_dataset(
         if not results.is_done(key):
             return results.worst(key).status
         deviation = tests["std"][key] if for_print and key[0] not in pooled else math.nan
-        return _marked(_value(metric, values.loc[key], deviation), tests.verdict[key])
+        return marked(value_text(metric, values.loc[key], deviation), tests.verdict[key])
 
     rows = [
         [f"{name} *" if name in pooled else name, *(cell((name, s)) for s in schemes)]
@@ -197,19 +90,19 @@ def by_dataset(
     ]
     best = [_best(list(row), metric) for row in values.to_numpy()]
     if len(complete := values.dropna()) and has_footer:
-        rows.append(["Mean", *(_marked(_value(metric, mean)) for mean in complete.mean())])
+        rows.append(["Mean", *(marked(value_text(metric, mean)) for mean in complete.mean())])
         best.append(_best(list(complete.mean()), metric))
     if ranks is not None and has_footer:
         mean_ranks = ranks.mean_ranks[schemes]
-        rows.append(["Mean rank", *(_marked(number(rank, 2)) for rank in mean_ranks)])
+        rows.append(["Mean rank", *(marked(number(rank, 2)) for rank in mean_ranks)])
         best.append([at for at, rank in enumerate(mean_ranks) if rank == mean_ranks.min()])
-    if has_footer and (counts := _wins(results)):
+    if has_footer and (counts := win_counts(results)):
         rows.append(["Win/tie/loss", *(counts.get(scheme, "") for scheme in schemes)])
 
     has_spread = tests["std"].notna().any()
     mean = "the mean ± standard deviation" if for_print and has_spread else "the mean"
     kind = "the sum" if is_total else mean
-    title = f"{metric.title}: {kind} over the folds of {_design_text(results)}"
+    title = f"{metric.title}: {kind} over the folds of {design_text(results)}"
     if results.source and not has_spread:
         title = f"{metric.title}, from {results.source}"
     caption = [f"{title}.", "The best is in bold."] if for_print else []
@@ -220,7 +113,7 @@ def by_dataset(
     if pooled:
         caption.append(_POOLED)
     short = {s: f"({i})" for i, s in enumerate(schemes, 1) if len(s) > _LONGEST_HEADING}
-    caption += _marks_explained(results, for_print=for_print)
+    caption += marks_explained(results, for_print=for_print)
     caption += [f"{mark} is {scheme}." for scheme, mark in short.items()]
     bold = {(row, at + 1) for row, own in enumerate(best) for at in own} if for_print else set()
     header = ["Data set", *(short.get(scheme, scheme) for scheme in schemes)]
@@ -229,10 +122,21 @@ def by_dataset(
     return Table(header, rows, " ".join(caption), bold=bold, footer=footer, title=title)
 
 
-def _wins(results: Results) -> dict[str, str]:
+def baseline_verdicts(results: Results, metric: Metric) -> pd.Series:
+    """Against the baseline, on the only data set."""
+    (dataset,) = results.datasets
+    verdicts = t_tests(results.by(metric.name)).verdict[dataset]
+    if metric.name == "total_cost" and (costs := sole_cost_table(results)) is not None:
+        # To beat the baseline is no merit in a scheme that loses to having no model at all.
+        is_dear = results.means.total_cost[dataset] >= best_policy(costs).cost
+        return verdicts.mask(is_dear & (verdicts == "win"), "")
+    return verdicts
+
+
+def win_counts(results: Results) -> dict[str, str]:
     if len(results.untestable) == len(results.datasets):
         return {}
-    return {s: _marked("/".join(map(str, row))) for s, row in wins(results).iterrows()}
+    return {s: marked("/".join(map(str, row))) for s, row in wins(results).iterrows()}
 
 
 def exact_table(results: Results) -> Table:
@@ -275,7 +179,7 @@ def tests_table(results: Results) -> Table:
     rows = [
         [
             scheme,
-            *("" if math.isnan(v) else _value(metric, v) for v in row[["mean", "low", "high"]]),
+            *("" if math.isnan(v) else value_text(metric, v) for v in row[["mean", "low", "high"]]),
             "" if math.isnan(row.p) else number(row[statistic], 2),
             "" if math.isnan(row.p) else p_text(row.p),
         ]
@@ -295,7 +199,7 @@ def control_table(ranks: Ranks, control: str) -> Table:
         [
             scheme,
             number(ranks.mean_ranks[scheme], 2),
-            *(_marked(p_text(test.p_holm[scheme]), test.verdict[scheme]) for test in tests),
+            *(marked(p_text(test.p_holm[scheme]), test.verdict[scheme]) for test in tests),
         ]
         for scheme in tests[0].index
     ]
@@ -315,7 +219,9 @@ def control_table(ranks: Ranks, control: str) -> Table:
 def bases_table(results: Results) -> Table:
     metric, means = results.metric, remedies_by_base(results, shown_values(results))
     header = ["Remedy", *means.columns]
-    rows = [[remedy, *(_value(metric, v) for v in values)] for remedy, values in means.iterrows()]
+    rows = [
+        [remedy, *(value_text(metric, v) for v in values)] for remedy, values in means.iterrows()
+    ]
     if ranks := ranks_if_any(results, "remedy"):
         header.append("Mean rank")
         rows = [[*row, number(ranks.mean_ranks[row[0]], 2)] for row in rows]
@@ -379,29 +285,29 @@ def design_texts(results: Results) -> dict[str, str]:
     return texts
 
 
-def _design_text(results: Results) -> str:
+def design_text(results: Results) -> str:
     distinct = list(dict.fromkeys(design_texts(results).values()))
     return joined(distinct) if len(distinct) <= 3 else "each data set's own test design"
 
 
-def _marks_explained(results: Results, *, for_print: bool = False) -> list[str]:
+def marks_explained(results: Results, *, for_print: bool = False) -> list[str]:
     if len(results.schemes) == 1:
         return []
     sentences = []
     if len(results.untestable) < len(results.datasets):
         detail = " over the folds, p at most 0.05" if for_print else ""
-        sentences.append(f"{_MARKS} {baseline_text(results)} (corrected t-test{detail}).")
+        sentences.append(f"{MARKS} {baseline_text(results)} (corrected t-test{detail}).")
     if results.untestable:
         sentences.append(untestable_text(results))
     return sentences
 
 
-def _value(metric: Metric, value: float, deviation: float = math.nan) -> str:
+def value_text(metric: Metric, value: float, deviation: float = math.nan) -> str:
     text = metric_text(metric.name, value)
     return text if math.isnan(deviation) else f"{text} ± {metric_text(metric.name, deviation)}"
 
 
-def _marked(text: str, verdict: str = "") -> str:
+def marked(text: str, verdict: str = "") -> str:
     """Blanks keep a value without a mark in line with the others."""
     return text + {"win": " +", "loss": " -"}.get(verdict, "  ")
 
@@ -409,8 +315,8 @@ def _marked(text: str, verdict: str = "") -> str:
 def _best(values: Sequence[float], metric: Metric) -> list[int]:
     """The positions of all that print as the best one does."""
     known = [metric.sign * value for value in values if not math.isnan(value)]
-    best = _value(metric, metric.sign * max(known)) if known else None
-    return [at for at, value in enumerate(values) if _value(metric, value) == best]
+    best = value_text(metric, metric.sign * max(known)) if known else None
+    return [at for at, value in enumerate(values) if value_text(metric, value) == best]
 
 
 def _exact(value: float) -> str:
